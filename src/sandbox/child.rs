@@ -38,7 +38,9 @@ impl<'a> Plan<'a> {
     ) -> Result<Plan<'a>> {
         let (path, name) = match &program.executable {
             Executable::Bytes(_) => (PROGRAM_FROM_WORK.as_bytes(), "./connect".as_bytes()),
-            Executable::Installed(path) => (path.as_os_str().as_bytes(), path.as_os_str().as_bytes()),
+            Executable::Installed(path) => {
+                (path.as_os_str().as_bytes(), path.as_os_str().as_bytes())
+            }
         };
         let arguments = [name].into_iter().chain(job.arguments.iter().map(String::as_bytes));
         // Of two entries with one name the first counts.

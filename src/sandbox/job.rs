@@ -55,6 +55,16 @@ pub struct Job {
     pub collect: Vec<String>,
 }
 
+impl Job {
+    /// The input goes into the file if one is named, and otherwise on stdin.
+    pub fn with_input(input: &str, file: Option<&str>) -> Job {
+        match file {
+            Some(name) => Job { files: vec![(name.into(), input.into())], ..Job::default() },
+            None => Job { stdin: input.into(), ..Job::default() },
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,

@@ -51,7 +51,8 @@ impl Sandbox {
     pub fn new(user: Option<User>, memory: u64) -> Result<Sandbox> {
         let profile = |fixed_paths| Profile::new(Role::Student, memory, user, fixed_paths);
         // A half-made namespace cannot be left again, so the second try needs a new process.
-        let launcher = Launcher::start(profile(true)).or_else(|_| Launcher::start(profile(false)))?;
+        let launcher =
+            Launcher::start(profile(true)).or_else(|_| Launcher::start(profile(false)))?;
         Ok(Sandbox { protections: launcher.protections, user, idle: Mutex::new(vec![launcher]) })
     }
 
@@ -76,7 +77,8 @@ impl Sandbox {
     fn take_idle(&self, profile: Profile, program: &Program) -> Option<Launcher> {
         let mut idle = lock(&self.idle);
         let suitable = idle.iter().enumerate().filter(|(_, launcher)| launcher.profile == profile);
-        let (index, _) = suitable.max_by_key(|(_, launcher)| launcher.loaded == Some(program.id))?;
+        let (index, _) =
+            suitable.max_by_key(|(_, launcher)| launcher.loaded == Some(program.id))?;
         Some(idle.remove(index))
     }
 }

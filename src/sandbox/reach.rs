@@ -7,7 +7,8 @@ pub const LIBRARIES: [&str; 7] =
     ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/nix/store", "/gnu/store"];
 
 /// Where interpreters and the commands that scripts call are installed.
-pub const COMMANDS: [&str; 5] = ["/bin", "/usr/bin", "/usr/local/bin", "/usr/local/lib", "/usr/share"];
+pub const COMMANDS: [&str; 5] =
+    ["/bin", "/usr/bin", "/usr/local/bin", "/usr/local/lib", "/usr/share"];
 
 /// Paths that stay out of reach even inside a folder that is allowed.
 #[derive(Clone)]
@@ -19,7 +20,11 @@ impl Secrets {
         let folders = search_path().into_iter().chain(COMMANDS.map(PathBuf::from));
         let installed = folders.map(|folder| folder.join("c4grade"));
         let all = paths.iter().map(PathBuf::from).chain(installed).chain(std::env::current_exe());
-        Secrets(all.filter_map(|path| path.canonicalize().ok()).collect())
+        let to_be_made = |path: &Path| {
+            Some(crate::files::folder_of(path).canonicalize().ok()?.join(path.file_name()?))
+        };
+        let real = all.filter_map(|path| path.canonicalize().ok());
+        Secrets(real.chain(paths.iter().filter_map(|path| to_be_made(path))).collect())
     }
 
     /// Those of `wanted` that exist, less the secrets.

@@ -48,7 +48,7 @@ impl FileRules {
             .scope(Scope::Signal)?
             .create()?
             .add_rules(path_beneath_rules(&program.reach, read))?
-            .add_rules(path_beneath_rules([scratch.program(), stdin, "/dev/urandom".into()], read))?
+            .add_rules(path_beneath_rules([scratch.program(), stdin], read))?
             .add_rules(path_beneath_rules([stdout, stderr, "/dev/null".into()], write))?
             .add_rules(path_beneath_rules([scratch.work()], own))?;
         let ruleset = Option::from(ruleset).context("Landlock made no rules")?;
@@ -61,8 +61,9 @@ impl FileRules {
             self.allow_own_proc_entry()?;
         }
         // SAFETY: this takes a descriptor and flags only.
-        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, self.ruleset.as_raw_fd(), 0) }
-            as _)
+        check(unsafe {
+            libc::syscall(libc::SYS_landlock_restrict_self, self.ruleset.as_raw_fd(), 0)
+        } as _)
     }
 
     /// The entry exists only once the child does, and the crate's way of adding it allocates.

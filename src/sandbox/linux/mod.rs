@@ -78,7 +78,8 @@ pub fn spawn(become_program: &dyn Fn() -> io::Result<()>, key: SpawnKey) -> io::
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the child runs on `stack`, and makes only system calls. The key goes where the
     // kernel would take a pointer that these flags tell it to ignore.
-    let pid = unsafe { libc::clone(child, top, flags, (&raw const start).cast_mut().cast(), key.0) };
+    let pid =
+        unsafe { libc::clone(child, top, flags, (&raw const start).cast_mut().cast(), key.0) };
     let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
     match start.1.take() {
         None => Ok(pid),
@@ -112,7 +113,8 @@ fn cpu_time(pid: libc::pid_t) -> Option<Duration> {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: both pointers are to live locals.
     let is_read = unsafe {
-        libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0
+        libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
     };
     is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }

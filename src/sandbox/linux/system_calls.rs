@@ -102,7 +102,8 @@ pub fn filter_system_calls(profile: Profile, key: SpawnKey) -> bool {
 }
 
 fn install(rules: Rules, on_match: SeccompAction, otherwise: SeccompAction) -> Result<()> {
-    let filter = SeccompFilter::new(rules, otherwise, on_match, std::env::consts::ARCH.try_into()?)?;
+    let filter =
+        SeccompFilter::new(rules, otherwise, on_match, std::env::consts::ARCH.try_into()?)?;
     Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
 }
 

@@ -1,0 +1,40 @@
+//! `c4grade doctor`.
+
+use super::options::Common;
+use super::{Outcome, output};
+use crate::doctor;
+use crate::report::style::{BAD, GOOD, WARNING, paint};
+use anyhow::Result;
+use clap::Args;
+
+/// Say which compiler and which protections are in force, by trying them
+#[derive(Args)]
+#[command(after_help = "Example:\n  c4grade doctor --cc clang")]
+pub struct Doctor {}
+
+impl Doctor {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        let machine = common.plain_machine()?;
+        output::say(format!("c4grade {}, with {}", env!("CARGO_PKG_VERSION"), common.origin()?));
+        output::say(format!("Compiler: {}", machine.compiler()?.version));
+        for finding in doctor::examine(&machine)? {
+            let mark = match (finding.holds, finding.is_needed) {
+                (true, _) => paint(GOOD, "yes"),
+                (false, true) => paint(BAD, "NO "),
+                (false, false) => paint(WARNING, "no "),
+            };
+            output::say(format!(
+                "  {mark}  {}{}",
+                finding.claim,
+                if finding.is_needed { "" } else { " (optional)" }
+            ));
+        }
+        output::say(match machine.sandbox.protections.missing().join(" and ") {
+            missing if missing.is_empty() => "Ready to grade.".into(),
+            missing => format!(
+                "This system lacks {missing}.\n`check` works; `grade` needs --allow-unconfined."
+            ),
+        });
+        Ok(Outcome::Done)
+    }
+}

@@ -1,0 +1,191 @@
+//! `c4grade export`.
+
+use super::options::Common;
+use super::{Outcome, output};
+use crate::export::{gradebook, gradescope, kit, moodle_feedback};
+use crate::files;
+use crate::problem::refuse;
+use crate::results::Results;
+use crate::sheet::{Kind, Sheet};
+use crate::suite::Suite;
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use std::path::PathBuf;
+
+const VISIBILITIES: [&str; 4] = ["visible", "after_due_date", "after_published", "hidden"];
+
+/// Fill in a gradebook, or pack the suite for students or for Gradescope
+#[derive(Subcommand)]
+#[command(after_help = "Example:\n  c4grade export canvas gradebook.csv --out upload.csv")]
+pub enum Export {
+    /// Fill in a copy of the gradebook that Canvas exported
+    #[command(
+        after_help = "Example:\n  c4grade export canvas gradebook.csv --column \"Lab 5\" --out upload.csv"
+    )]
+    Canvas(Gradebook),
+    /// Fill in a copy of Moodle's grading worksheet
+    #[command(after_help = "Example:\n  c4grade export moodle worksheet.csv --out upload.csv")]
+    Moodle(Gradebook),
+    /// Zip each student's report for Moodle's "Upload multiple feedback files"
+    #[command(after_help = "Example:\n  c4grade export moodle-feedback --out feedback.zip")]
+    MoodleFeedback {
+        #[command(flatten)]
+        from: Reports,
+        /// The zip to write
+        #[arg(long, default_value = "feedback.zip", value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Write what students get: the handout, the public cases and the settings
+    #[command(after_help = "Example:\n  c4grade export student-kit --task replay --out lab5.zip")]
+    StudentKit {
+        /// The task [default: all]
+        #[arg(long, value_name = "T")]
+        task: Option<String>,
+        /// A new folder, or a .zip
+        #[arg(long, default_value = "student-kit", value_name = "PATH")]
+        out: PathBuf,
+    },
+    /// Write an autograder zip for Gradescope
+    #[command(
+        after_help = "Example:\n  c4grade export gradescope --task score --out autograder.zip"
+    )]
+    Gradescope {
+        /// The task [default: replay, or the only one]
+        #[arg(long, value_name = "T")]
+        task: Option<String>,
+        /// The zip to write
+        #[arg(long, default_value = "autograder.zip", value_name = "FILE")]
+        out: PathBuf,
+        #[command(flatten)]
+        marks: Visibility,
+    },
+    /// Print one student's result in Gradescope's format, as the autograder does
+    #[command(after_help = "Example:\n  c4grade export gradescope-results > results.json")]
+    GradescopeResults {
+        #[command(flatten)]
+        from: Reports,
+        #[command(flatten)]
+        marks: Visibility,
+    },
+}
+
+#[derive(Args)]
+pub struct Reports {
+    /// The folder that `grade` wrote
+    #[arg(long, default_value = "reports", value_name = "DIR")]
+    results: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Visibility {
+    /// When students see their marks; feedback on public cases shows at once
+    #[arg(long, default_value = "after_published", value_parser = VISIBILITIES, value_name = "WHEN")]
+    visibility: String,
+}
+
+#[derive(Args)]
+pub struct Gradebook {
+    /// The CSV file that the LMS gave you
+    sheet: PathBuf,
+    #[command(flatten)]
+    from: Reports,
+    /// The task whose scores to use; give it twice to add two up [default: the only one]
+    #[arg(long, value_name = "T")]
+    task: Vec<String>,
+    /// The column to fill, or a part of its heading [default: the only one]
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// The copy to write [default: stdout]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Export {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        match self {
+            Export::Canvas(gradebook) => gradebook.fill(Kind::Canvas)?,
+            Export::Moodle(gradebook) => gradebook.fill(Kind::Moodle)?,
+            Export::MoodleFeedback { from, out } => {
+                let (bundle, left_out) =
+                    moodle_feedback::bundle(&Results::read(&from.results)?, &from.results)?;
+                bundle.write_zip(&out)?;
+                left_out.iter().for_each(|who| {
+                    output::say(format!("Left out, having no participant number: {who}"))
+                });
+                output::say(format!("Wrote {}", out.display()));
+            }
+            Export::StudentKit { task, out } => {
+                kit::for_students(&common.suites(task.as_deref(), &common.plain_machine()?)?)?
+                    .write(&out)?;
+                output::say(format!(
+                    "Wrote {} from {}. Hand it out with the c4grade executable.",
+                    out.display(),
+                    common.origin()?
+                ));
+            }
+            Export::Gradescope { task, out, marks } => {
+                let origin = common.origin()?;
+                let suite =
+                    Suite::load(&origin, &origin.task(task.as_deref())?, &common.plain_machine()?)?;
+                if let Some(fault) = suite.empty_groups().first() {
+                    refuse!("{fault}");
+                }
+                gradescope::autograder(&suite, &marks.visibility)?.write_zip(&out)?;
+                output::say(format!(
+                    "Wrote {} for `{}` from {origin}. It holds the hidden cases.",
+                    out.display(),
+                    suite.name
+                ));
+            }
+            Export::GradescopeResults { from, marks } => {
+                let results =
+                    gradescope::results(&Results::read(&from.results)?, &marks.visibility)?;
+                output::bytes(format!("{results:#}\n").as_bytes())?;
+            }
+        }
+        Ok(Outcome::Done)
+    }
+}
+
+impl Gradebook {
+    fn fill(self, kind: Kind) -> Result<()> {
+        let (sheet, results) = (Sheet::read(&self.sheet)?, Results::read(&self.from.results)?);
+        if sheet.kind != kind {
+            let shape = if kind == Kind::Canvas {
+                "the columns Student, ID and Section"
+            } else {
+                "`Participant <number>` under Identifier in every row"
+            };
+            refuse!(
+                "{}: it is not a sheet from {kind:?}, which has {shape}; use the file as it was downloaded",
+                self.sheet.display()
+            );
+        }
+        let graded: Vec<String> = results.tasks.iter().map(|record| record.task.clone()).collect();
+        if self.task.is_empty() && graded.len() > 1
+            || self.task.iter().any(|task| !graded.contains(task))
+        {
+            refuse!(
+                "{}: it holds results for {}; choose with --task",
+                self.from.results.display(),
+                graded.join(" and ")
+            );
+        }
+        let tasks = if self.task.is_empty() { &graded } else { &self.task };
+        let filled = gradebook::fill(&sheet, &results, tasks, self.column.as_deref())?;
+        match &self.out {
+            None => output::bytes(&filled.bytes)?,
+            Some(out) if out.canonicalize().ok() == self.sheet.canonicalize().ok() => {
+                refuse!(
+                    "{}: that is the downloaded sheet, which is kept as it is; choose another --out",
+                    out.display()
+                )
+            }
+            Some(out) => {
+                files::replace(out, &filled.bytes).map_err(|error| files::unwritable(out, error))?
+            }
+        }
+        filled.remarks.iter().for_each(output::remark);
+        Ok(())
+    }
+}

@@ -1,0 +1,198 @@
+//! `c4grade grade`.
+
+use super::options::{Common, Trust};
+use super::{Outcome, output};
+use crate::adjustments::{self, Adjustments};
+use crate::export::sources;
+use crate::grading::class::{Batch, Tasks};
+use crate::grading::record;
+use crate::intake::{self, roster};
+use crate::problem::refuse;
+use crate::report::{folder, summary};
+use crate::results::{Results, Status};
+use crate::sheet::Sheet;
+use crate::suite::Suite;
+use crate::text::{counted, one_line};
+use anyhow::Result;
+use clap::Args;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Grade a class, and write a report for each student
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  c4grade grade submissions/
+  c4grade grade download.zip --task score --roster gradebook.csv --out score-reports")]
+pub struct Grade {
+    /// A folder, zip or tar.gz of <student>/connect.c, or a download from an LMS
+    submissions: PathBuf,
+    /// The task [default: those that the students' folders name, else replay]
+    #[arg(long, value_name = "T")]
+    task: Option<String>,
+    /// Where the reports go
+    #[arg(long, default_value = "reports", value_name = "DIR")]
+    out: PathBuf,
+    /// The class list, so that students who handed in nothing get a row [default: the last run's]
+    #[arg(long, value_name = "CSV")]
+    roster: Option<PathBuf>,
+    /// Extensions, score changes and comments [default: the last run's, else ./adjustments.toml]
+    #[arg(long, value_name = "FILE")]
+    adjustments: Option<PathBuf>,
+    /// Show students the hidden cases that they failed
+    #[arg(long)]
+    reveal: bool,
+    /// Start afresh in --out, even if it holds another task's results
+    #[arg(long)]
+    replace: bool,
+    /// Compile and run everything again
+    #[arg(long)]
+    no_cache: bool,
+    /// Also write the sources as DIR/<task>/<student>/, for JPlag, Dolos or MOSS
+    #[arg(long, value_name = "DIR")]
+    sources: Option<PathBuf>,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+impl Grade {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        let origin = common.origin()?;
+        let own: Vec<&Path> = [&*self.out]
+            .into_iter()
+            .chain(self.sources.as_deref())
+            .chain(origin.folder())
+            .collect();
+        let mut class = intake::read(&self.submissions, &own, &origin.tasks())?;
+        let tasks = Tasks::choose(&class, &origin, self.task.as_deref())?;
+
+        let private: Vec<&Path> = own
+            .iter()
+            .copied()
+            .chain([&*self.submissions])
+            .chain(self.roster.as_deref())
+            .chain(self.adjustments.as_deref())
+            .collect();
+        let machine = common.machine(
+            &private,
+            self.trust.user()?,
+            folder::cache(&self.out, !self.no_cache),
+        )?;
+        class.warnings.extend(self.trust.admit(&machine)?);
+        let suites = tasks
+            .graded
+            .iter()
+            .map(|task| Suite::load(&origin, task, &machine))
+            .collect::<Result<Vec<_>>>()?;
+        if let Some(fault) = suites.iter().flat_map(Suite::empty_groups).next() {
+            refuse!("{fault}");
+        }
+        if !self.trust.allow_executables {
+            machine.compiler()?;
+        }
+
+        let out = folder::Folder::claim(&self.out, &tasks.graded, self.replace)?;
+        let (roster_file, adjustments_file) = self.side_files(out.earlier.as_ref())?;
+        if let Some(path) = &roster_file {
+            let needs_times = suites.iter().any(|suite| suite.settings.deadline.is_some());
+            roster::apply(&mut class, &Sheet::read(path)?, needs_times)?;
+        }
+        let adjustments =
+            adjustments_file.as_ref().map(|path| Adjustments::read(path, &class.people, &suites));
+        let adjustments = adjustments.transpose()?.unwrap_or_default();
+        let allows_executables = self.trust.allow_executables;
+        let batch = Batch {
+            machine: &machine,
+            suites: &suites,
+            tasks: &tasks,
+            adjustments: &adjustments,
+            allows_executables,
+        };
+        batch.check_adjustments(&class.people)?;
+        out.check_free_for(class.people.iter().map(|person| person.id.as_str()))?;
+        if machine.compiler().is_ok() {
+            suites
+                .iter()
+                .try_for_each(|suite| machine.prove_compiler(&suite.settings.compile.flags))?;
+        }
+        if let Some(folder) = &self.sources {
+            sources::write(folder, &batch, &class.people)?;
+        }
+
+        let (students, layout) = (counted(class.people.len(), "student"), class.layout.name());
+        output::say(format!(
+            "Grading {students} ({layout}) on {} with {origin}",
+            tasks.graded.join(" and ")
+        ));
+        for (what, path) in [("Roster", &roster_file), ("Adjustments", &adjustments_file)] {
+            path.iter().for_each(|path| {
+                output::say(format!("{what}: {}", one_line(path.display().to_string())))
+            });
+        }
+        let bar = output::progress("Grading", class.people.len());
+        let graded = batch.grade(&class.people, &|| bar.inc(1));
+        drop(bar);
+
+        let results = record::results(
+            &batch,
+            class,
+            graded,
+            roster_file.as_deref(),
+            adjustments_file.as_deref(),
+        );
+        out.publish(&results, self.reveal)?;
+        drop(suites);
+        machine.cache.prune();
+        let (builds, runs) = (machine.builds_made.load(Relaxed), machine.runs_made.load(Relaxed));
+        output::say(format!(
+            "Made {} and {}; any others came from the cache.",
+            counted(builds, "build"),
+            counted(runs, "run")
+        ));
+        output::say(format!("\n{}", summary::closing(&results, out.earlier.as_ref())));
+        output::say(format!(
+            "\nOpen {} for the class. Each student's report is in {}.",
+            self.out.join("index.html").display(),
+            self.out.join("students").display()
+        ));
+        let has_errors = results.rows().any(|(_, result)| result.status == Status::Error);
+        Ok(if has_errors { Outcome::HarnessFailed } else { Outcome::Done })
+    }
+
+    /// The roster and the adjustments. A regrade keeps the last run's, so that forgetting a flag
+    /// cannot change a grade.
+    fn side_files(&self, earlier: Option<&Results>) -> Result<(Option<PathBuf>, Option<PathBuf>)> {
+        let kept = |named: &Option<PathBuf>, last: Option<&String>, flag: &str| match last
+            .map(PathBuf::from)
+        {
+            Some(last) if named.is_none() && !last.exists() => {
+                refuse!(
+                    "{}: the last run used this file, and it is gone; name it with {flag}, or pass --replace to go on without",
+                    last.display()
+                )
+            }
+            last => Ok(named.clone().or(last)),
+        };
+        let usual = Some(PathBuf::from(adjustments::USUAL_FILE)).filter(|path| path.is_file());
+        let roster = kept(&self.roster, earlier.and_then(|e| e.roster_file.as_ref()), "--roster")?;
+        let adjustments = kept(
+            &self.adjustments,
+            earlier.and_then(|e| e.adjustments_file.as_ref()),
+            "--adjustments",
+        )?
+        .or(usual);
+        if let Some(path) = adjustments
+            .as_ref()
+            .filter(|_| self.out.canonicalize().ok() != std::env::current_dir().ok())
+            && path
+                .canonicalize()
+                .is_ok_and(|path| self.out.canonicalize().is_ok_and(|out| path.starts_with(out)))
+        {
+            refuse!(
+                "{}: it is inside --out, which holds only what can be made again; move it out",
+                path.display()
+            );
+        }
+        Ok((roster, adjustments))
+    }
+}

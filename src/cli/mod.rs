@@ -1,0 +1,112 @@
+//! The command line. Each command reads its flags, calls the stages and prints.
+
+mod case;
+mod check;
+mod doctor;
+mod export;
+mod grade;
+mod init;
+mod options;
+mod output;
+mod reference;
+
+use crate::problem::BadInput;
+use crate::report::style::{BAD, paint};
+use crate::{shutdown, text};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Grades C programming assignments on Connect Four, safely and with feedback that names the mistake
+#[derive(Parser)]
+#[command(
+    name = "c4grade",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  c4grade check                 Check ./connect.c (students)
+  c4grade grade download.zip    Grade a class into reports/ (TAs)
+  c4grade init my-course        Get the suite for editing (instructors)
+
+Exit status: 0 done; 1 check, verify or audit found a failure; 2 bad usage or input;
+3 c4grade itself failed, or a case ended in `error`."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: options::Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Grade(grade::Grade),
+    Check(check::Check),
+    Reference(reference::Reference),
+    Doctor(doctor::Doctor),
+    Init(init::Init),
+    #[command(subcommand)]
+    Case(case::Case),
+    #[command(subcommand)]
+    Export(export::Export),
+    /// Print a script that makes a shell complete c4grade's commands
+    #[command(after_help = "Example:\n  c4grade completions bash >> ~/.bash_completion")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Done = 0,
+    FoundFailure = 1,
+    BadInput = 2,
+    HarnessFailed = 3,
+}
+
+impl Outcome {
+    fn failed_if(has_failed: bool) -> Outcome {
+        if has_failed { Outcome::FoundFailure } else { Outcome::Done }
+    }
+}
+
+impl From<Outcome> for ExitCode {
+    fn from(outcome: Outcome) -> ExitCode {
+        ExitCode::from(outcome as u8)
+    }
+}
+
+pub fn run() -> Outcome {
+    dispatch(Cli::parse()).unwrap_or_else(|error| complain(&error))
+}
+
+fn complain(error: &anyhow::Error) -> Outcome {
+    // After a signal, an error is only its echo; this waits for the clean-up to end the process.
+    shutdown::uninterrupted(|| ());
+    output::remark(format!(
+        "{} {}",
+        paint(BAD.bold(), "error:"),
+        text::printable(format!("{error:#}"))
+    ));
+    if error.is::<BadInput>() { Outcome::BadInput } else { Outcome::HarnessFailed }
+}
+
+fn dispatch(Cli { command, common }: Cli) -> Result<Outcome> {
+    shutdown::listen()?;
+    common.start_workers()?;
+    match command {
+        Command::Grade(grade) => grade.run(&common),
+        Command::Check(check) => check.run(&common),
+        Command::Reference(reference) => reference.run(&common),
+        Command::Doctor(doctor) => doctor.run(&common),
+        Command::Init(init) => init.run(),
+        Command::Case(case) => case.run(&common),
+        Command::Export(export) => export.run(&common),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "c4grade", &mut script);
+            output::bytes(&script).map(|()| Outcome::Done)
+        }
+    }
+}

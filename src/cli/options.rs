@@ -1,0 +1,105 @@
+//! The flags that several commands share.
+
+use crate::cache::Cache;
+use crate::machine::Machine;
+use crate::problem::{bad_input, refuse};
+use crate::sandbox::User;
+use crate::suite::{Origin, Suite};
+use anyhow::Result;
+use clap::Args;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// The suite's folder [default: ./cases if it holds a suite, else the built-in suite]
+    #[arg(long, global = true, value_name = "DIR")]
+    cases: Option<PathBuf>,
+    /// The C compiler, gcc or clang [default: cc]
+    #[arg(long, global = true, env = "CC", value_name = "COMMAND")]
+    cc: Option<String>,
+    /// How many programs run at once [default: the number of cores]
+    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
+    jobs: Option<u16>,
+}
+
+impl Common {
+    pub fn start_workers(&self) -> Result<()> {
+        let threads = self.jobs.map_or(0, usize::from);
+        // Workers that wait for one student's cases take up other students meanwhile.
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(32 << 20)
+            .build_global()?)
+    }
+
+    pub fn origin(&self) -> Result<Origin> {
+        Origin::choose(self.cases.as_deref())
+    }
+
+    /// The suite and the `private` paths are kept from programs, wherever they are.
+    pub fn machine(
+        &self,
+        private: &[&Path],
+        user: Option<User>,
+        cache: Cache,
+    ) -> Result<Arc<Machine>> {
+        let origin = self.origin()?;
+        let private: Vec<&Path> = private.iter().copied().chain(origin.folder()).collect();
+        Ok(Arc::new(Machine::new(self.cc.as_deref(), &private, user, cache)?))
+    }
+
+    /// For a command that keeps nothing between runs.
+    pub fn plain_machine(&self) -> Result<Arc<Machine>> {
+        self.machine(&[], None, Cache::default())
+    }
+
+    /// The task named, or else all of them.
+    pub fn suites(&self, task: Option<&str>, machine: &Arc<Machine>) -> Result<Vec<Suite>> {
+        let origin = self.origin()?;
+        origin.tasks_or(task)?.iter().map(|task| Suite::load(&origin, task, machine)).collect()
+    }
+}
+
+/// For commands that run other people's programs.
+#[derive(Args)]
+pub struct Trust {
+    /// Run a ready executable named `connect` where a student has no source
+    #[arg(long)]
+    pub allow_executables: bool,
+    /// Go on where this system lacks a protection; the results record that
+    #[arg(long)]
+    allow_unconfined: bool,
+    /// As root, run the compiler and the programs as this user
+    #[arg(long, value_name = "USER")]
+    run_as: Option<String>,
+}
+
+impl Trust {
+    pub fn user(&self) -> Result<Option<User>> {
+        let Some(name) = &self.run_as else { return Ok(None) };
+        if !rustix::process::geteuid().is_root() {
+            refuse!("--run-as works only for root; leave it out");
+        }
+        let id = |flag: &str| {
+            let output = std::process::Command::new("id").args([flag, "--", name]).output().ok()?;
+            String::from_utf8_lossy(&output.stdout).trim().parse().ok()
+        };
+        let user = id("-u").zip(id("-g")).map(|(uid, gid)| User { uid, gid });
+        user.map(Some)
+            .ok_or_else(|| bad_input!("--run-as: there is no user `{name}`; try `nobody`"))
+    }
+
+    /// Refuses a machine that lacks a protection, or gives the warning to record if that is allowed.
+    pub fn admit(&self, machine: &Machine) -> Result<Option<String>> {
+        let missing = machine.sandbox.protections.missing().join(" and ");
+        if !missing.is_empty() && !self.allow_unconfined {
+            refuse!(
+                "this system lacks {missing}, so students' programs could do harm here. Use Linux \
+                 5.13 or later with Landlock on, or pass --allow-unconfined to go on without"
+            );
+        }
+        Ok((!missing.is_empty()).then(|| format!("Programs ran without {missing}.")))
+    }
+}

@@ -1,0 +1,147 @@
+//! The pipeline that `check` and `grade` share: from one program to its result.
+
+pub mod class;
+mod policy;
+pub mod record;
+
+use crate::compile::{Source, tokens};
+use crate::examiner::{Examiner, Trial};
+use crate::feedback::{self, Search};
+use crate::machine::Machine;
+use crate::results::{CaseResult, GroupResult, SourceRecord, Status, TaskResult, Verdict};
+use crate::sandbox::Role;
+use crate::suite::{Case, Question, Suite};
+use crate::text;
+use anyhow::Result;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+const SHOWN_SOURCE_BYTES: usize = 60_000;
+
+/// What a student handed in.
+pub struct Work {
+    pub file: String,
+    pub bytes: Vec<u8>,
+    /// Absent for a ready executable.
+    pub source: Option<Source>,
+}
+
+/// Which inputs a program is put to.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    Public,
+    All,
+    Case(&'a Case),
+    Input(&'a Question),
+}
+
+/// A result with nothing run, and no score yet.
+pub fn blank(suite: &Suite, status: Status) -> TaskResult {
+    let (task, max_score, total) = (suite.name.clone(), suite.max_score(), suite.cases.len());
+    TaskResult { task, status, max_score, total, ..TaskResult::default() }
+}
+
+/// Never fails: the harness's own trouble with this one program becomes the status `error`.
+pub fn assess(
+    machine: &Arc<Machine>,
+    suite: &Suite,
+    work: &Work,
+    scope: Scope,
+    search: Option<Search>,
+) -> TaskResult {
+    let text = work.source.as_ref().map(Source::text);
+    let mut result = blank(suite, Status::Graded);
+    result.total = match scope {
+        Scope::Public => suite.cases.iter().filter(|case| !case.is_hidden()).count(),
+        Scope::All => suite.cases.len(),
+        Scope::Case(_) | Scope::Input(_) => 1,
+    };
+    result.source = Some(SourceRecord {
+        file: text::one_line(&work.file),
+        hash: blake3::hash(&work.bytes).to_string(),
+        shape: text.as_deref().and_then(tokens::shape),
+        text: text.as_ref().map(|text| text::excerpt(text, SHOWN_SOURCE_BYTES)),
+    });
+    match prepare(machine, suite, work, &mut result) {
+        Ok(None) => result.status = Status::CompileError,
+        Ok(Some(examiner)) => {
+            let trials = match scope {
+                Scope::Public | Scope::All => examiner.sit(matches!(scope, Scope::All)),
+                Scope::Case(case) => vec![examiner.ask_case(case, None)],
+                Scope::Input(question) => vec![examiner.ask(Cow::Borrowed(question), None)],
+            };
+            tally(&mut result, suite, &trials);
+            let explores = matches!(scope, Scope::Public | Scope::All);
+            let subject =
+                feedback::Subject { machine, examiner: &examiner, source: work.source.as_ref() };
+            subject.explain(&mut result, trials, explores, search);
+        }
+        Err(cause) => record_error(&mut result, &format!("{cause:#}")),
+    }
+    if result.passed * 2 < result.total {
+        result.looks_like = text.and_then(|text| suite.task.mistaken_for(&text)).map(String::from);
+    }
+    result
+}
+
+/// `None` if the work cannot be made into a program; the result then says why.
+pub fn prepare<'a>(
+    machine: &Arc<Machine>,
+    suite: &'a Suite,
+    work: &Work,
+    result: &mut TaskResult,
+) -> Result<Option<Examiner<'a>>> {
+    let executable = match &work.source {
+        None => Some(work.bytes.clone()),
+        Some(source) => {
+            let build = machine.build(source, &suite.settings.compile.flags)?;
+            result.compiler_messages = build.messages;
+            result.notes.extend(build.hints);
+            build.executable.map(serde_bytes::ByteBuf::into_vec)
+        }
+    };
+    Ok(match executable.map(|bytes| machine.load(Role::Student, bytes)) {
+        Some(Ok(runner)) => Some(Examiner { suite, runner }),
+        Some(Err(cause)) => {
+            result.notes.push(format!("{} cannot be run: {cause}.", text::one_line(&work.file)));
+            None
+        }
+        None => None,
+    })
+}
+
+fn tally(result: &mut TaskResult, suite: &Suite, trials: &[Trial]) {
+    let is_pass = |trial: &&Trial| trial.verdict() == Verdict::Pass;
+    let name = |trial: &Trial| trial.case.map_or("input".into(), |case| case.name.clone());
+    result.cases =
+        trials.iter().map(|t| CaseResult { name: name(t), verdict: t.verdict() }).collect();
+    result.passed = trials.iter().filter(is_pass).count();
+    for (index, group) in suite.settings.groups.iter().enumerate() {
+        let own =
+            || trials.iter().filter(|trial| trial.case.is_some_and(|case| case.group == index));
+        let (name, passed, total) =
+            (group.name.clone(), own().filter(is_pass).count(), own().count());
+        if total > 0 {
+            result.groups.push(GroupResult {
+                name,
+                marks: group.marks,
+                score: None,
+                passed,
+                total,
+                hint: None,
+            });
+        }
+    }
+    if let Some(trial) = trials.iter().find(|trial| trial.verdict() == Verdict::Error) {
+        record_error(result, &format!("{}: {}", name(trial), trial.judgement.for_staff));
+    }
+}
+
+fn record_error(result: &mut TaskResult, cause: &str) {
+    result.status = Status::Error;
+    result.flags.push(text::printable(cause));
+    result.notes.push(
+        "The grader itself failed, so there is no score yet. This is not counted against you."
+            .into(),
+    );
+}

@@ -1,0 +1,83 @@
+//! What is recorded beside the students' results: what they were graded with, and what to beware of.
+
+use super::class::Batch;
+use crate::intake::Class;
+use crate::results::{FORMAT, Results, Student, TaskRecord};
+use crate::suite::Suite;
+use crate::text::{counted, one_line};
+use std::path::Path;
+
+pub fn results(
+    batch: &Batch,
+    class: Class,
+    students: Vec<Student>,
+    roster: Option<&Path>,
+    adjustments: Option<&Path>,
+) -> Results {
+    let compiler = batch.machine.compiler().ok();
+    let own_flags = compiler.map(|compiler| compiler.own_flags()).unwrap_or_default();
+    let task = |suite: &Suite| TaskRecord {
+        task: suite.name.clone(),
+        suite: one_line(suite.origin.to_string()),
+        suite_hash: suite.hash(),
+        compiler_flags: [&own_flags[..], &suite.settings.compile.flags].concat(),
+        max_score: suite.max_score(),
+        groups: suite.settings.groups.iter().map(|group| group.name.clone()).collect(),
+    };
+    let absolute = |path: &Path| {
+        Some(path.canonicalize().ok().filter(|path| path.is_file())?.to_str()?.to_owned())
+    };
+    let of_tasks = batch.suites.iter().flat_map(|suite| warnings(suite, &class, &students));
+    Results {
+        format: FORMAT,
+        c4grade: env!("CARGO_PKG_VERSION").into(),
+        layout: class.layout.name(),
+        compiler: compiler.map(|compiler| compiler.version.clone()),
+        protections: batch.machine.sandbox.protections,
+        roster_file: roster.and_then(absolute),
+        adjustments_file: adjustments.and_then(absolute),
+        warnings: class.warnings.iter().cloned().chain(of_tasks).collect(),
+        tasks: batch.suites.iter().map(task).collect(),
+        students,
+    }
+}
+
+fn warnings(suite: &Suite, class: &Class, students: &[Student]) -> Vec<String> {
+    let task = &suite.name;
+    let mut warnings = Vec::new();
+    let published = suite.published_hidden().len();
+    if published > 0 {
+        warnings.push(format!(
+            "{task} uses {} that anyone can read in c4grade's repository. For a private set, run \
+             `c4grade init .` and then `c4grade case generate --replace-hidden`.",
+            counted(published, "hidden case")
+        ));
+    }
+    let attempts = class.people.iter().filter_map(|person| person.attempts.last());
+    let untimed =
+        attempts.filter(|attempt| attempt.time.is_none() && !attempt.files.is_empty()).count();
+    if suite.settings.deadline.is_some()
+        && untimed > 0
+        && class.layout != crate::intake::Layout::Canvas
+    {
+        warnings.push(format!(
+            "{task} has a deadline, but there is no time for {}, so they count as on time. Pass a \
+             --roster with a `submitted` column.",
+            counted(untimed, "submission")
+        ));
+    }
+    let programs = students
+        .iter()
+        .flat_map(|student| &student.tasks)
+        .filter(|r| r.task == *task && r.source.is_some());
+    let others: Vec<&String> =
+        programs.clone().filter_map(|result| result.looks_like.as_ref()).collect();
+    if others.len() * 2 > programs.clone().count() {
+        let (count, all, other) = (others.len(), programs.count(), others[0]);
+        warnings.push(format!(
+            "WRONG TASK? {count} of {all} programs graded as `{task}` look like programs for `{other}`. \
+             Do not use these scores: grade again with `--task {other} --replace`."
+        ));
+    }
+    warnings
+}

@@ -1,0 +1,130 @@
+//! The services that any stage may call: building a program, and running it, each done only once.
+
+use crate::cache::Cache;
+use crate::compile::{Build, Compiler, Source, executable};
+use crate::hash;
+use crate::problem::bad_input;
+use crate::sandbox::reach::Secrets;
+use crate::sandbox::{End, Job, Limits, Program, Role, Run, Sandbox, User};
+use crate::shutdown::lock;
+use anyhow::Result;
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub struct Machine {
+    pub sandbox: Sandbox,
+    pub cache: Cache,
+    /// How many builds and runs were not found in the cache.
+    pub builds_made: AtomicUsize,
+    pub runs_made: AtomicUsize,
+    secrets: Secrets,
+    compiler: Result<Compiler, String>,
+}
+
+impl Machine {
+    /// No program that this machine runs can read what is under the `private` paths.
+    pub fn new(
+        cc: Option<&str>,
+        private: &[&Path],
+        user: Option<User>,
+        cache: Cache,
+    ) -> Result<Self> {
+        let secrets = Secrets::new(private);
+        let memory = crate::settings::Limits::default().for_sandbox().memory;
+        let (sandbox, compiler) =
+            rayon::join(|| Sandbox::new(user, memory), || Compiler::find(cc, &secrets));
+        let (builds_made, runs_made) = Default::default();
+        Ok(Machine { sandbox: sandbox?, cache, builds_made, runs_made, secrets, compiler })
+    }
+
+    pub fn compiler(&self) -> Result<&Compiler> {
+        self.compiler.as_ref().map_err(|cause| bad_input!("{cause}"))
+    }
+
+    pub fn build(&self, source: &Source, flags: &[String]) -> Result<Build> {
+        let compiler = self.compiler()?;
+        let key = hash::of(&(VERSION, &compiler.identity, self.sandbox.protections, source, flags));
+        if let Some(build) = self.cache.get(key) {
+            return Ok(build);
+        }
+        self.builds_made.fetch_add(1, Relaxed);
+        let build = compiler.build(&self.sandbox, source, flags)?;
+        self.cache.put(key, &build);
+        Ok(build)
+    }
+
+    /// Tells a broken compiler or a bad flag from a student's mistake.
+    pub fn prove_compiler(&self, flags: &[String]) -> Result<()> {
+        let text = "#include <stdio.h>\nint main(void) { return puts(\"ok\") < 0; }\n";
+        let build = self.build(&Source::of_text("trial.c", text), flags)?;
+        let cause = || {
+            let (version, messages) = (self.compiler().map(|c| &c.version), build.messages.trim());
+            Err(bad_input!(
+                "{} cannot build a small valid program with the flags `{}`:\n{messages}\n\
+                 Check [compile] flags in task.toml, and that the C library's headers are \
+                 installed (Debian, Ubuntu: `apt install build-essential`)",
+                version?,
+                flags.join(" ")
+            ))
+        };
+        if build.executable.is_some() { Ok(()) } else { cause() }
+    }
+
+    /// The `Err` says why these bytes cannot be run.
+    pub fn load(self: &Arc<Self>, role: Role, bytes: Vec<u8>) -> Result<Runner, String> {
+        let static_memory = executable::static_memory(&bytes);
+        let program = executable::program(role, bytes, &self.secrets)?;
+        let key = hash::of(&(VERSION, program.id, self.sandbox.protections, self.sandbox.user));
+        let known = Mutex::new(self.cache.get(key).unwrap_or_default());
+        let has_news = AtomicBool::new(false);
+        Ok(Runner { machine: self.clone(), program, static_memory, key, known, has_news })
+    }
+}
+
+/// A program that remembers its runs, and stores them in the cache when it is dropped.
+pub struct Runner {
+    machine: Arc<Machine>,
+    program: Program,
+    static_memory: u64,
+    key: blake3::Hash,
+    known: Mutex<HashMap<[u8; 32], Run>>,
+    has_news: AtomicBool,
+}
+
+impl Runner {
+    pub fn run(&self, job: &Job, limits: Limits) -> Result<Run> {
+        let id = hash::of(&(job, limits)).into();
+        if let Some(run) = lock(&self.known).get(&id) {
+            return Ok(run.clone());
+        }
+        self.machine.runs_made.fetch_add(1, Relaxed);
+        let mut run = self.machine.sandbox.run(&self.program, job, limits)?;
+        // The kernel kills a program whose arrays do not fit before it starts, as if it had crashed.
+        let never_started =
+            matches!(run.end, End::Signalled(_)) && run.cpu < Duration::from_millis(50);
+        if never_started && self.static_memory > limits.memory * 4 {
+            run.end = End::TooMuchMemory;
+        }
+        lock(&self.known).insert(id, run.clone());
+        self.has_news.store(true, Relaxed);
+        Ok(run)
+    }
+
+    /// Equal for two builds that came to the same executable.
+    pub fn id(&self) -> [u8; 32] {
+        self.program.id
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        if self.has_news.load(Relaxed) {
+            self.machine.cache.put(self.key, &*lock(&self.known));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! What `check` prints: one problem, on one screen.
+
+use super::board::{boards, side_by_side};
+use super::style::{BAD, GOOD, STRONG, WARNING, indented, paint};
+use super::text;
+use crate::results::{Failure, Status, TaskResult, Verdict};
+use crate::text::{counted, listed};
+use std::collections::BTreeMap;
+
+/// With `in_full` the one case or input that was run is shown whole.
+pub fn check(result: &TaskResult, noun: &str, in_full: bool) -> String {
+    let mut screen = outcome(result, noun);
+    screen.extend(result.flags.iter().map(|flag| format!("{flag}\n")));
+    screen.extend(
+        text::notes(result).iter().map(|note| format!("{} {note}\n", paint(WARNING, "Note:"))),
+    );
+    if result.status == Status::CompileError {
+        return screen + &indented(&result.compiler_messages, 16);
+    }
+    if result.looks_like.is_some() {
+        return screen;
+    }
+    screen += &text::advice(result);
+    match (&result.smallest_failure, result.failures.first()) {
+        (_, Some(failure)) if in_full => screen += &text::failure(failure),
+        (Some(smallest), _) => {
+            screen +=
+                &format!("\n{} {}", paint(STRONG, "Smallest failing input:"), briefly(smallest))
+        }
+        (None, Some(failure)) => {
+            screen += &format!(
+                "\n{} {}",
+                paint(STRONG, format!("{}:", listed(&failure.cases, 1))),
+                briefly(failure)
+            )
+        }
+        (None, None) => {}
+    }
+    let mut warnings = result.compiler_messages.lines().filter(|line| line.contains("warning:"));
+    match warnings.next() {
+        Some(_) if in_full => {
+            screen + &text::section("Compiler messages", &result.compiler_messages, usize::MAX)
+        }
+        Some(first) => {
+            screen
+                + &format!(
+                    "{} {first}\n",
+                    paint(
+                        WARNING,
+                        format!(
+                            "{}, the first:",
+                            counted(warnings.count() + 1, "compiler warning")
+                        )
+                    )
+                )
+        }
+        None => screen,
+    }
+}
+
+fn outcome(result: &TaskResult, noun: &str) -> String {
+    if result.status == Status::CompileError {
+        return paint(BAD, "It does not compile.") + "\n";
+    }
+    let mut counts = BTreeMap::<Verdict, usize>::new();
+    result
+        .cases
+        .iter()
+        .filter(|case| case.verdict != Verdict::Pass)
+        .for_each(|case| *counts.entry(case.verdict).or_default() += 1);
+    let passes = format!("Passed {} of {}", result.passed, counted(result.total, noun));
+    if result.passed == result.total {
+        let but =
+            if result.smallest_failure.is_some() { ", but a generated input fails." } else { "." };
+        return format!("{}{but}\n", paint(GOOD, passes));
+    }
+    let verdicts =
+        listed(counts.iter().map(|(verdict, count)| format!("{count} {verdict}")), usize::MAX);
+    let failing = result.groups.iter().filter(|group| group.passed < group.total);
+    match listed(failing.map(|group| format!("{} {}/{}", group.name, group.passed, group.total)), 4)
+    {
+        groups if groups.is_empty() || result.total == 1 => {
+            format!("{}: {verdicts}.\n", paint(BAD, passes))
+        }
+        groups => {
+            format!("{}: {verdicts}.\nPassed in groups that fail: {groups}\n", paint(BAD, passes))
+        }
+    }
+}
+
+fn briefly(failure: &Failure) -> String {
+    let mut screen = format!("{}\n", failure.summary);
+    if let Some(detail) = &failure.detail {
+        screen += &text::input(detail, 4);
+        let mut boards = boards(detail);
+        let is_about_boards = boards.len() == 2 && detail.expected_board != detail.actual_board;
+        screen += &match failure.verdict {
+            // Where the input is itself the board, its points say more than a second picture.
+            Verdict::Wrong
+                if is_about_boards
+                    && detail.expected.lines().any(|line| detail.input.contains(line))
+                    && detail.expected.lines().count() == 2 =>
+            {
+                boards.truncate(1);
+                beside(&side_by_side(&boards), &detail.explanation)
+            }
+            Verdict::Wrong if is_about_boards => side_by_side(&boards),
+            Verdict::Wrong | Verdict::Format => text::diff(detail, 9),
+            _ => text::section("Your program's error output", &detail.stderr, 4),
+        };
+    }
+    screen + &format!("Run it again: {}\n", failure.reproduce)
+}
+
+fn beside(board: &str, words: &str) -> String {
+    let mut words = words.lines();
+    let line = |line: &str| {
+        let padding = " ".repeat(24usize.saturating_sub(super::style::plain(line).chars().count()));
+        format!("{line}{padding}{}", words.next().unwrap_or("")).trim_end().to_owned() + "\n"
+    };
+    board.lines().map(line).collect::<String>()
+        + if words.next().is_some() { "  …\n" } else { "" }
+}

@@ -1,0 +1,159 @@
+//! A student's whole report as text.
+
+use super::board::{boards, side_by_side};
+use super::style::{BAD, GOOD, STRONG, indented, paint, plain};
+use crate::results::{Detail, Failure, Student, TaskResult, Verdict};
+use crate::text::{counted, listed};
+
+pub const OPENING: &str = "c4grade report for ";
+
+pub fn report(student: &Student) -> String {
+    let tasks: String = student.tasks.iter().map(|result| format!("\n{}", task(result))).collect();
+    plain(&format!("{OPENING}{}\n{tasks}", student.label()))
+}
+
+pub fn headline(result: &TaskResult) -> String {
+    let score = result
+        .score
+        .map_or("no score yet".into(), |score| format!("{score} of {}", result.max_score));
+    match result.groups.is_empty() {
+        true => format!("{}: {score} ({})", result.task, result.status),
+        false => format!(
+            "{}: {score} ({} of {} pass)",
+            result.task,
+            result.passed,
+            counted(result.total, "case")
+        ),
+    }
+}
+
+pub fn task(result: &TaskResult) -> String {
+    let headline = headline(result);
+    let mut text = format!("{headline}\n{}\n", "=".repeat(headline.chars().count()));
+    if let Some(source) = &result.source {
+        let when =
+            result.submitted.as_ref().map(|time| format!(", handed in {time}")).unwrap_or_default();
+        text += &format!("File: {}{when}\n", source.file);
+    }
+    text.extend(notes(result).iter().map(|note| format!("{note}\n")));
+    if !result.groups.is_empty() {
+        let width =
+            result.groups.iter().map(|group| group.name.chars().count()).fold(5, usize::max);
+        text += &format!("\n{:width$}  {:>8}  {:>14}\n", "Group", "Passed", "Score");
+        for group in &result.groups {
+            let score =
+                format!("{} of {}", group.score.map_or("-".into(), |s| s.to_string()), group.marks);
+            text += &format!(
+                "{:width$}  {:>8}  {score:>14}\n",
+                group.name,
+                format!("{}/{}", group.passed, group.total)
+            );
+        }
+    }
+    text += &advice(result);
+    if let Some(smallest) = &result.smallest_failure {
+        text += &format!(
+            "\n--- The smallest failing input ({})\n{}",
+            smallest.verdict,
+            failure(smallest)
+        );
+    }
+    for shown in &result.failures {
+        text += &format!(
+            "\n--- {} ({})\n{}",
+            listed(&shown.cases, usize::MAX),
+            shown.verdict,
+            failure(shown)
+        );
+    }
+    if !result.compiler_messages.is_empty() {
+        text += &format!(
+            "\n--- Compiler messages\n{}",
+            indented(&result.compiler_messages, usize::MAX)
+        );
+    }
+    text
+}
+
+/// Notes and adjustments, a sentence or two each.
+pub fn notes(result: &TaskResult) -> Vec<String> {
+    let other_task = result.looks_like.iter().map(|other| {
+        format!("This looks like a program for the task `{other}`, not `{}`. Try `c4grade check --task {other}`.", result.task)
+    });
+    let adjustments = result.adjustments.iter().map(|adjusted| match adjusted.reason.as_str() {
+        "" => adjusted.change.clone(),
+        reason => format!("{}. Reason: {reason}", adjusted.change),
+    });
+    other_task.chain(result.notes.iter().cloned()).chain(adjustments).collect()
+}
+
+/// The diagnoses, and the hints for groups where no failing input can be shown.
+pub fn advice(result: &TaskResult) -> String {
+    let mistakes = result
+        .diagnoses
+        .iter()
+        .map(|said| format!("{} {}\n", paint(STRONG, "What went wrong:"), said.text));
+    let hint = |group: &crate::results::GroupResult| {
+        Some(format!(
+            "{} {}\n",
+            paint(STRONG, format!("Hint for {}:", group.name)),
+            group.hint.as_ref()?
+        ))
+    };
+    let lines: String = mistakes.chain(result.groups.iter().filter_map(hint)).collect();
+    if lines.is_empty() { lines } else { format!("\n{lines}") }
+}
+
+pub fn failure(failure: &Failure) -> String {
+    let mut text = format!("{}\n", failure.summary);
+    if let Some(detail) = &failure.detail {
+        text += &input(detail, usize::MAX);
+        if failure.verdict == Verdict::Wrong && detail.actual_board.is_some() {
+            text += &side_by_side(&boards(detail));
+        }
+        text += &section("Expected output", &detail.expected, usize::MAX);
+        text += &section(
+            "Your output",
+            if detail.actual.is_empty() { "(nothing)" } else { &detail.actual },
+            usize::MAX,
+        );
+        text += &diff(detail, usize::MAX);
+        text += &section("Why that is the answer", &detail.explanation, usize::MAX);
+        text += &section("Your program's error output", &detail.stderr, usize::MAX);
+    }
+    text + &format!("Run it again: {}\n", failure.reproduce)
+}
+
+/// Nothing if the body is empty.
+pub fn section(title: &str, body: &str, most_lines: usize) -> String {
+    if body.is_empty() {
+        String::new()
+    } else {
+        format!("{title}:\n{}", indented(body, most_lines))
+    }
+}
+
+/// An input of many very short lines, on one line.
+pub fn joined_input(detail: &Detail) -> Option<String> {
+    let is_word = |line: &str| (1..=3).contains(&line.len()) && !line.contains(' ');
+    let lines: Vec<&str> = detail.input.lines().collect();
+    (lines.len() > 1 && lines.iter().all(|line| is_word(line))).then(|| lines.join(" "))
+}
+
+pub fn input(detail: &Detail, most_lines: usize) -> String {
+    match joined_input(detail) {
+        Some(words) => format!("Input, one on each line: {words}\n"),
+        None if detail.input.is_empty() => "Input: (empty)\n".into(),
+        None => section("Input", &detail.input, most_lines),
+    }
+}
+
+pub fn diff(detail: &Detail, most_lines: usize) -> String {
+    let coloured = |line: &String| match line.chars().next() {
+        Some('-') => paint(GOOD, line),
+        Some('+') => paint(BAD, line),
+        _ => line.clone(),
+    };
+    let lines: Vec<String> = detail.diff.iter().map(coloured).collect();
+    section("Difference (- expected, + yours)", &lines.join("\n"), most_lines)
+}
