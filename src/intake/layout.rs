@@ -82,7 +82,8 @@ pub fn sort_out(mut files: Vec<File>, is_archive: bool, tasks: &[String]) -> Cla
 
 /// The system whose names fit at least half of what is at the top.
 fn recognise(files: &[File]) -> Option<(Layout, Claims)> {
-    let readers: [(Layout, fn(&[File]) -> Claims); 5] = [
+    type Reader = fn(&[File]) -> Claims;
+    let readers: [(Layout, Reader); 5] = [
         (Layout::Moodle, lms::moodle),
         (Layout::Blackboard, lms::blackboard),
         (Layout::Brightspace, lms::brightspace),

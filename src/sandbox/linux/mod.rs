@@ -11,7 +11,7 @@ use super::watchdog::Usage;
 use anyhow::Result;
 use rustix::mount::{MountFlags, MountPropagationFlags};
 use rustix::process::{self, DumpableBehavior, Pid, Signal, WaitOptions};
-use rustix::thread::{self, CapabilitySet, CapabilitySets};
+use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::mem::MaybeUninit;
@@ -44,6 +44,9 @@ pub fn private_directory() -> Result<PathBuf> {
 
 /// Leaves even root with no more rights than any owner of files, for good.
 pub fn drop_privileges() -> Result<()> {
+    // Without this, root would be offered its rights again at every `execve`. They would be
+    // refused, but the offer alone switches address randomisation back on.
+    let _ = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
     let none = CapabilitySet::empty();
     let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
     thread::set_capabilities(None, sets)?;
@@ -56,8 +59,11 @@ pub fn drop_privileges() -> Result<()> {
 
 /// A program that reads stray memory then reads the same every time.
 pub fn fix_addresses() -> bool {
+    let bits = thread::capabilities_secure_bits();
+    let survives_exec = !process::geteuid().is_root()
+        || bits.is_ok_and(|bits| bits.contains(CapabilitiesSecureBits::NO_ROOT));
     // SAFETY: this takes flags only.
-    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) >= 0 }
+    survives_exec && unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) >= 0 }
 }
 
 /// Like `vfork`, which copies no memory, but showing the key that the filter asks for.
