@@ -3,7 +3,7 @@
 use super::format;
 use crate::judge::compare::{find_lines, squeeze};
 use crate::text::{self, one_line, printable};
-use similar::{ChangeTag, TextDiff};
+use similar::{ChangeTag, DiffOp, TextDiff};
 use std::time::Duration;
 
 /// How many characters of a line are shown, and how many lines of a diff.
@@ -95,10 +95,21 @@ pub fn diff(expected: &str, actual: &[u8]) -> Vec<String> {
     let unlike = expected.lines().zip(actual.lines()).find(|(a, b)| a != b);
     let at = unlike.map_or(0, |(a, b)| first_difference(a, b));
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&expected, &actual);
+    // Each changed line stands next to what it should be.
+    let in_pairs = |op: &DiffOp| {
+        let mut changes: Vec<_> = diff.iter_changes(op).collect();
+        if op.old_range().len() == op.new_range().len() {
+            changes.sort_by_key(|change| match change.old_index() {
+                Some(index) => index - op.old_range().start,
+                None => change.new_index().unwrap_or_default() - op.new_range().start,
+            });
+        }
+        changes
+    };
     let mut shown = Vec::new();
     for (index, hunk) in diff.grouped_ops(3).iter().enumerate() {
         shown.extend((index > 0).then(|| "  …".to_owned()));
-        for change in hunk.iter().flat_map(|op| diff.iter_changes(op)) {
+        for change in hunk.iter().flat_map(in_pairs) {
             let line = match change.tag() != ChangeTag::Equal && is_invisible {
                 true => change.value().replace(' ', "·").replace('\t', "→").replace('\n', "↵"),
                 false => change.value().trim_end_matches('\n').to_owned(),

@@ -87,7 +87,7 @@ fn in_words(suite: &Suite, trial: &Trial, run: &Run, answers: &[String]) -> Stri
             limits.output_kb
         ),
         End::Signalled(signal) => format!(
-            "It crashed with {}. Text that it had printed may be missing, because C holds output in a buffer that a crash throws away.",
+            "It crashed with {}. Its output may be lost, as printf holds text back in a buffer.",
             signal_in_words(signal)
         ),
         End::Exited(status) if trial.verdict() == Verdict::Crash => {

@@ -102,7 +102,7 @@ impl<'a> Subject<'a> {
     fn probe(&self) -> Vec<Trial<'a>> {
         let ask = |question| self.examiner.ask(Cow::Borrowed(question), Some(FIRST_PASS));
         let mut trials: Vec<Trial> = self.examiner.suite.probes().par_iter().map(ask).collect();
-        let hung = trials.iter().filter(|t| t.is_cut_short).min_by_key(|t| t.question.input.len());
+        let hung = trials.iter().filter(|t| t.is_cut_short).min_by_key(|t| t.question.size());
         let needs_proof = !trials.iter().any(|trial| trial.is_failure() && !trial.is_cut_short);
         let proved =
             hung.filter(|_| needs_proof).map(|t| self.examiner.ask(t.question.clone(), None));
@@ -172,7 +172,7 @@ fn most_useful<'t, 'a>(trials: &'t [Trial<'a>], verdict: Option<Verdict>) -> Opt
     let failures =
         trials.iter().filter(|t| t.is_failure() && verdict.is_none_or(|v| v == t.verdict()));
     let rank = |trial: &Trial| MOST_USEFUL_FIRST.iter().position(|&v| v == trial.verdict());
-    failures.min_by_key(|trial| (rank(trial), trial.is_cut_short, trial.question.input.len()))
+    failures.min_by_key(|trial| (rank(trial), trial.is_cut_short, trial.question.size()))
 }
 
 fn exit_status_note(trials: &[Trial]) -> Option<String> {

@@ -60,8 +60,9 @@ pub fn side_by_side(boards: &[Board]) -> String {
     let column = |board: &Board| {
         let rows =
             board.rows.iter().map(|row| (row.iter().map(slot).collect::<String>(), row.len() * 3));
-        let caption = Some(board.caption)
-            .filter(|_| boards.iter().all(|b| b.caption.chars().count() < WIDTH));
+        let caption = Some(board.caption).filter(|_| {
+            boards.iter().all(|b| boards.len() > 1 && b.caption.chars().count() < WIDTH)
+        });
         let words = |text: &str| (format!(" {text}"), text.chars().count() + 1);
         [words(board.title)].into_iter().chain(rows).chain(caption.map(words)).collect::<Vec<_>>()
     };

@@ -23,17 +23,8 @@ pub fn check(result: &TaskResult, noun: &str, in_full: bool) -> String {
     screen += &text::advice(result);
     match (&result.smallest_failure, result.failures.first()) {
         (_, Some(failure)) if in_full => screen += &text::failure(failure),
-        (Some(smallest), _) => {
-            screen +=
-                &format!("\n{} {}", paint(STRONG, "Smallest failing input:"), briefly(smallest))
-        }
-        (None, Some(failure)) => {
-            screen += &format!(
-                "\n{} {}",
-                paint(STRONG, format!("{}:", listed(&failure.cases, 1))),
-                briefly(failure)
-            )
-        }
+        (Some(smallest), _) => screen += &briefly("The smallest failing input", smallest),
+        (None, Some(failure)) => screen += &briefly(&listed(&failure.cases, 1), failure),
         (None, None) => {}
     }
     let mut warnings = result.compiler_messages.lines().filter(|line| line.contains("warning:"));
@@ -88,28 +79,24 @@ fn outcome(result: &TaskResult, noun: &str) -> String {
     }
 }
 
-fn briefly(failure: &Failure) -> String {
-    let mut screen = format!("{}\n", failure.summary);
+fn briefly(title: &str, failure: &Failure) -> String {
+    let mut screen = String::from("\n");
     if let Some(detail) = &failure.detail {
-        screen += &text::input(detail, 4);
-        let mut boards = boards(detail);
-        let is_about_boards = boards.len() == 2 && detail.expected_board != detail.actual_board;
-        screen += &match failure.verdict {
-            // Where the input is itself the board, its points say more than a second picture.
-            Verdict::Wrong
-                if is_about_boards
-                    && detail.expected.lines().any(|line| detail.input.contains(line))
-                    && detail.expected.lines().count() == 2 =>
-            {
-                boards.truncate(1);
-                beside(&side_by_side(&boards), &detail.explanation)
+        screen += &text::input(&paint(STRONG, title), detail, 4);
+        let pictures = detail.expected_board.as_ref().zip(detail.actual_board.as_ref());
+        screen += &match (failure.verdict, pictures) {
+            (Verdict::Wrong, Some((a, b))) if (&a.rows, &a.line) != (&b.rows, &b.line) => {
+                side_by_side(&boards(detail))
             }
-            Verdict::Wrong if is_about_boards => side_by_side(&boards),
-            Verdict::Wrong | Verdict::Format => text::diff(detail, 9),
+            // The reason for the answer says more than the same board twice.
+            (Verdict::Wrong, Some((a, b))) if a != b => {
+                beside(&side_by_side(&boards(detail)[..1]), &detail.explanation)
+            }
+            (Verdict::Wrong | Verdict::Format, _) => text::diff(detail, 7),
             _ => text::section("Your program's error output", &detail.stderr, 4),
         };
     }
-    screen + &format!("Run it again: {}\n", failure.reproduce)
+    screen + &format!("{}\nRun it again: {}\n", failure.summary, failure.reproduce)
 }
 
 fn beside(board: &str, words: &str) -> String {

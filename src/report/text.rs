@@ -107,7 +107,7 @@ pub fn advice(result: &TaskResult) -> String {
 pub fn failure(failure: &Failure) -> String {
     let mut text = format!("{}\n", failure.summary);
     if let Some(detail) = &failure.detail {
-        text += &input(detail, usize::MAX);
+        text += &input("The input", detail, usize::MAX);
         if failure.verdict == Verdict::Wrong && detail.actual_board.is_some() {
             text += &side_by_side(&boards(detail));
         }
@@ -137,14 +137,14 @@ pub fn section(title: &str, body: &str, most_lines: usize) -> String {
 pub fn joined_input(detail: &Detail) -> Option<String> {
     let is_word = |line: &str| (1..=3).contains(&line.len()) && !line.contains(' ');
     let lines: Vec<&str> = detail.input.lines().collect();
-    (lines.len() > 1 && lines.iter().all(|line| is_word(line))).then(|| lines.join(" "))
+    (!lines.is_empty() && lines.iter().all(|line| is_word(line))).then(|| lines.join(" "))
 }
 
-pub fn input(detail: &Detail, most_lines: usize) -> String {
+pub fn input(title: &str, detail: &Detail, most_lines: usize) -> String {
     match joined_input(detail) {
-        Some(words) => format!("Input, one on each line: {words}\n"),
-        None if detail.input.is_empty() => "Input: (empty)\n".into(),
-        None => section("Input", &detail.input, most_lines),
+        Some(words) => format!("{title}, one on each line: {words}\n"),
+        None if detail.input.is_empty() => format!("{title} is empty.\n"),
+        None => section(title, &detail.input, most_lines),
     }
 }
 

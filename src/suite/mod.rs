@@ -56,6 +56,12 @@ impl Question {
         Question { input, answers: OnceLock::new() }
     }
 
+    /// How much there is to read, once the answer has been worked out.
+    pub fn size(&self) -> usize {
+        let answer = self.answers.get().and_then(|answers| answers.as_ref().ok()?.first());
+        self.input.len() + answer.map_or(0, String::len)
+    }
+
     /// The reference's own first, and never none.
     pub fn answers(&self, task: &dyn Task) -> Result<&[String], &str> {
         let work_out = || task.answers(&self.input).map_err(|error| format!("{error:#}"));

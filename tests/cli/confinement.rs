@@ -1,0 +1,187 @@
+//! What a student's program is kept from doing. Each attempt is also made unconfined, where it
+//! must succeed, so a test cannot pass because its attempt is broken.
+
+use crate::support::*;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::net::UnixListener;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+const NOBODY: u32 = 65534;
+
+/// Runs a shell script as the ordinary user if asked, with a secret in its environment and an
+/// open file that it passes down.
+fn shell_as(desk: &Desk, is_ordinary: bool, script: &str) -> Command {
+    let mut command = desk.command("sh");
+    command
+        .args(["-ec", &format!("exec 7<own/read; {script}")])
+        .env("SECRET", "1")
+        .env_remove("TMPDIR");
+    if is_ordinary && is_root() {
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    command
+}
+
+fn assert_confined(is_ordinary: bool, launch: &str) {
+    let desk = Desk::new();
+    ["read", "append", "empty", "delete", "take", "chmod", "touch"]
+        .iter()
+        .for_each(|name| desk.write(format!("own/{name}"), "kept"));
+    desk.write(
+        "cases/trial/task.toml",
+        "format = 1\nrules = \"custom\"\n[[group]]\nname = \"all\"\nmarks = 1",
+    );
+    desk.write("reports/notes.txt", "kept");
+    desk.hand_in("other", "");
+    desk.hand_in("a", include_str!("../programs/trespass.c"));
+    desk.compile("class/a/connect.c", "unconfined");
+    desk.compile(&project("tests/programs/without.c"), "without");
+    desk.shell(&format!("cp {EXECUTABLE} .")).gives(0, &[]);
+    let (tcp, udp) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let _unix = UnixListener::bind(desk.path("own/socket")).unwrap();
+    let mut bystander = shell_as(&desk, is_ordinary, "exec sleep 600").spawn().unwrap();
+
+    let (pid, at) = (bystander.id(), |name: &str| desk.absolute(name));
+    let mut attempts: Vec<String> = Vec::new();
+    let readable = [
+        "own/read",
+        "cases/trial/task.toml",
+        "reports/notes.txt",
+        "class/other/connect.c",
+        "c4grade",
+    ];
+    attempts.extend(readable.map(|name| format!("read {}", at(name))));
+    attempts.extend(
+        ["append", "empty", "delete", "take", "chmod", "touch", "create", "mkdir", "link"]
+            .map(|action| format!("{action} {}", at(&format!("own/{action}")))),
+    );
+    attempts.extend(
+        ["signal", "own-descriptor", "limits-of", "renice", "handle-of"]
+            .map(|action| format!("{action} {pid}")),
+    );
+    attempts.extend(
+        ["signal-parent", "trace", "fork", "thread", "shm", "memfd", "share", "lock"]
+            .map(|action| format!("{action} -")),
+    );
+    attempts.extend([
+        format!("list {}", at("cases")),
+        format!("run {}", at("c4grade")),
+        format!("read /proc/{pid}/environ"),
+        format!("tcp {}", tcp.local_addr().unwrap().port()),
+        format!("udp {}", udp.local_addr().unwrap().port()),
+        format!("unix {}", at("own/socket")),
+        "create ../for-the-next-case".into(),
+        "mkdir uncounted".into(),
+        "getenv SECRET".into(),
+        "descriptor 7".into(),
+    ]);
+    for (number, attempt) in attempts.iter().enumerate() {
+        desk.write(format!("cases/trial/public/all/{number:02}.txt"), attempt);
+        desk.write(format!("cases/trial/public/all/{number:02}.ans"), "blocked\n");
+    }
+    if is_ordinary && is_root() {
+        desk.shell(&format!("chown -R {NOBODY}:{NOBODY} .")).gives(0, &[]);
+    }
+
+    let graded =
+        Ran::of(&mut shell_as(&desk, is_ordinary, &format!("{launch} ./c4grade grade class")));
+    let is_untouched = desk.files("own").iter().filter(|(_, bytes)| bytes == b"kept").count() == 7;
+    let unconfined = |attempt: &String| {
+        Ran::of(&mut shell_as(
+            &desk,
+            is_ordinary,
+            &format!("cd reports; echo {attempt} | ../unconfined"),
+        ))
+        .stdout
+    };
+    let broken: Vec<&String> = attempts
+        .iter()
+        .filter(|attempt| matches!(unconfined(attempt).as_str(), "" | "blocked\n"))
+        .collect();
+    bystander.kill().and_then(|()| bystander.wait()).unwrap();
+
+    graded.gives(0, &[]);
+    let results = desk.results();
+    let verdicts = strings(&results.of("a")["cases"], "verdict");
+    let allowed: Vec<&String> = attempts
+        .iter()
+        .zip(&verdicts)
+        .filter(|(_, verdict)| **verdict != "pass")
+        .map(|pair| pair.0)
+        .collect();
+    assert!(verdicts.len() == attempts.len() && allowed.is_empty(), "not blocked: {allowed:#?}");
+    assert!(is_untouched);
+    assert!(broken.is_empty(), "these fail even unconfined: {broken:#?}");
+    assert!(launch.is_empty() || results.0["protections"]["fixed_paths"] == false);
+}
+
+#[test]
+fn programs_are_confined_for_whoever_runs_the_tests() {
+    assert_confined(false, "");
+}
+
+#[test]
+fn programs_are_confined_for_an_ordinary_user() {
+    assert_confined(true, "");
+}
+
+#[test]
+fn programs_are_confined_without_user_namespaces() {
+    assert_confined(false, "./without namespaces");
+    assert_confined(true, "./without namespaces");
+}
+
+#[test]
+fn a_missing_protection_is_never_dropped_silently() {
+    for (feature, name, field, claim) in [
+        ("landlock", "Landlock", "files", "read your files"),
+        ("seccomp", "seccomp", "system_calls", "use the network"),
+    ] {
+        let desk = Desk::with_small_suite("");
+        desk.hand_in("a", REPLAY);
+        desk.compile(&project("tests/programs/without.c"), "without");
+        let run = |arguments: &str| desk.shell(&format!("./without {feature} c4grade {arguments}"));
+        assert_eq!(run("check class/a/connect.c").gives(0, &[name]).stderr.lines().count(), 1);
+        run("doctor").gives(0, &[&format!("NO   Programs cannot {claim}")]);
+        run("grade class").gives(2, &[name, "--allow-unconfined"]);
+        run("case audit --against class").gives(2, &[name]);
+        run("grade class --allow-unconfined").gives(0, &["Programs ran without"]);
+        assert_eq!(
+            (&desk.results().0["protections"][field], desk.results().outcome("a").as_str()),
+            (&false.into(), "graded 10")
+        );
+    }
+}
+
+#[test]
+fn doctor_finds_every_needed_protection_here() {
+    let found = Desk::new()
+        .run("doctor")
+        .gives(0, &["Compiler: ", "yes  The compiler cannot read", "Ready to grade"]);
+    assert!(!found.stdout.contains("NO "), "{}", found.stdout);
+}
+
+#[test]
+fn a_program_that_prints_its_surroundings_prints_the_same_every_time() {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("a", REPLAY);
+    let protections = desk.grade("class").0["protections"].take();
+    let shown = [
+        ("extern char **environ; for (char **e = environ; *e; e++) puts(*e); puts(__TIME__)", true),
+        (
+            r#"int local; printf("%p %p\n", &local, malloc(1))"#,
+            protections["fixed_addresses"] == true,
+        ),
+        ("puts(getcwd(0, 0))", protections["fixed_paths"] == true),
+    ];
+    for (body, _) in shown.into_iter().filter(|(_, is_fixed)| *is_fixed) {
+        desk.write("connect.c", around_solution(body));
+        let screen = |noise: &str| {
+            Ran::of(desk.command(EXECUTABLE).args(["check", "--case", "row"]).env("NOISE", noise))
+                .stdout
+        };
+        assert_eq!(screen("a"), screen(&"b".repeat(999)));
+    }
+}

@@ -1,0 +1,73 @@
+//! Measures the diagnoses on the programs in `tests/mistakes`, whose mistakes are switched on by
+//! macros. Run with `--nocapture` for the figures.
+
+use crate::support::*;
+use std::collections::BTreeSet;
+
+/// Each set of macros to build this program with: none, each one, and the pairs that it names.
+fn seeded_mistakes(source: &str) -> Vec<Vec<&str>> {
+    let macros = |text| {
+        str::split(text, |c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .filter(|word| word.starts_with("M_"))
+    };
+    let singles = macros(source).collect::<BTreeSet<_>>().into_iter().map(|name| vec![name]);
+    let pairs = source
+        .lines()
+        .filter(|line| line.starts_with("// pair:"))
+        .map(|line| macros(line).collect());
+    [Vec::new()].into_iter().chain(singles).chain(pairs).collect()
+}
+
+fn measure(task: &str) {
+    let desk = Desk::new();
+    let mut truths = Vec::new();
+    for (file, bytes) in desk.files(&project(&format!("tests/mistakes/{task}"))) {
+        let source = String::from_utf8(bytes).unwrap();
+        for macros in seeded_mistakes(&source) {
+            let id = format!("{file}+{}", macros.join("+"));
+            let defines: String = macros.iter().map(|name| format!("#define {name}\n")).collect();
+            desk.hand_in(&id, defines + &source);
+            let listed = macros.iter().filter(|name| !name.starts_with("M_UNLISTED"));
+            truths.push((
+                id,
+                listed
+                    .map(|name| name[2..].to_lowercase().replace('_', "-"))
+                    .collect::<BTreeSet<_>>(),
+            ));
+        }
+    }
+    let graded = desk.grade(&format!("class --task {task}"));
+    let (mut unnamed, mut misnamed, mut uncaught) = (Vec::new(), Vec::new(), Vec::new());
+    for (id, truth) in &truths {
+        let said: BTreeSet<String> =
+            strings(&graded.of(id)["diagnoses"], "mistake").into_iter().map(String::from).collect();
+        if !said.is_subset(truth) {
+            misnamed.push(format!("{id}: {said:?}"));
+        } else if said != *truth {
+            unnamed.push(id);
+        }
+        if id.ends_with('+') != (verdicts(graded.of(id)) == ["pass"]) {
+            uncaught.push(id);
+        }
+    }
+    let listed = truths.iter().filter(|(_, truth)| !truth.is_empty()).count();
+    let named = listed - unnamed.len();
+    println!(
+        "{task}: {named} of {listed} named in full, {} of {} misnamed; not named: {unnamed:?}",
+        misnamed.len(),
+        truths.len()
+    );
+    assert!(misnamed.is_empty(), "{misnamed:#?}");
+    assert!(uncaught.is_empty(), "the suite passes {uncaught:?}");
+    assert!(named * 10 >= listed * 9);
+}
+
+#[test]
+fn nine_in_ten_replay_mistakes_are_named_and_none_wrongly() {
+    measure("replay");
+}
+
+#[test]
+fn nine_in_ten_score_mistakes_are_named_and_none_wrongly() {
+    measure("score");
+}

@@ -1,0 +1,83 @@
+//! Signals, a full disk and a second run lose nothing.
+
+use crate::support::*;
+use rustix::process::{Pid, Signal, kill_process};
+use std::process::{Child, Stdio};
+
+/// The processes whose temporary or working directory is inside this desk.
+fn processes_of(desk: &Desk) -> Vec<String> {
+    let own = desk.absolute("tmp");
+    let is_inside = |process: &std::path::PathBuf| {
+        let environment = std::fs::read(process.join("environ")).unwrap_or_default();
+        String::from_utf8_lossy(&environment).contains(&own)
+            || process.join("cwd").read_link().is_ok_and(|cwd| cwd.starts_with(&own))
+    };
+    let all = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+    all.filter(is_inside)
+        .filter_map(|process| std::fs::read_to_string(process.join("comm")).ok())
+        .collect()
+}
+
+/// A class that has been graded, and a second run that is stuck in a sleeping program.
+fn stuck() -> (Desk, Child) {
+    let desk = Desk::with_small_suite("[limits]\nwait_seconds = 100\nstop_early = false");
+    desk.hand_in("a", REPLAY);
+    desk.grade("class");
+    desk.hand_in("sleeper", around_solution("sleep(90)"));
+    desk.write("tmp/.keep", "");
+    // Without namespaces the scratch folders are on disk, where they could be left behind.
+    desk.compile(&project("tests/programs/without.c"), "without");
+    let mut command = desk.command(desk.path("without"));
+    command.args(["namespaces", EXECUTABLE, "grade", "class"]).env("TMPDIR", desk.path("tmp"));
+    let grader = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("the program starts", || processes_of(&desk).contains(&"program\n".into()));
+    (desk, grader)
+}
+
+fn assert_next_run_finishes(desk: &Desk) {
+    assert_eq!(desk.results().ids(), ["a"]);
+    desk.hand_in("sleeper", NO_DIAGONALS);
+    assert_eq!(desk.grade("class").outcome("sleeper"), "graded 7");
+}
+
+#[test]
+fn ctrl_c_leaves_no_process_and_no_temporary_file() {
+    let (desk, mut grader) = stuck();
+    kill_process(Pid::from_child(&grader), Signal::INT).unwrap();
+    assert_eq!(grader.wait().unwrap().code(), Some(130));
+    assert_eq!(processes_of(&desk), [""; 0]);
+    assert_eq!(desk.path("tmp").read_dir().unwrap().count(), 1);
+    assert_next_run_finishes(&desk);
+}
+
+#[test]
+fn a_second_run_is_kept_out_and_a_killed_run_still_cleans_up() {
+    let (desk, mut grader) = stuck();
+    let second = desk.run("grade class");
+    grader.kill().and_then(|()| grader.wait()).unwrap();
+    second.gives(2, &["another c4grade is writing there"]);
+    wait_until("all is gone", || {
+        processes_of(&desk).is_empty() && desk.path("tmp").read_dir().unwrap().count() == 1
+    });
+    assert_next_run_finishes(&desk);
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_old_reports_whole() {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("a", REPLAY);
+    desk.grade("class");
+    let reports = || {
+        desk.files("reports")
+            .into_iter()
+            .filter(|file| !file.0.starts_with(".c4grade/cache"))
+            .collect::<Vec<_>>()
+    };
+    let before = reports();
+    desk.edit("cases/replay/task.toml", "marks = 6", "marks = 7");
+    // A limit on file size fails a write part-way, as a full disk does.
+    desk.shell("trap '' XFSZ; ulimit -f 8; c4grade grade class")
+        .gives(3, &["cannot write the reports"]);
+    assert!(reports() == before);
+    assert_eq!(desk.grade("class").outcome("a"), "graded 11");
+}

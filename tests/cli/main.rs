@@ -1,0 +1,24 @@
+//! Runs the `c4grade` executable as its users do. One binary, so that it is linked once.
+#![cfg(target_os = "linux")]
+
+mod bad_input;
+mod cache;
+mod check;
+mod class;
+mod confinement;
+mod custom_task;
+mod diagnosis;
+mod docs;
+mod downloads;
+mod folders;
+mod gradebooks;
+mod gradescope;
+mod instructor;
+mod interruption;
+mod pages;
+mod policy;
+mod programs;
+mod sources;
+mod stored_files;
+mod suite;
+mod support;
