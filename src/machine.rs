@@ -3,7 +3,7 @@
 use crate::cache::Cache;
 use crate::compile::{Build, Compiler, Source, executable};
 use crate::hash;
-use crate::problem::bad_input;
+use crate::problem::{bad_input, refuse};
 use crate::sandbox::reach::Secrets;
 use crate::sandbox::{End, Job, Limits, Program, Role, Run, Sandbox, User};
 use crate::shutdown::lock;
@@ -60,19 +60,18 @@ impl Machine {
 
     /// Tells a broken compiler or a bad flag from a student's mistake.
     pub fn prove_compiler(&self, flags: &[String]) -> Result<()> {
-        let text = "#include <stdio.h>\nint main(void) { return puts(\"ok\") < 0; }\n";
-        let build = self.build(&Source::of_text("trial.c", text), flags)?;
-        let cause = || {
-            let (version, messages) = (self.compiler().map(|c| &c.version), build.messages.trim());
-            Err(bad_input!(
-                "{} cannot build a small valid program with the flags `{}`:\n{messages}\n\
+        let build = self.build(&Source::trial(), flags)?;
+        if build.executable.is_none() {
+            refuse!(
+                "{} cannot build a small valid program with the flags `{}`:\n{}\n\
                  Check [compile] flags in task.toml, and that the C library's headers are \
                  installed (Debian, Ubuntu: `apt install build-essential`)",
-                version?,
-                flags.join(" ")
-            ))
-        };
-        if build.executable.is_some() { Ok(()) } else { cause() }
+                self.compiler()?.version,
+                flags.join(" "),
+                build.messages.trim()
+            );
+        }
+        Ok(())
     }
 
     /// The `Err` says why these bytes cannot be run.

@@ -77,9 +77,10 @@ pub fn heading(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The number in Moodle's `Participant 42`, in any language.
+/// The number in Moodle's `Participant 42`, in any language. Some have no space before it.
 fn participant(cell: &str) -> Option<&str> {
-    static PARTICIPANT: LazyLock<Regex> = pattern!(r"^[^\d@]*(?:\s|[^\x00-\x7f])(\d+)$");
+    static PARTICIPANT: LazyLock<Regex> =
+        pattern!(r"^(?:[A-Z][^\d@]{4,}|[^\d@]*[^\x00-\x7f][^\d@]*|[^\d@]+ )([1-9]\d*)$");
     Some(PARTICIPANT.captures(cell)?.get(1)?.as_str())
 }
 
@@ -161,7 +162,7 @@ impl Sheet {
         }
         let mut ids: Vec<&str> = columns.into_iter().map(|column| row.cell(column)).collect();
         if self.kind == Kind::Moodle {
-            ids[0] = participant(ids[0]).unwrap_or_default();
+            ids.insert(0, participant(ids[0]).unwrap_or_default());
         }
         ids.into_iter().filter(|id| !id.is_empty()).map(as_typed).collect()
     }
@@ -225,16 +226,16 @@ fn split(text: &str, delimiter: u8) -> Vec<Row> {
     rows
 }
 
-/// The widest row that names a column of ids, or else the row above Moodle's participants.
+/// The first row that names a column of ids, or else the row above Moodle's participants.
 fn header_among(rows: &[Row]) -> Option<usize> {
-    let top = || (0..rows.len().min(MOST_TITLE_ROWS)).rev();
+    let top = || 0..rows.len().min(MOST_TITLE_ROWS);
     let named = top().filter(|&at| ID_HEADINGS.iter().any(|name| rows[at].column(name).is_some()));
     let is_participant =
         |at: usize| rows.get(at).is_some_and(|row| participant(row.cell(0)).is_some());
-    let translated = || {
-        top().rfind(|&at| rows[at].width() >= 5 && !is_participant(at) && is_participant(at + 1))
-    };
-    named.max_by_key(|&at| rows[at].width()).or_else(translated)
+    let translated =
+        || top().find(|&at| rows[at].width() >= 5 && !is_participant(at) && is_participant(at + 1));
+    // A row of one cell may be a title.
+    named.min_by_key(|&at| rows[at].width() == 1).or_else(translated)
 }
 
 /// Where each cell of one record ends. As in the `csv` crate, a quote counts only if it opens a cell.
@@ -278,6 +279,19 @@ mod tests {
             let after = split(&String::from_utf8(sheet.with_cells(1, &changes)).unwrap(), b',');
             for (old, new) in sheet.rows.iter().zip(&after[1..]) {
                 prop_assert_eq!((old.cell(0), old.cell(2)), (new.cell(0), new.cell(2)));
+            }
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn any_bytes_are_refused_or_copied_unchanged(start in "(Identifier|Student,ID,Section|id;name|a,b,c,d,e\nP 1)?", rest: Vec<u8>) {
+            let bytes = [start.as_bytes(), &rest].concat();
+            if let Ok(sheet) = Sheet::parse(Path::new("s.csv"), &bytes) {
+                sheet.rows.iter().for_each(|row| drop((sheet.ids(row), sheet.name(row))));
+                assert_eq!(sheet.with_cells(0, &[]), bytes);
             }
         }
     }

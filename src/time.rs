@@ -98,4 +98,16 @@ mod tests {
             assert!(Time::parse(text).is_err(), "{text}");
         }
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn any_text_is_a_time_or_an_error_that_shows_the_form(text in "(-?[0-9]{1,5}|[ :/,TZ+é-]|PM|Mar|9999-12-31 23:59){0,9}") {
+            match Time::parse(&text) {
+                Ok(time) => drop((time.to_string(), time.in_zone(&TimeZone::UTC))),
+                Err(cause) => assert!(cause.contains("2026-03-01 23:59")),
+            }
+        }
+    }
 }

@@ -74,3 +74,25 @@ pub fn number_in<'de, D: Deserializer<'de>>(
     let cause = || D::Error::custom(format!("{number} is out of range; write {least} to {most}"));
     range.contains(&number).then_some(number).ok_or_else(cause)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::Settings;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn damaged_settings_are_read_or_refused_at_a_line(damage: Vec<(prop::sample::Index, u8)>) {
+            let mut bytes = include_str!("../cases/score/task.toml").replace("\n# due", "\n[deadline]\ndue").replace("# time_", "time_").into_bytes();
+            for (index, byte) in damage.into_iter().take(6) {
+                *index.get_mut(&mut bytes) = byte;
+            }
+            if let Err(faults) = parse::<Settings>(Path::new("t"), &crate::text::decode(&bytes)) {
+                prop_assert!(!faults.is_empty() && faults.iter().all(|fault| fault.starts_with("t:")));
+            }
+        }
+    }
+}

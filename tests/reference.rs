@@ -101,7 +101,7 @@ fn a_bad_board_is_refused_with_its_line_and_cause() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn mirroring_a_board_keeps_its_score(drops in prop::collection::vec((0..7usize, any::<bool>()), 0..50)) {

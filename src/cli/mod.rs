@@ -110,3 +110,32 @@ fn dispatch(Cli { command, common }: Cli) -> Result<Outcome> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_examples_parse(command: &clap::Command) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let examples: Vec<&str> =
+            help.lines().filter(|line| line.starts_with("  c4grade")).collect();
+        assert!(!examples.is_empty(), "`{}` has no example", command.get_name());
+        for example in examples {
+            let typed =
+                example.trim().split("  ").next().unwrap().split(['<', '>']).next().unwrap();
+            let pieces = typed.split('"').enumerate();
+            let words =
+                pieces.flat_map(|(at, piece)| piece.split(if at % 2 == 0 { ' ' } else { '"' }));
+            assert!(
+                Cli::try_parse_from(words.filter(|word| !word.is_empty())).is_ok(),
+                "{example}"
+            );
+        }
+        command.get_subcommands().for_each(assert_examples_parse);
+    }
+
+    #[test]
+    fn every_help_has_examples_that_parse() {
+        assert_examples_parse(&Cli::command());
+    }
+}

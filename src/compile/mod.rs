@@ -11,7 +11,7 @@ pub use toolchain::Compiler;
 
 use crate::sandbox::{End, Job, Limits, Run, Sandbox};
 use crate::text;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::time::Duration;
@@ -54,32 +54,29 @@ impl Compiler {
             return Ok(Build::refused(cause.clone()));
         }
         let mut run = self.attempt(sandbox, source, flags, self.fast_linker)?;
-        // The usual linker has the last word, so that having the fast one changes no grade.
-        let is_in_source =
-            String::from_utf8_lossy(&run.stderr).contains(&format!("{}:", source.name()));
-        let reached_linker = !is_in_source || String::from_utf8_lossy(&run.stderr).contains("ld");
-        if self.fast_linker && matches!(run.end, End::Exited(1..)) && reached_linker {
+        if is_machines_fault(&run) {
+            // A source can make the compiler say anything, so the words alone prove nothing.
+            let trial = self.attempt(sandbox, &Source::trial(), flags, false)?;
+            ensure!(
+                !is_machines_fault(&trial),
+                "the compiler cannot work: {}",
+                text::excerpt(trial.stderr, 300)
+            );
+        }
+        // The usual linker has the last word on what does not build.
+        if run.end != End::Exited(0) && matches!(run.end, End::Exited(_) | End::Signalled(_)) {
             run = self.attempt(sandbox, source, flags, false)?;
         }
         let messages = without_temporary_names(&text::excerpt(&run.stderr, MESSAGE_BYTES));
         let executable = run.collected.pop().filter(|bytes| !bytes.is_empty());
-        // Lines that quote the source are indented, so a student cannot plant these words there.
-        let own_lines =
-            messages.lines().filter(|line| !line.starts_with(' ') && !line.contains('#'));
-        let is_machines = |line: &&str| MACHINE_FAULTS.iter().any(|fault| line.ends_with(fault));
         Ok(match run.end {
             End::Exited(0) if executable.is_some() => {
                 Build { executable, messages, hints: Vec::new() }
             }
+            End::Exited(_) | End::Signalled(_) => {
+                Build { executable: None, hints: hints::for_failure(source, &messages), messages }
+            }
             End::StillWaiting => bail!("the compiler got no time to run; try fewer --jobs"),
-            End::Exited(_) | End::Signalled(_) => match own_lines.into_iter().find(is_machines) {
-                Some(line) => bail!("the compiler could not work: {line}"),
-                None => Build {
-                    executable: None,
-                    hints: hints::for_failure(source, &messages),
-                    messages,
-                },
-            },
             End::StillComputing | End::TooMuchMemory | End::TooMuchOutput => Build::refused(
                 "The compiler ran out of time, memory or space on this file. Look for a huge \
                  array with initial values, or an #include or macro that repeats itself."
@@ -108,6 +105,11 @@ impl Compiler {
         };
         sandbox.run(&self.program, &job, LIMITS)
     }
+}
+
+fn is_machines_fault(run: &Run) -> bool {
+    let messages = String::from_utf8_lossy(&run.stderr);
+    run.end != End::Exited(0) && MACHINE_FAULTS.iter().any(|fault| messages.contains(fault))
 }
 
 /// The linker names the compiler's temporary file, which differs from run to run.

@@ -60,6 +60,14 @@ impl Source {
         Source::new(name, text.as_bytes(), &|_| None)
     }
 
+    /// A program that any working compiler builds.
+    pub fn trial() -> Source {
+        Source::of_text(
+            "trial.c",
+            "#include <stdio.h>\nint main(void) { return puts(\"ok\") < 0; }\n",
+        )
+    }
+
     /// A file that the user named, compiled under `name`.
     pub fn on_disk(name: &str, path: &Path, bytes: &[u8]) -> Source {
         Source::new(name, bytes, &|neighbour| {

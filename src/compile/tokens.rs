@@ -76,4 +76,13 @@ mod tests {
         assert_ne!(of_ten("a = b + 1;"), of_ten("a = a + 1;"));
         assert_ne!(of_ten("a = b + 1;"), of_ten("a = b + 2;"));
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn every_token_of_any_text_is_where_it_says(text in "([a1 \n\"'\\\\é]|/\\*|\\*/|//|.){0,30}") {
+            of(&text).iter().for_each(|token| assert_eq!(&text[token.start..token.end()], token.text));
+        }
+    }
 }

@@ -169,7 +169,8 @@ impl Suite {
 
     /// A random input that a student may be shown, if the task can make and answer one.
     pub fn generated(&self, random: &mut task::Random, wanted: &[String]) -> Option<Question> {
-        let made = task::generate(&*self.task, random, wanted, 3000, &|input| self.may_show(input));
+        let made =
+            task::generate(&*self.task, random, wanted, 20_000, &|input| self.may_show(input));
         made.ok().flatten().filter(|_| self.task.has_reference()).map(Question::new)
     }
 }

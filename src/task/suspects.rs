@@ -22,6 +22,11 @@ pub trait Suspect: Copy {
 
     /// Text that is missing cannot be told from text that is there among extra text.
     fn omits_output(&self) -> bool;
+
+    /// Whether it allows right outputs as well as wrong ones for the same input.
+    fn is_loose(&self) -> bool {
+        false
+    }
 }
 
 /// What a program with some mistakes may print. In a pattern `#` is any number, `~` is some
@@ -82,10 +87,11 @@ impl<'a, I, S: Suspect> Inquiry<'a, I, S> {
         if theories.is_empty() && self.has_failures() {
             theories = pairs.filter(|theory| self.holds(theory)).collect();
         }
-        // Passing over extra text is the looser test, so it yields to a theory that needs none.
-        if theories.iter().any(|theory| theory.iter().all(Option::is_some)) {
-            theories.retain(|theory| theory.iter().all(Option::is_some));
-        }
+        // A theory that predicts just what happened beats one that only allows it.
+        let looseness =
+            |theory: &Theory<S>| theory.iter().filter(|s| s.is_none_or(|s| s.is_loose())).count();
+        let least = theories.iter().map(looseness).min();
+        theories.retain(|theory| Some(looseness(theory)) == least);
         let Some(first) = theories.first() else { return Default::default() };
         let is_in_all = |said: &Diagnosis| {
             theories.iter().all(|theory| theory.iter().any(|s| describe(s).mistake == said.mistake))

@@ -1,1 +1,85 @@
-//! x
+//! Runs the commands that the README and the docs show, page by page and in order.
+
+use crate::support::*;
+
+/// The files that the pages speak of.
+fn furnished() -> Desk {
+    let desk = Desk::new();
+    let (good, weak) = (REPLAY.as_bytes(), NO_DIAGONALS.as_bytes());
+    desk.write("connect.c", REPLAY);
+    desk.write("solution.c", REPLAY);
+    desk.write("connect1.txt", "3\n4\n");
+    desk.write(
+        "download.zip",
+        zipped(&[
+            ("s01_4801_91_connect.c", weak),
+            ("s02_4802_92_main.c", good),
+            ("s03_LATE_4803_93_connect.c", good),
+        ]),
+    );
+    desk.write("gradebook.csv", "Student,ID,Section,Lab 4 (1),Lab 5 (2)\nPoints Possible,,,5,10\nA,4801,,,\nB,4802,,,\nC,4803,,,\n");
+    desk.write("moodle.zip", zipped(&[("A_11_assignsubmission_file/connect.c", good)]));
+    desk.write(
+        "worksheet.csv",
+        "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 11,A,,,10\n",
+    );
+    desk.shell(&format!("cp -R {} .", project("examples"))).gives(0, &[]);
+    desk
+}
+
+/// A `toml` block that opens with a comment naming a file is added to that file.
+fn run_page(text: &str) -> usize {
+    let (desk, mut folder, mut count) = (furnished(), String::from("."), 0);
+    let ci = desk.read(&project(".ci/run")) + &desk.read(&project(".ci/install"));
+    for block in text.split("```").skip(1).step_by(2) {
+        if let Some((file, lines)) =
+            block.strip_prefix("toml\n# ").and_then(|rest| rest.split_once('\n'))
+        {
+            let path = format!("{folder}/{file}");
+            desk.write(
+                &path,
+                std::fs::read_to_string(desk.path(&path)).unwrap_or_default() + "\n" + lines,
+            );
+        }
+        for line in block.strip_prefix("sh\n").unwrap_or_default().lines() {
+            let command = line
+                .split(" #")
+                .next()
+                .unwrap()
+                .trim()
+                .replace("cargo run --release --", "c4grade");
+            count += 1;
+            match command.strip_prefix("cd ") {
+                Some(next) => folder += &format!("/{next}"),
+                // Cargo cannot be run from inside its own test, so CI runs these.
+                None if command.starts_with("cargo ") => assert_has(&ci, &[&command]),
+                None if command.contains("--watch") => {
+                    drop(desk.shell(&format!("timeout 1 {command}")).gives(124, &[]))
+                }
+                None => {
+                    drop(desk.shell(&format!("cd {folder}; HOME=$PWD; {command}")).gives(0, &[]))
+                }
+            }
+        }
+    }
+    count
+}
+
+#[test]
+fn every_command_in_the_docs_works() {
+    let desk = Desk::new();
+    let pages = desk.files(&project("docs")).into_iter().filter(|page| page.0.ends_with(".md"));
+    let counts = pages
+        .map(|page| String::from_utf8(page.1).unwrap())
+        .chain([desk.read(&project("README.md"))])
+        .map(|page| run_page(&page));
+    assert!(counts.sum::<usize>() > 30);
+}
+
+#[test]
+fn the_source_map_names_every_module() {
+    let map = Desk::new().read(&project("docs/design.md"));
+    for entry in std::fs::read_dir(project("src")).unwrap().flatten() {
+        assert_has(&map, &[&format!("`{}", entry.file_name().display())]);
+    }
+}

@@ -1,1 +1,136 @@
-//! x
+//! Downloads from each learning management system, zipped and unpacked.
+
+use crate::support::*;
+
+const GOOD: &[u8] = REPLAY.as_bytes();
+const WEAK: &[u8] = NO_DIAGONALS.as_bytes();
+const DEADLINE: &str = "[deadline]\ndue = \"2026-09-24 21:30\"\ntime_zone = \"America/Toronto\"";
+
+/// Each expected line is "id|name|lms id|outcome".
+#[track_caller]
+fn assert_read_as(layout: &str, files: &[(&str, &[u8])], expected: &[&str]) -> Desk {
+    let desk = Desk::with_small_suite(DEADLINE);
+    desk.write("download.zip", zipped(files));
+    files.iter().for_each(|(name, bytes)| desk.write(format!("unpacked/download/{name}"), bytes));
+    for source in ["unpacked", "unpacked/download", "download.zip"] {
+        let graded = desk.grade(source);
+        let line = |id: &&str| {
+            let field = |name: &str| graded.student(id)[name].as_str().unwrap_or("");
+            format!("{id}|{}|{}|{}", field("name"), field("lms_id"), graded.outcome(id))
+        };
+        assert_eq!(graded.ids().iter().map(line).collect::<Vec<_>>(), expected, "{source}");
+        assert_eq!(graded.0["layout"], layout);
+    }
+    desk
+}
+
+#[test]
+fn canvas() {
+    let files = [
+        ("s01_4801_990001_connect-1.c", GOOD),
+        ("s01_4802_990002_connect.c", WEAK),
+        ("é_2024_4803_990003_connect-12.c", GOOD),
+        ("s04_4804_990004_2024_10_connect.c", GOOD),
+        ("s05_LATE_4805_990005_connect.c", GOOD),
+        ("s06_4806_990006_connect.c", GOOD),
+        ("s06_4806_990007_connect-1.c", WEAK),
+        ("s07_4807_text.html", b"<p>"),
+        ("s08_4808_990008_connect.c", b"#include \"game.h\""),
+        ("s08_4808_990009_game-2.h", GOOD),
+        ("LATE_anon_aB3x_990010_connect.c", GOOD),
+    ];
+    let expected = [
+        "4801|s01|4801|graded 10",
+        "4802|s01|4802|graded 7",
+        "4803|é_2024|4803|graded 10",
+        "4804|s04|4804|wrong-name 0",
+        "4805|s05|4805|graded 10",
+        "4806|s06|4806|ambiguous null",
+        "4807|s07|4807|missing 0",
+        "4808|s08|4808|graded 10",
+        "aB3x||aB3x|graded 10",
+    ];
+    let graded = assert_read_as("canvas", &files, &expected).results();
+    assert_has(&graded.of("4805")["flags"].to_string(), &["LATE but gives no time"]);
+    assert!(graded.of("4805")["submitted"].is_null());
+}
+
+#[test]
+fn moodle() {
+    let inner = zipped(&[("connect.c", GOOD)]);
+    let files = [
+        ("Student One_11_assignsubmission_file/connect.c", GOOD),
+        ("Student One_12_assignsubmission_file_/connect.c", WEAK),
+        ("Teilnehmer_13_assignsubmission_file_connect.c", GOOD),
+        ("Student Four_14_assignsubmission_file/my_work.zip", &inner),
+        ("Student Five_15_assignsubmission_onlinetext/onlinetext.html", b""),
+        ("Default group_assignsubmission_file/connect.c", GOOD),
+    ];
+    let expected = [
+        "11|Student One|11|graded 10",
+        "12|Student One|12|graded 7",
+        "13|Teilnehmer|13|graded 10",
+        "14|Student Four|14|graded 10",
+        "15|Student Five|15|missing 0",
+        "Default group|Default group||graded 10",
+    ];
+    assert_read_as("moodle", &files, &expected);
+}
+
+#[test]
+fn blackboard() {
+    let receipt = "Name: Student One (s_01)\r\nAssignment: Lab_5\r\n\r\nFiles:\r\n\tOriginal filename: connect.c\r\n\
+                   \tFilename: Lab_5_s_01_attempt_2026-09-24-20-00-00_connect(1).c\r\n";
+    let files = [
+        ("Lab_5_s_01_attempt_2026-09-24-20-00-00.txt", receipt.as_bytes()),
+        ("Lab_5_s_01_attempt_2026-09-24-20-00-00_connect(1).c", GOOD),
+        ("Lab_5_s_01_attempt_2026-09-23-20-00-00_connect.c", WEAK),
+        ("Lab_5_t_02_attempt_2026-09-24-21-31-00_connect.c", GOOD),
+    ];
+    assert_read_as("blackboard", &files, &["s_01|Student One|s_01|graded 10", "t_02||t_02|late 0"]);
+}
+
+#[test]
+fn brightspace() {
+    let files = [
+        ("71-500 - Student One - Sep 24, 2026 1015 AM/connect.c", GOOD),
+        ("71-500 - Student One - Sep 24, 2026 926 PM/connect.c", WEAK),
+        ("71-500 - Student One - Sep 25, 2026 1201 AM/connect.c", GOOD),
+        ("72-500 - Student Two - Sep 4, 2026 926 PM - connect.c", GOOD),
+        ("73-500 - Student Three - Sep 4, 2026 926 PM - lab - connect.c", GOOD),
+        ("index.html", b""),
+    ];
+    let expected = [
+        "71-500|Student One|71|graded 7",
+        "72-500|Student Two|72|graded 10",
+        "73-500|Student Three|73|wrong-name 0",
+    ];
+    let desk = assert_read_as("brightspace", &files, &expected);
+    let report = desk.read("reports/students/71-500/report.txt");
+    assert_has(
+        &report,
+        &[
+            "handed in 2026-09-24 21:26:00 America/Toronto",
+            "not graded: 2026-09-24 10:15:00",
+            "2026-09-25 00:01:00",
+        ],
+    );
+}
+
+#[test]
+fn gradescope() {
+    let metadata = "---\nsubmission_1:\n  :submitters:\n  - :name: Student One\n    :sid: '007'\n    :email: s01@example.edu\n  \
+        - :name: \"Student T\\xE9\"\n    :sid:\n    :email: s02@example.edu\n  :created_at: 2026-09-25 01:29:00.000000000 Z\n\
+        submission_2:\n  :submitters:\n  - :name: Student Three\n    :sid: 33\n  :created_at: 2026-09-24 18:45:00.1 -07:00\n";
+    let files = [
+        ("assignment_9_export/submission_metadata.yml", metadata.as_bytes()),
+        ("assignment_9_export/submission_1/connect.c", GOOD),
+        ("assignment_9_export/submission_2/connect.c", GOOD),
+    ];
+    let expected = [
+        "007|Student One|007|graded 10",
+        "33|Student Three|33|late 0",
+        "s02@example.edu|Student Té||graded 10",
+    ];
+    assert_read_as("gradescope", &files, &expected);
+}

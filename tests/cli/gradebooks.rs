@@ -1,1 +1,141 @@
-//! x
+//! From results to the sheet or zip that goes back to the LMS.
+
+use crate::support::*;
+
+const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Lab 4 (71),Lab 5 (72),Current Score\r\n\
+    ,,,,,Manual Posting,Manual Posting,\r\n\
+    \"    Points Possible\",,,,,10.00,25.00,(read only)\r\n\
+    \"Ëin, Student\",1,0002,s01,\"A\",3.50,@1,=35\r\n\
+    \"Two, Student\",2,0001,s02,A,4,@2,\r\n\
+    \"Three, Student\",3,0003,s03,A,,EX,\r\n\
+    \"Four, Student\",4,0004,s04,A,,,\r\n\
+    \"Five, Student\",5,0005,s05,A,,@5,\r\n";
+
+fn canvas(cells: [&str; 3]) -> String {
+    CANVAS.replace("@1", cells[0]).replace("@2", cells[1]).replace("@5", cells[2])
+}
+
+fn graded_from_canvas() -> Desk {
+    let desk = Desk::with_small_suite("");
+    let (good, weak) = (REPLAY.as_bytes(), NO_DIAGONALS.as_bytes());
+    let files = [
+        ("a_1_91_connect.c", good),
+        ("b_2_92_connect.c", weak),
+        ("c_3_93_connect.c", good),
+        ("d_4_94_connect.c", good),
+        ("d_4_95_connect-1.c", weak),
+        ("gone_9_99_connect.c", good),
+    ];
+    desk.write("download.zip", zipped(&files));
+    desk.write("sheet.csv", canvas(["", "1", ""]));
+    desk.grade("download.zip");
+    desk
+}
+
+#[test]
+fn a_canvas_sheet_comes_back_with_only_its_scores_changed() {
+    let desk = graded_from_canvas();
+    desk.run("export canvas sheet.csv").gives(2, &["--column", "`Lab 4 (71)`, `Lab 5 (72)`"]);
+    let remarks = [
+        "Filled in 2 scores",
+        "left as EX:\n  c (3)",
+        "left as it was:\n  d (4)",
+        "Five, Student (5)",
+        "sheet:\n  gone (9)",
+    ];
+    assert_eq!(
+        desk.run("export canvas sheet.csv --column lab5").gives(0, &remarks).stdout,
+        canvas(["25", "17.5", ""])
+    );
+    desk.grade("download.zip --roster sheet.csv");
+    assert_eq!(desk.run("export canvas sheet.csv --column 72").stdout, canvas(["25", "17.5", "0"]));
+    desk.run("export canvas sheet.csv --column 72 --out ./sheet.csv").gives(2, &["kept as it is"]);
+    desk.run("export moodle sheet.csv").gives(2, &["not a sheet from Moodle"]);
+}
+
+#[test]
+fn the_copy_is_saved_as_the_sheet_was() {
+    let desk = graded_from_canvas();
+    let european =
+        |sheet: &str| sheet.replace(',', ";").replace('.', ",").chars().map(|c| c as u8).collect();
+    let titled =
+        |sheet: &str| format!("\u{feff}Gradebook\n\n{}", sheet.to_uppercase()).into_bytes();
+    for save in [utf16, european, titled] {
+        desk.write("sheet.csv", save(&canvas(["", "1", ""])));
+        desk.run("export canvas sheet.csv --column 72 --out upload.csv").gives(0, &[]);
+        assert_eq!(
+            std::fs::read(desk.path("upload.csv")).unwrap(),
+            save(&canvas(["25", "17.5", ""]))
+        );
+    }
+}
+
+#[test]
+fn folders_named_by_login_match_a_canvas_sheet() {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("S02", NO_DIAGONALS);
+    desk.write("sheet.csv", canvas(["", "", ""]));
+    desk.grade("class");
+    assert_eq!(desk.run("export canvas sheet.csv --column 72").stdout, canvas(["", "17.5", ""]));
+}
+
+#[test]
+fn a_moodle_worksheet_is_roster_clock_and_gradebook_in_any_language() {
+    let desk = Desk::with_small_suite(
+        "[deadline]\ndue = \"2026-03-02 15:00\"\ntime_zone = \"UTC\"\npenalty_per_day = 0.5",
+    );
+    let files = [
+        ("Student_One_11_assignsubmission_file/connect.c", REPLAY.as_bytes()),
+        ("Student Two_12_assignsubmission_file/connect.c", NO_DIAGONALS.as_bytes()),
+    ];
+    desk.write("download.zip", zipped(&files));
+    let english = |[a, b, c]: [&str; 3]| {
+        format!(
+            "Identifier,\"Full name\",\"Email address\",Status,Grade,\"Maximum Grade\",\"Last modified (submission)\",\"Feedback comments\"\n\
+         \"Participant 11\",Student_One,s01@example.edu,Submitted,{a},100.00,\"Monday, 2 March 2026, 3:04 PM\",\"two\nlines\"\n\
+         \"Participant 12\",\"Student Two\",s02@example.edu,Submitted,{b},100.00,\"Monday, 2 March 2026, 2:04 PM\",\n\
+         \"Participant 13\",\"Student Three\",s03@example.edu,\"No submission\",{c},100.00,-,\n"
+        )
+    };
+    desk.write("sheet.csv", english(["", "", ""]));
+    desk.grade("download.zip --roster sheet.csv");
+    assert_eq!(desk.run("export moodle sheet.csv").stdout, english(["50", "70", "0"]));
+
+    let german = |[a, b]: [&str; 2]| {
+        format!(
+            "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert\n\
+         Teilnehmer/in11,A,a@example.edu,,{a},\"15,00\",-\nTeilnehmer/in12,B,b@example.edu,,{b},\"15,00\",-\n"
+        )
+    };
+    desk.write("german.csv", german(["", ""]));
+    assert_eq!(
+        desk.run("export moodle german.csv").gives(0, &[]).stdout,
+        german(["\"7,5\"", "\"10,5\""])
+    );
+
+    desk.run("export moodle-feedback").gives(0, &[]);
+    let mut zip =
+        zip::ZipArchive::new(std::fs::File::open(desk.path("feedback.zip")).unwrap()).unwrap();
+    let page = std::io::read_to_string(
+        zip.by_name("Student One_11_assignsubmission_file_report.html").unwrap(),
+    );
+    assert_eq!((page.unwrap(), zip.len()), (desk.read("reports/students/11/report.html"), 3));
+}
+
+#[test]
+fn with_two_tasks_one_is_chosen_or_both_are_added_up() {
+    let desk = Desk::new();
+    desk.write("class/s01/replay/connect.c", "oops");
+    desk.write("class/s01/score/connect.c", SCORE);
+    desk.write("sheet.csv", canvas(["", "", ""]));
+    desk.grade("class");
+    desk.run("export canvas sheet.csv --column 72").gives(2, &["choose with --task"]);
+    assert_eq!(
+        desk.run("export canvas sheet.csv --column 72 --task score").stdout,
+        canvas(["25", "", ""])
+    );
+    assert_eq!(
+        desk.run("export canvas sheet.csv --column 72 --task score --task replay").stdout,
+        canvas(["4.17", "", ""])
+    );
+}

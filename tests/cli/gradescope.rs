@@ -1,1 +1,62 @@
-//! x
+//! The autograder zip, unpacked and run as Gradescope does it.
+
+use crate::support::*;
+use serde_json::Value;
+
+fn installed(desk: Desk) -> Desk {
+    desk.run("export gradescope").gives(0, &[]);
+    let mut zip =
+        zip::ZipArchive::new(std::fs::File::open(desk.path("autograder.zip")).unwrap()).unwrap();
+    zip.extract(desk.path("autograder/source")).unwrap();
+    desk.compile(&project("tests/programs/without.c"), "without");
+    let script = "cd autograder; cp source/run_autograder .; mkdir submission results; AUTOGRADER_ROOT=$PWD bash source/setup.sh";
+    desk.shell(script).gives(0, &["c4grade 0."]);
+    desk
+}
+
+fn submit(desk: &Desk, name: &str, source: &str) -> Value {
+    desk.write(format!("autograder/submission/{name}"), source);
+    desk.shell("cd autograder; AUTOGRADER_ROOT=$PWD ../without landlock ./run_autograder")
+        .gives(0, &[]);
+    serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap()
+}
+
+#[test]
+fn a_submission_gets_its_score_and_public_feedback() {
+    let desk = installed(Desk::with_small_suite(""));
+    let results = submit(&desk, "connect.c", NO_DIAGONALS);
+    assert_eq!((&results["score"], &results["output_format"]), (&7.0.into(), &"text".into()));
+    assert_eq!(strings(&results["tests"], "status"), ["failed", "passed"]);
+    assert_eq!(strings(&results["tests"], "visibility"), ["after_published"; 2]);
+    assert_has(results["output"].as_str().unwrap(), &["Passed 2 of 2 public cases", "diagonal"]);
+    assert!(!results.to_string().contains("secret"));
+
+    let results = submit(&desk, "connect.c", "#include <conio.h>");
+    assert_eq!(results["score"], 0.0);
+    assert_has(results["tests"][0]["output"].as_str().unwrap(), &["only on Windows"]);
+}
+
+#[test]
+fn without_landlock_root_keeps_the_cases_and_results_from_programs() {
+    let desk = installed(Desk::with_small_suite(""));
+    let (case, forged) = (
+        desk.absolute("autograder/source/cases/replay/hidden/draws/secret-draw.txt"),
+        desk.absolute("autograder/results/forged"),
+    );
+    let pries = format!(r#"if (!fopen("{case}", "r") && !fopen("{forged}", "w")) solve()"#);
+    // Only root can change user, as it does on Gradescope. For anyone else the prying works.
+    assert_eq!(
+        submit(&desk, "connect.c", &around_solution(&pries))["score"],
+        if is_root() { 10.0 } else { 0.0 }
+    );
+    let includes = format!("#if __has_include(\"{case}\")\n#warning SEEN\n#endif\n{REPLAY}");
+    assert_eq!(submit(&desk, "connect.c", &includes).to_string().contains("SEEN"), !is_root());
+}
+
+#[test]
+fn a_task_with_its_own_programs_travels_whole() {
+    let desk = Desk::new();
+    desk.shell(&format!("cp -R {}/. .", project("examples/custom"))).gives(0, &[]);
+    let desk = installed(desk);
+    assert_eq!(submit(&desk, "pair.c", &desk.read("class/s02-same-twice/pair.c"))["score"], 7.5);
+}

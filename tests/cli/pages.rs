@@ -1,1 +1,104 @@
-//! x
+//! The pages: their content always, and their behaviour in headless Chromium where it is installed.
+
+use crate::support::*;
+
+const HOSTILE: &str = "<img src=x onerror=document.title='ran'>";
+
+fn graded_class() -> Desk {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("right", REPLAY);
+    desk.hand_in("weak", NO_DIAGONALS);
+    desk.hand_in("weak-copy", format!("// mine\n{}", NO_DIAGONALS.replace("main(", "main (")));
+    desk.hand_in("broken", "oops");
+    desk.hand_in(
+        HOSTILE,
+        around_solution(&format!("/* </pre>{HOSTILE} */ puts(\"</pre>{HOSTILE}\")")),
+    );
+    desk.hand_in("silent", "int main(void) { return 0; }");
+    desk.grade("class");
+    desk
+}
+
+/// What this expression comes to in the page, or `None` without a browser. CI must have one.
+fn in_browser(desk: &Desk, page: &str, expression: &str) -> Option<String> {
+    let browser = ["chromium", "chromium-browser", "google-chrome"].into_iter().find(|name| {
+        desk.command(name).arg("--version").output().is_ok_and(|o| o.status.success())
+    });
+    assert!(browser.is_some() || std::env::var_os("CI").is_none(), "CI has no Chromium");
+    // Without its own ban on scripts, so that only the escaping stands between text and code.
+    let probe = format!(
+        "<script>onload = () => document.body.textContent = 'RESULT ' + ({expression}) + ' END'</script>"
+    );
+    desk.write(
+        "probe.html",
+        desk.read(page).replace("script-src 'none'", "script-src 'unsafe-inline'") + &probe,
+    );
+    let flags = "--headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --user-data-dir=browser --dump-dom";
+    let dom = Ran::of(
+        desk.command(browser?)
+            .env("HOME", desk.path(""))
+            .args(flags.split(' '))
+            .arg(desk.path("probe.html")),
+    )
+    .gives(0, &["RESULT "])
+    .stdout;
+    Some(dom.split("RESULT ").nth(1)?.split(" END").next()?.into())
+}
+
+#[test]
+fn the_class_page_leads_with_who_needs_a_look_and_needs_no_other_file() {
+    let desk = graded_class();
+    let page = desk.read("reports/index.html");
+    let order = [
+        "Need a human look (1)",
+        "broken",
+        "histogram\"",
+        "Students by mistake",
+        "no-diagonals",
+        "nearly everyone fails",
+        "hidden/wins/secret-diagonal",
+        "same program but for",
+        "weak-copy",
+        "Students by group",
+    ];
+    order.iter().fold(&page[..], |rest, words| {
+        rest.split_once(words).unwrap_or_else(|| panic!("no `{words}` in its place")).1
+    });
+    assert!(
+        !page.contains("http:")
+            && !page.contains("https:")
+            && !page.contains("<link")
+            && !page.contains("<img")
+    );
+    assert_has(&desk.read("reports/staff/weak-copy.html"), &["// mine", "secret-diagonal"]);
+}
+
+#[test]
+fn the_table_sorts_and_filters() {
+    let script = "(() => { const table = document.querySelector('.students'), input = document.querySelector('input');
+        const shown = column => [...table.tBodies[0].rows].filter(r => r.offsetHeight).map(r => r.cells[column].textContent.trim());
+        const score = table.querySelectorAll('button')[2]; score.click(); score.click(); const sorted = shown(2);
+        input.value = 'DIAGONALS copy'; input.dispatchEvent(new Event('input'));
+        return [sorted, shown(0), document.title].join('|'); })()";
+    let seen = in_browser(&graded_class(), "reports/index.html", script);
+    assert!(
+        seen.as_deref().is_none_or(|seen| seen == "10,7,7,0,0,0|weak-copy|Class results"),
+        "{seen:?}"
+    );
+}
+
+#[test]
+fn a_students_page_draws_both_boards_and_keeps_text_as_text() {
+    let desk = graded_class();
+    let count =
+        "['.board', '.board i', '.line', '.diff'].map(s => document.querySelectorAll(s).length)";
+    let seen = in_browser(&desk, "reports/students/weak/report.html", count);
+    assert!(seen.as_deref().is_none_or(|seen| seen == "2,96,4,1"), "{seen:?}");
+    let seen = in_browser(
+        &desk,
+        &format!("reports/staff/{HOSTILE}.html"),
+        "[document.images.length, document.title.length]",
+    );
+    assert!(seen.is_none_or(|seen| seen == format!("0,{}", HOSTILE.len())));
+    assert!(!desk.read(&format!("reports/staff/{HOSTILE}.html")).contains("<img"));
+}

@@ -81,9 +81,14 @@ fn goal(random: &mut Random, order: &Order) -> Option<Goal> {
         });
     }
 
+    let is_last_slot_on_top = length == Some(SLOTS);
+    let can_come_last =
+        |line: &Line| !is_last_slot_on_top || line.slots.iter().any(|slot| slot.0 == 0);
     let named = Line::all().iter().find(|line| order.has(&of_line(line)));
-    let lines: Vec<&Line> =
-        Line::all().iter().filter(|line| order.allows(line.direction)).collect();
+    let lines: Vec<&Line> = Line::all()
+        .iter()
+        .filter(|line| order.allows(line.direction) && can_come_last(line))
+        .collect();
     let line = named.or(lines.choose(random).copied())?;
     let any_length = order.has("long-line").then(|| random.random_range(5..=7));
     let extra =
@@ -100,6 +105,9 @@ fn goal(random: &mut Random, order: &Order) -> Option<Goal> {
     let place = match order.number_after("last-disc-") {
         Some(place) => place.checked_sub(1)?,
         None if line.direction == Direction::Vertical => 0,
+        None if is_last_slot_on_top && line.direction != Direction::Horizontal => {
+            slots.iter().position(|slot| slot.0 == 0)?
+        }
         None => random.random_range(extra.min(3)..4),
     };
     let winning_slot = *slots.get(place)?;

@@ -77,6 +77,10 @@ impl Suspect for Mistake {
         matches!(self, DrawNotPrinted | SevenColumns)
     }
 
+    fn is_loose(&self) -> bool {
+        matches!(self, Misses(_) | ThreeWins | WrapsAround)
+    }
+
     fn diagnosis(&self) -> Diagnosis {
         let (id, text) = match *self {
             No(direction) => {
