@@ -72,7 +72,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        let (cpu_seconds, wait_seconds) = (1.0, 1.5);
+        let (cpu_seconds, wait_seconds) = (1.0, 1.2);
         Limits { cpu_seconds, wait_seconds, memory_mb: 256.0, output_kb: 256.0, stop_early: true }
     }
 }

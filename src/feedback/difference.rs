@@ -4,6 +4,7 @@ use super::format;
 use crate::judge::compare::{find_lines, squeeze};
 use crate::text::{self, one_line, printable};
 use similar::{ChangeTag, DiffOp, TextDiff};
+use std::collections::HashSet;
 use std::time::Duration;
 
 /// How many characters of a line are shown, and how many lines of a diff.
@@ -13,10 +14,13 @@ const DIFF_LINES: usize = 40;
 /// Of several right answers, the one that the program came nearest to.
 pub fn closest<'a>(answers: &'a [String], output: &[u8]) -> &'a str {
     let squeezed = squeeze(output);
+    let printed: HashSet<Vec<u8>> = lines(output).into_iter().map(squeeze).collect();
     let likeness = |answer: &&String| {
-        let shared =
+        let same_lines =
+            answer.lines().filter(|line| printed.contains(&squeeze(line.as_bytes()))).count();
+        let same_start =
             squeeze(answer.as_bytes()).iter().zip(&squeezed).take_while(|(a, b)| a == b).count();
-        (find_lines(answer, output).is_some(), shared)
+        (find_lines(answer, output).is_some(), same_lines, same_start)
     };
     answers.iter().rev().max_by_key(likeness).map_or("", String::as_str)
 }
@@ -135,6 +139,12 @@ mod tests {
             words.contains("character 5001") && words.contains("xGOOD`") && words.contains("xBAD`")
         );
         assert!(words.len() < 300 && diff(&expected, actual.as_bytes())[1].ends_with("xBAD"));
+    }
+
+    #[test]
+    fn a_right_choice_of_result_is_not_shown_as_a_difference() {
+        let answers = ["board\none end\n".to_owned(), "board\nother end\n".to_owned()];
+        assert_eq!(closest(&answers, b"bored\nother end\n"), answers[1]);
     }
 
     #[test]

@@ -5,6 +5,9 @@ use super::{board, text};
 use crate::results::{Results, Student, TaskResult};
 use anyhow::Result;
 use askama::Template;
+use askama::filters::{Html, Safe, escape};
+use regex_lite::Regex;
+use std::sync::LazyLock;
 
 /// In the head of every page, from `pages/base.html`.
 pub const SIGNATURE: &str = r#"<meta name="generator" content="c4grade">"#;
@@ -41,6 +44,13 @@ fn heat(task: &Overview, result: &TaskResult) -> Vec<Option<(usize, usize, usize
         Some((group.passed, group.total, shade))
     };
     task.record.groups.iter().map(cell).collect()
+}
+
+/// Text for a page, with what stands between backticks as code.
+fn prose(text: impl AsRef<str>) -> Safe<String> {
+    let escaped = escape(text.as_ref(), Html).map(|text| text.to_string()).unwrap_or_default();
+    static QUOTED: LazyLock<Regex> = crate::pattern!("`([^`]+)`");
+    Safe(QUOTED.replace_all(&escaped, "<code>$1</code>").into_owned())
 }
 
 fn diff_class(line: &str) -> &'static str {
