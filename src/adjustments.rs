@@ -2,6 +2,7 @@
 
 use crate::intake::Person;
 use crate::problem::{at_line, bad_input, suggestion};
+use crate::sheet::Identity;
 use crate::suite::Suite;
 use crate::time::Time;
 use crate::toml_file::{self, number_in};
@@ -49,64 +50,70 @@ pub struct Adjustment {
     pub place: String,
 }
 
-/// By student id, in the order of the file.
 #[derive(Default)]
-pub struct Adjustments(HashMap<String, Vec<Adjustment>>);
+pub struct Adjustments {
+    /// Of the file, if there is one.
+    pub hash: Option<String>,
+    /// By student id and task, in the order of the file.
+    listed: HashMap<(String, String), Vec<Adjustment>>,
+}
+
+/// `None` if there is no such file.
+pub fn hash_of(path: &Path) -> Option<String> {
+    Some(blake3::hash(files::read_text(path).ok()?.as_bytes()).to_string())
+}
 
 impl Adjustments {
+    /// Keeps those that are for these suites.
     pub fn read(path: &Path, people: &[Person], suites: &[Suite]) -> Result<Adjustments> {
         let text = files::read_text(path)?;
         let stored: Stored =
             toml_file::parse(path, &text).map_err(|faults| bad_input!("{}", faults.join("\n")))?;
-        let mut all = Adjustments::default();
+        let known = suites.first().map(|suite| suite.origin.tasks()).unwrap_or_default();
+        let mut listed = HashMap::<_, Vec<_>>::new();
         for spanned in stored.adjustment {
-            let line =
-                text.bytes().take(spanned.span().start).filter(|&byte| byte == b'\n').count() + 1;
+            let line = toml_file::line_at(&text, spanned.span().start);
             let fault = |cause: String| bad_input!("{}", at_line(path, line, cause));
             let mut adjustment = spanned.into_inner();
             adjustment.place = format!("{}:{line}", path.display());
             adjustment.replacement =
                 adjustment.replacement.map(|file| files::folder_of(path).join(file));
-            let known = suites.first().map(|suite| suite.origin.tasks()).unwrap_or_default();
-            if let Some(task) = adjustment.task.as_ref().filter(|task| !known.contains(task)) {
-                return Err(fault(format!(
-                    "there is no task `{task}`; write one of {}",
-                    known.join(", ")
-                )));
-            }
-            let affected: Vec<&Suite> =
-                suites.iter().filter(|suite| adjustment.is_for(suite)).collect();
-            if !affected.is_empty() {
-                adjustment.check(&affected).map_err(fault)?;
+            let task = adjustment.task_among(&known).map_err(fault)?;
+            if let Some(suite) = suites.iter().find(|suite| suite.name == task) {
+                adjustment.check(suite).map_err(fault)?;
                 let person = identify(&adjustment.student, people).map_err(fault)?;
-                all.0.entry(person.id.clone()).or_default().push(adjustment);
+                listed.entry((person.id.clone(), task)).or_default().push(adjustment);
             }
         }
-        Ok(all)
+        Ok(Adjustments { hash: hash_of(path), listed })
     }
 
     pub fn of(&self, person: &Person, suite: &Suite) -> Vec<&Adjustment> {
-        self.0
-            .get(&person.id)
-            .into_iter()
-            .flatten()
-            .filter(|adjustment| adjustment.is_for(suite))
-            .collect()
+        self.listed.get(&(person.id.clone(), suite.name.clone())).into_iter().flatten().collect()
     }
 }
 
 impl Adjustment {
-    fn is_for(&self, suite: &Suite) -> bool {
-        self.task.as_ref().is_none_or(|task| *task == suite.name)
+    fn task_among(&self, known: &[String]) -> Result<String, String> {
+        let choices = known.iter().map(|task| format!("`task = \"{task}\"`"));
+        let choices = choices.collect::<Vec<_>>().join(" or ");
+        match (&self.task, known) {
+            (Some(task), _) if known.contains(task) => Ok(task.clone()),
+            (Some(task), _) => Err(format!("there is no task `{task}`; write {choices}")),
+            (None, [only]) => Ok(only.clone()),
+            // Otherwise one assignment's appeal would carry over to the next.
+            (None, _) => Err(format!("it does not say which task it is for; add {choices}")),
+        }
     }
 
-    fn check(&self, suites: &[&Suite]) -> Result<(), String> {
+    fn check(&self, suite: &Suite) -> Result<(), String> {
         let changes_time = self.extension.is_some() || self.days_late.is_some();
         let changes_work = self.file.is_some()
             || self.replacement.is_some()
             || self.add.is_some()
             || self.score.is_some();
-        let most = suites[0].max_score();
+        let most = suite.max_score();
+        let needs_deadline = self.extension.is_some() || self.days_late > Some(0);
         Err(match self {
             _ if !changes_time && !changes_work && self.comment.is_none() => {
                 "it changes nothing; add extension, days_late, file, replacement, add, score or comment".into()
@@ -114,8 +121,7 @@ impl Adjustment {
             _ if (changes_time || changes_work) && self.reason.trim().is_empty() => {
                 "it has no `reason`; add one, which the student will see".into()
             }
-            _ if changes_work && suites.len() > 1 => "several tasks are being graded; add `task`".into(),
-            _ if changes_time && suites.iter().all(|suite| suite.settings.deadline.is_none()) => {
+            _ if needs_deadline && suite.settings.deadline.is_none() => {
                 "there is no deadline to be late for; add [deadline] to task.toml".into()
             }
             Adjustment { file: Some(_), replacement: Some(_), .. } => "write `file` or `replacement`, not both".into(),
@@ -133,11 +139,8 @@ impl Adjustment {
 /// By id, or else by any other id or the name, if that fits only one student.
 fn identify<'a>(wanted: &str, people: &'a [Person]) -> Result<&'a Person, String> {
     let is_alias = |person: &&Person| {
-        person
-            .ids()
-            .into_iter()
-            .chain(person.name.as_deref())
-            .any(|id| id.eq_ignore_ascii_case(wanted))
+        let Identity { ids, name } = person.identity();
+        ids.iter().chain(&name).any(|id| id.eq_ignore_ascii_case(wanted))
     };
     let exact = people.iter().find(|person| person.id == wanted);
     match (exact, &people.iter().filter(is_alias).collect::<Vec<_>>()[..]) {

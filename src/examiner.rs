@@ -1,7 +1,8 @@
 //! Puts inputs to one program, and keeps programs that never end cheap.
 //!
 //! Every case first gets [`FIRST_PASS`]. Those that did not finish then get the full limit, one
-//! from each group in turn, until [`MOST_TIMEOUTS`] have timed out. The rest are stopped early.
+//! from each group in turn, until [`MOST_TIMEOUTS`] have timed out. The rest are stopped early,
+//! unless a [`SAMPLE`] of the groups that got no turn, or any other case, shows it to be merely slow.
 //! Public cases go through all of this before hidden ones, so `check` and `grade` agree on them.
 
 use crate::judge::{Judgement, judge};
@@ -16,6 +17,8 @@ use std::time::Duration;
 /// Some thirty times what a typical solution needs.
 pub const FIRST_PASS: Duration = Duration::from_millis(30);
 pub const MOST_TIMEOUTS: usize = 5;
+
+const SAMPLE: Duration = Duration::from_millis(150);
 
 /// A slow program's remaining cases get this many times what its slowest finished case took.
 const SLACK: u32 = 4;
@@ -100,23 +103,37 @@ impl<'a> Examiner<'a> {
         queue.sort_by_cached_key(|&index| turn(index));
 
         let mut waiting = &queue[..];
+        let is_timeout =
+            |trial: &&Trial| trial.verdict() == Verdict::Timeout && !trial.is_cut_short;
         while !waiting.is_empty() {
-            let timeouts =
-                trials.iter().filter(|t| t.verdict() == Verdict::Timeout && !t.is_cut_short);
-            let slowest = trials.iter().filter_map(Trial::duration).max().unwrap_or_default();
             // No more run at once than could time out, so the outcome is that of running in turn.
-            let (count, allowance) = match MOST_TIMEOUTS.saturating_sub(timeouts.count()) {
-                0 if slowest < FIRST_PASS / 2 => return,
-                0 => (waiting.len(), Some(slowest * SLACK)),
-                left => (left.min(waiting.len()), None),
-            };
-            let (wave, rest) = waiting.split_at(count);
-            let again =
-                wave.par_iter().map(|&index| self.ask_case(&self.suite.cases[index], allowance));
-            for (&index, trial) in wave.iter().zip(again.collect::<Vec<_>>()) {
-                trials[index] = trial;
+            let left = MOST_TIMEOUTS.saturating_sub(trials.iter().filter(is_timeout).count());
+            if left == 0 {
+                break;
             }
+            let (wave, rest) = waiting.split_at(left.min(waiting.len()));
+            self.ask_again(trials, wave, None);
             waiting = rest;
+        }
+        let is_first_of_group = |&&index: &&usize| {
+            !(0..index)
+                .any(|at| group(at) == group(index) && trials[at].verdict() == Verdict::Timeout)
+        };
+        let samples: Vec<usize> = waiting.iter().filter(is_first_of_group).copied().collect();
+        self.ask_again(trials, &samples, Some(SAMPLE));
+
+        let slowest = trials.iter().filter_map(Trial::duration).max().unwrap_or_default();
+        if slowest >= FIRST_PASS / 2 {
+            let rest: Vec<usize> =
+                waiting.iter().copied().filter(|&at| trials[at].is_cut_short).collect();
+            self.ask_again(trials, &rest, Some(slowest * SLACK));
+        }
+    }
+
+    fn ask_again(&self, trials: &mut [Trial<'a>], indices: &[usize], allowance: Option<Duration>) {
+        let again = indices.par_iter().map(|&at| self.ask_case(&self.suite.cases[at], allowance));
+        for (&index, trial) in indices.iter().zip(again.collect::<Vec<_>>()) {
+            trials[index] = trial;
         }
     }
 }

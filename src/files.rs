@@ -32,6 +32,12 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text::decode(&read(path)?))
 }
 
+/// An ordinary file, by its path from another's folder.
+pub fn read_beside(other: &Path, name: &str) -> Option<Vec<u8>> {
+    let path = other.with_file_name(name);
+    path.symlink_metadata().ok()?.is_file().then(|| read(&path).ok())?
+}
+
 /// Replaces the file in one step, making its folder if need be.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     shutdown::uninterrupted(|| Ok(beside(path, bytes)?.persist(path).map(drop)?))

@@ -16,6 +16,11 @@ use std::time::Duration;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// Changes whenever a shared library is installed, the C library included.
+const LIBRARY_INDEX: &str = "/etc/ld.so.cache";
+/// A run that printed more is not remembered, so that memory stays flat.
+const MOST_REMEMBERED_BYTES: usize = 32 << 10;
+
 pub struct Machine {
     pub sandbox: Sandbox,
     pub cache: Cache,
@@ -23,6 +28,8 @@ pub struct Machine {
     pub builds_made: AtomicUsize,
     pub runs_made: AtomicUsize,
     secrets: Secrets,
+    /// All that a build or a run depends on, apart from the compiler and what it is given.
+    system: [u8; 32],
     compiler: Result<Compiler, String>,
 }
 
@@ -39,7 +46,10 @@ impl Machine {
         let (sandbox, compiler) =
             rayon::join(|| Sandbox::new(user, memory), || Compiler::find(cc, &secrets));
         let (builds_made, runs_made) = Default::default();
-        Ok(Machine { sandbox: sandbox?, cache, builds_made, runs_made, secrets, compiler })
+        let (sandbox, libraries) =
+            (sandbox?, Path::new(LIBRARY_INDEX).metadata().and_then(|file| file.modified()));
+        let system = hash::of(&(VERSION, sandbox.protections, user, libraries.ok())).into();
+        Ok(Machine { sandbox, cache, builds_made, runs_made, secrets, system, compiler })
     }
 
     pub fn compiler(&self) -> Result<&Compiler> {
@@ -48,7 +58,7 @@ impl Machine {
 
     pub fn build(&self, source: &Source, flags: &[String]) -> Result<Build> {
         let compiler = self.compiler()?;
-        let key = hash::of(&(VERSION, &compiler.identity, self.sandbox.protections, source, flags));
+        let key = hash::of(&(self.system, &compiler.identity, compiler.own_flags(), source, flags));
         if let Some(build) = self.cache.get(key) {
             return Ok(build);
         }
@@ -78,7 +88,7 @@ impl Machine {
     pub fn load(self: &Arc<Self>, role: Role, bytes: Vec<u8>) -> Result<Runner, String> {
         let static_memory = executable::static_memory(&bytes);
         let program = executable::program(role, bytes, &self.secrets)?;
-        let key = hash::of(&(VERSION, program.id, self.sandbox.protections, self.sandbox.user));
+        let key = hash::of(&(self.system, program.id));
         let known = Mutex::new(self.cache.get(key).unwrap_or_default());
         let has_news = AtomicBool::new(false);
         Ok(Runner { machine: self.clone(), program, static_memory, key, known, has_news })
@@ -103,14 +113,23 @@ impl Runner {
         }
         self.machine.runs_made.fetch_add(1, Relaxed);
         let mut run = self.machine.sandbox.run(&self.program, job, limits)?;
+        // This is what a machine that is short of memory does to a program, so it gets another go.
+        if run.end == End::Signalled(libc::SIGKILL) {
+            run = self.machine.sandbox.run(&self.program, job, limits)?;
+        }
         // The kernel kills a program whose arrays do not fit before it starts, as if it had crashed.
         let never_started =
             matches!(run.end, End::Signalled(_)) && run.cpu < Duration::from_millis(50);
         if never_started && self.static_memory > limits.memory * 4 {
             run.end = End::TooMuchMemory;
         }
-        lock(&self.known).insert(id, run.clone());
-        self.has_news.store(true, Relaxed);
+        // A tool's waiting is measured by the clock, and so depends on how busy the machine is.
+        let may_be_chance = run.end == End::Signalled(libc::SIGKILL)
+            || run.end == End::StillWaiting && self.program.role == Role::Tool;
+        if !may_be_chance && run.stdout.len() <= MOST_REMEMBERED_BYTES {
+            lock(&self.known).insert(id, run.clone());
+            self.has_news.store(true, Relaxed);
+        }
         Ok(run)
     }
 

@@ -4,8 +4,10 @@
 //! one needs `#[serde(default)]`. Text from students is already printable.
 
 use crate::files;
+use crate::intake::Layout;
 use crate::problem::refuse;
 use crate::sandbox::Protections;
+use crate::sheet::Identity;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -19,11 +21,13 @@ pub struct Results {
     /// The release of c4grade that wrote this.
     pub c4grade: String,
     /// The kind of folder or download that was graded.
-    pub layout: String,
+    pub layout: Layout,
     pub compiler: Option<String>,
     pub protections: Protections,
     pub roster_file: Option<String>,
     pub adjustments_file: Option<String>,
+    /// BLAKE3, so that a later edit of the file shows.
+    pub adjustments_hash: Option<String>,
     pub warnings: Vec<String>,
     pub tasks: Vec<TaskRecord>,
     pub students: Vec<Student>,
@@ -112,7 +116,7 @@ macro_rules! display_as_serialised {
         }
     )*};
 }
-display_as_serialised!(Status, Verdict);
+display_as_serialised!(Layout, Status, Verdict);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GroupResult {
@@ -229,6 +233,10 @@ impl Student {
     /// The id, with the name if there is one.
     pub fn label(&self) -> String {
         self.name.as_ref().map_or_else(|| self.id.clone(), |name| format!("{name} ({})", self.id))
+    }
+
+    pub fn identity(&self) -> Identity {
+        Identity::new(&self.id, &self.lms_id, &self.other_ids, &self.name)
     }
 
     /// What this student may be handed.

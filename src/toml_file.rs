@@ -25,8 +25,7 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Vec<Stri
             Ok(_) => return Err(faults),
             Err(error) => error,
         };
-        let start = error.span().map_or(0, |span| span.start);
-        let index = text.bytes().take(start).filter(|&byte| byte == b'\n').count();
+        let index = line_at(&text, error.span().map_or(0, |span| span.start)) - 1;
         let is_missing = error.message().starts_with("missing field");
         // A key can be missing because its faulty line was blanked, which is no second fault.
         if !is_missing || faults.is_empty() {
@@ -50,12 +49,21 @@ fn in_plain_words(message: &str, line: &str) -> String {
         "; add it".into()
     } else if line.contains(['“', '”', '‘', '’']) {
         "; write straight quotes, as in \"text\"".into()
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "; this line has a no-break space, so type its spaces again".into()
     } else if line.as_bytes().windows(3).any(has_decimal_comma) {
         "; write a decimal point, as in 0.5".into()
+    } else if message.starts_with("invalid type: string") && !message.contains("sequence") {
+        "; write it without quotes".into()
     } else {
         String::new()
     };
     message.replace("unknown variant", "unknown value") + &advice
+}
+
+/// The line of this byte, counted from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 
 /// The first line that is not a comment and holds this text, or else line 1.

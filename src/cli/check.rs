@@ -10,7 +10,7 @@ use crate::problem::{at_line, bad_input, refuse};
 use crate::report::style::{FAINT, WARNING, paint};
 use crate::report::terminal;
 use crate::results::Status;
-use crate::suite::{Origin, Question, Suite};
+use crate::suite::{Assignment, Origin, Question, Suite};
 use crate::{files, text};
 use anyhow::Result;
 use clap::Args;
@@ -31,20 +31,20 @@ Examples:
 pub struct Check {
     /// A C file or an executable [default: ./connect.c]
     file: Option<PathBuf>,
-    /// The task [default: the name of the program's folder if that is a task, else replay]
+    /// The task [default: the one that the program's folder or name shows, else replay]
     #[arg(long, value_name = "T")]
     task: Option<String>,
-    /// Run just this case, and show all of it
+    /// Run just this case, and show any failure in full
     #[arg(long, value_name = "NAME", conflicts_with_all = ["input", "all", "search"])]
     case: Option<String>,
-    /// Run just this input (- for stdin), and show all of it
+    /// Run just this input (- for stdin), and show any failure in full
     #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "search"])]
     input: Option<PathBuf>,
     /// Run the hidden cases too, if the suite has them
     #[arg(long)]
     all: bool,
     /// If the cases pass, try this many random inputs too
-    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "2000", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "2000", value_parser = count_of_inputs)]
     search: Option<u32>,
     /// Picks the inputs of --search
     #[arg(long, default_value_t = 1, requires = "search")]
@@ -115,7 +115,7 @@ impl Check {
         }
     }
 
-    /// As `grade` does, takes a folder that is named after a task to hold that task's program.
+    /// As `grade` does, goes by the name of the program's folder, and then by that of its file.
     fn task(&self, origin: &Origin) -> Result<String> {
         let folder =
             files::folder_of(self.file.as_deref().unwrap_or(Path::new(""))).canonicalize().ok();
@@ -123,7 +123,12 @@ impl Check {
             .tasks()
             .into_iter()
             .find(|task| folder.as_ref().is_some_and(|f| f.ends_with(task)));
-        origin.task(self.task.as_deref().or(by_folder.as_deref()))
+        let is_there = |name: &str| {
+            self.file.as_ref().map_or(Path::new(name).is_file(), |file| file.ends_with(name))
+        };
+        let asked = origin.assignments();
+        let by_name = Assignment::task_asking_for(&asked, is_there);
+        origin.task(self.task.as_deref().or(by_folder.as_deref()).or(by_name))
     }
 
     fn once(
@@ -139,6 +144,13 @@ impl Check {
                 "there is no {wanted} in this folder; go to the folder that holds it, or name your file: c4grade check FILE"
             );
         }
+        let shown = path.display().to_string();
+        if !path.is_file() && suite.origin.tasks().contains(&shown) {
+            refuse!("{shown}: that is a task, not a file; write `c4grade check --task {shown}`");
+        }
+        if suite.task.input_file().is_some_and(|input| path.ends_with(input)) {
+            refuse!("{shown}: that is an input, not a program; name it after --input");
+        }
         let bytes = files::read(path)?;
         let is_ready = executable::is_executable(&bytes)
             && path.extension().is_none_or(|ending| ending != "c");
@@ -146,7 +158,7 @@ impl Check {
         if !is_ready {
             machine.compiler()?;
         }
-        let work = Work { file: path.display().to_string(), bytes, source };
+        let work = Work { file: shown, bytes, source };
         let search = self.search.map(|inputs| Search { inputs: inputs as usize, seed: self.seed });
         let mut result = grading::assess(machine, suite, &work, scope, search);
         if result.status == Status::CompileError && !is_ready {
@@ -201,6 +213,11 @@ impl Check {
             Outcome::failed_if(!result.is_flawless())
         })
     }
+}
+
+fn count_of_inputs(word: &str) -> Result<u32, &'static str> {
+    let count = word.parse().ok().filter(|count| (1..=1_000_000).contains(count));
+    count.ok_or("write a number from 1 to 1000000, and name any file before --search")
 }
 
 /// Reads and validates an input that the user names.

@@ -3,14 +3,17 @@
 use super::options::Common;
 use super::{Outcome, output};
 use crate::export::{gradebook, gradescope, kit, moodle_feedback};
-use crate::files;
+use crate::grading::record;
 use crate::problem::refuse;
+use crate::report::style;
 use crate::results::Results;
 use crate::sheet::{Kind, Sheet};
 use crate::suite::Suite;
+use crate::text::one_line;
+use crate::{adjustments, files};
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const VISIBILITIES: [&str; 4] = ["visible", "after_due_date", "after_published", "hidden"];
 
@@ -92,7 +95,7 @@ pub struct Gradebook {
     /// The task whose scores to use; give it twice to add two up [default: the only one]
     #[arg(long, value_name = "T")]
     task: Vec<String>,
-    /// The column to fill, or a part of its heading [default: the only one]
+    /// The column to fill, or some words of its heading [default: the only one]
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
     /// The copy to write [default: stdout]
@@ -154,7 +157,7 @@ impl Gradebook {
             let shape = if kind == Kind::Canvas {
                 "the columns Student, ID and Section"
             } else {
-                "`Participant <number>` under Identifier in every row"
+                "`Participant <number>` under Identifier"
             };
             refuse!(
                 "{}: it is not a sheet from {kind:?}, which has {shape}; use the file as it was downloaded",
@@ -181,11 +184,40 @@ impl Gradebook {
                     out.display()
                 )
             }
+            Some(out)
+                if out.exists()
+                    && !Sheet::read(out).is_ok_and(|old| old.has_columns_of(&sheet)) =>
+            {
+                refuse!(
+                    "{}: it is not an earlier copy of this sheet, so it is kept; choose another --out",
+                    out.display()
+                )
+            }
             Some(out) => {
                 files::replace(out, &filled.bytes).map_err(|error| files::unwritable(out, error))?
             }
         }
         filled.remarks.iter().for_each(output::remark);
+        for warning in doubts(&results, tasks) {
+            output::remark(style::warning(&warning));
+        }
         Ok(())
     }
+}
+
+/// Why these scores may not be the ones to upload.
+fn doubts(results: &Results, tasks: &[String]) -> Vec<String> {
+    let wrong_task = |task: &String| {
+        record::wrong_task(results.rows().map(|(_, result)| result).filter(|r| r.task == *task))
+    };
+    let file = results.adjustments_file.as_deref().unwrap_or(adjustments::USUAL_FILE);
+    let edited = adjustments::hash_of(Path::new(file))
+        .filter(|now| Some(now) != results.adjustments_hash.as_ref())
+        .map(|_| {
+            format!(
+                "{} has changed since these results were made; grade again first.",
+                one_line(file)
+            )
+        });
+    tasks.iter().filter_map(wrong_task).chain(edited).collect()
 }

@@ -4,9 +4,9 @@ use super::options::{Common, Trust};
 use super::{Outcome, output};
 use crate::adjustments::{self, Adjustments};
 use crate::export::sources;
-use crate::grading::class::{Batch, Tasks};
-use crate::grading::record;
-use crate::intake::{self, roster};
+use crate::grading::class::Batch;
+use crate::grading::{record, regrade};
+use crate::intake::{self, Layout, Tasks, roster};
 use crate::problem::refuse;
 use crate::report::{folder, summary};
 use crate::results::{Results, Status};
@@ -30,6 +30,9 @@ pub struct Grade {
     /// The task [default: those that the students' folders name, else replay]
     #[arg(long, value_name = "T")]
     task: Option<String>,
+    /// Whose file names these are [default: recognised from the names]
+    #[arg(long, value_name = "KIND")]
+    layout: Option<Layout>,
     /// Where the reports go
     #[arg(long, default_value = "reports", value_name = "DIR")]
     out: PathBuf,
@@ -42,7 +45,7 @@ pub struct Grade {
     /// Show students the hidden cases that they failed
     #[arg(long)]
     reveal: bool,
-    /// Start afresh in --out, even if it holds another task's results
+    /// Start afresh in --out, whatever results it holds, and without the last run's files
     #[arg(long)]
     replace: bool,
     /// Compile and run everything again
@@ -63,7 +66,7 @@ impl Grade {
             .chain(self.sources.as_deref())
             .chain(origin.folder())
             .collect();
-        let mut class = intake::read(&self.submissions, &own, &origin.tasks())?;
+        let mut class = intake::read(&self.submissions, &own, &origin.assignments(), self.layout)?;
         let tasks = Tasks::choose(&class, &origin, self.task.as_deref())?;
 
         let private: Vec<&Path> = own
@@ -91,8 +94,17 @@ impl Grade {
             machine.compiler()?;
         }
 
-        let out = folder::Folder::claim(&self.out, &tasks.graded, self.replace)?;
-        let (roster_file, adjustments_file) = self.side_files(out.earlier.as_ref())?;
+        let out = folder::Folder::claim(&self.out, self.replace)?;
+        let earlier = out.earlier.as_ref().filter(|_| !self.replace);
+        if let Some(earlier) = earlier {
+            regrade::check(earlier, &self.out, &origin, &tasks.graded, &class)?;
+        }
+        let (roster_file, adjustments_file) = self.side_files(earlier)?;
+        class.warnings.extend(
+            out.earlier
+                .iter()
+                .flat_map(|last| regrade::dropped(last, &roster_file, &adjustments_file)),
+        );
         if let Some(path) = &roster_file {
             let needs_times = suites.iter().any(|suite| suite.settings.deadline.is_some());
             roster::apply(&mut class, &Sheet::read(path)?, needs_times)?;
@@ -119,7 +131,7 @@ impl Grade {
             sources::write(folder, &batch, &class.people)?;
         }
 
-        let (students, layout) = (counted(class.people.len(), "student"), class.layout.name());
+        let (students, layout) = (counted(class.people.len(), "student"), class.layout);
         output::say(format!(
             "Grading {students} ({layout}) on {} with {origin}",
             tasks.graded.join(" and ")
@@ -149,7 +161,7 @@ impl Grade {
             counted(builds, "build"),
             counted(runs, "run")
         ));
-        output::say(format!("\n{}", summary::closing(&results, out.earlier.as_ref())));
+        output::say(format!("\n{}", summary::closing(&results, earlier)));
         output::say(format!(
             "\nOpen {} for the class. Each student's report is in {}.",
             self.out.join("index.html").display(),
@@ -159,34 +171,17 @@ impl Grade {
         Ok(if has_errors { Outcome::HarnessFailed } else { Outcome::Done })
     }
 
-    /// The roster and the adjustments. A regrade keeps the last run's, so that forgetting a flag
-    /// cannot change a grade.
+    /// The roster and the adjustments.
     fn side_files(&self, earlier: Option<&Results>) -> Result<(Option<PathBuf>, Option<PathBuf>)> {
-        let kept = |named: &Option<PathBuf>, last: Option<&String>, flag: &str| match last
-            .map(PathBuf::from)
-        {
-            Some(last) if named.is_none() && !last.exists() => {
-                refuse!(
-                    "{}: the last run used this file, and it is gone; name it with {flag}, or pass --replace to go on without",
-                    last.display()
-                )
-            }
-            last => Ok(named.clone().or(last)),
-        };
+        let last = earlier.and_then(|earlier| earlier.roster_file.as_ref());
+        let roster = regrade::file(&self.roster, last, "--roster")?;
+        let last = earlier.and_then(|earlier| earlier.adjustments_file.as_ref());
         let usual = Some(PathBuf::from(adjustments::USUAL_FILE)).filter(|path| path.is_file());
-        let roster = kept(&self.roster, earlier.and_then(|e| e.roster_file.as_ref()), "--roster")?;
-        let adjustments = kept(
-            &self.adjustments,
-            earlier.and_then(|e| e.adjustments_file.as_ref()),
-            "--adjustments",
-        )?
-        .or(usual);
-        if let Some(path) = adjustments
-            .as_ref()
-            .filter(|_| self.out.canonicalize().ok() != std::env::current_dir().ok())
-            && path
-                .canonicalize()
-                .is_ok_and(|path| self.out.canonicalize().is_ok_and(|out| path.starts_with(out)))
+        let adjustments = regrade::file(&self.adjustments, last, "--adjustments")?.or(usual);
+        let out = self.out.canonicalize()?;
+        if let Some(path) = &adjustments
+            && path.canonicalize().is_ok_and(|path| path.starts_with(&out))
+            && std::env::current_dir().is_ok_and(|here| here != out)
         {
             refuse!(
                 "{}: it is inside --out, which holds only what can be made again; move it out",

@@ -3,10 +3,12 @@
 use crate::{files, text};
 use anyhow::Result;
 use serde::Serialize;
+use std::collections::HashSet;
 use std::path::Path;
 
 /// Far above any solution.
 const MOST_BYTES: usize = 1 << 20;
+/// Counts the files that are looked for, whether or not they are there.
 const MOST_INCLUDED_FILES: usize = 40;
 
 /// What files that are not C begin with.
@@ -39,13 +41,13 @@ impl Source {
             return Source { files: vec![(name.into(), Vec::new())], unfit };
         }
         let mut files = vec![(name.to_owned(), for_compiler(bytes))];
-        let mut next = 0;
+        let (mut next, mut sought) = (0, HashSet::from([name.to_owned()]));
         while let Some((includer, bytes)) = files.get(next) {
             let folder = includer.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
             for included in included_names(&String::from_utf8_lossy(bytes)) {
                 if let Some(path) = inside(&folder, &included)
-                    && files.len() <= MOST_INCLUDED_FILES
-                    && !files.iter().any(|(known, _)| *known == path)
+                    && sought.len() <= MOST_INCLUDED_FILES
+                    && sought.insert(path.clone())
                     && let Some(bytes) = neighbour(&path).filter(|bytes| bytes.len() <= MOST_BYTES)
                 {
                     files.push((path, for_compiler(&bytes)));
@@ -70,10 +72,7 @@ impl Source {
 
     /// A file that the user named, compiled under `name`.
     pub fn on_disk(name: &str, path: &Path, bytes: &[u8]) -> Source {
-        Source::new(name, bytes, &|neighbour| {
-            let path = path.with_file_name(neighbour);
-            path.symlink_metadata().ok()?.is_file().then(|| files::read(&path).ok())?
-        })
+        Source::new(name, bytes, &|neighbour| files::read_beside(path, neighbour))
     }
 
     pub fn read(name: &str, path: &Path) -> Result<Source> {
@@ -131,7 +130,14 @@ fn what_else(bytes: &[u8]) -> Option<String> {
 /// string prints as it would for its author.
 fn for_compiler(bytes: &[u8]) -> Vec<u8> {
     let is_wide = bytes.iter().take(8).any(|&byte| byte == 0) || bytes.starts_with(b"\xff\xfe");
-    if is_wide || str::from_utf8(bytes).is_ok() { text::decode(bytes).into() } else { bytes.into() }
+    if is_wide || str::from_utf8(bytes).is_ok() {
+        return text::decode(bytes).into();
+    }
+    // In GBK, Big5 and Shift JIS a character may end in the byte for `\`. At the end of a comment
+    // that would swallow the next line.
+    let is_false_join =
+        |at: usize| matches!(bytes[at - 1..], [0x80..=0xff, b'\\', b'\r' | b'\n', ..]);
+    (0..bytes.len()).map(|at| if at > 0 && is_false_join(at) { b'?' } else { bytes[at] }).collect()
 }
 
 fn included_names(text: &str) -> Vec<String> {

@@ -77,14 +77,22 @@ impl Compiler {
             // Each of these shortens every start of the program.
             flags.extend(["-no-pie", "-Wl,--as-needed"]);
         }
-        let lenience = match self.version.split_once("gcc version ") {
-            None => CLANG_LENIENCE.map(|name| format!("-Wno-error={name}")).into(),
-            // Before version 14 gcc accepts old-style C anyway, and warns about this flag.
-            Some((_, number)) => match number.split('.').next().and_then(|n| n.parse().ok()) {
-                Some(14u32..) => vec!["-fpermissive".to_owned()],
-                _ => Vec::new(),
-            },
-        };
+        let (name, number) = self.version.split_once(" version ").unwrap_or_default();
+        let major = number.split('.').next().and_then(|n| n.parse().ok()).unwrap_or(0u32);
+        let is_gcc = name.ends_with("gcc");
+        // A variable with no value would otherwise hold the kernel's random bytes now and then.
+        if major >= if is_gcc { 12 } else { 8 } {
+            flags.push("-ftrivial-auto-var-init=zero");
+        }
+        if !is_gcc && (8..16).contains(&major) {
+            flags.push("-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang");
+        }
+        // Before version 14 gcc accepts old-style C anyway, and warns about this flag.
+        if is_gcc && major >= 14 {
+            flags.push("-fpermissive");
+        }
+        let lenience =
+            CLANG_LENIENCE.iter().filter(|_| !is_gcc).map(|name| format!("-Wno-error={name}"));
         self.given_flags
             .iter()
             .cloned()

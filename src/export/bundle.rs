@@ -4,8 +4,10 @@ use crate::compile::executable::is_executable;
 use crate::files;
 use crate::problem::refuse;
 use anyhow::Result;
+use std::collections::HashMap;
 use std::io::{Cursor, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 
 #[derive(Default)]
@@ -16,18 +18,27 @@ impl Bundle {
         self.0.push((path.into(), contents.into()));
     }
 
-    /// As a zip if the path ends in `.zip`, and otherwise into a new or empty folder.
+    /// As a zip if the path ends in `.zip`, and otherwise into a folder that holds nothing else.
     pub fn write(&self, path: &Path) -> Result<()> {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
             return self.write_zip(path);
         }
-        if path.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        let wanted: HashMap<PathBuf, &Vec<u8>> =
+            self.0.iter().map(|(name, bytes)| (path.join(name), bytes)).collect();
+        let is_wanted = |file: &Path| {
+            wanted
+                .get(file)
+                .is_some_and(|&bytes| std::fs::read(file).is_ok_and(|old| old == *bytes))
+        };
+        let mut present = WalkDir::new(path).min_depth(1).into_iter().flatten();
+        if present.any(|entry| !entry.file_type().is_dir() && !is_wanted(entry.path())) {
             refuse!(
                 "{}: it is not empty, and old files would mix with new; remove it, or choose another",
                 path.display()
             );
         }
-        self.0.iter().try_for_each(|(name, bytes)| files::create(&path.join(name), bytes))
+        let mut absent = wanted.iter().filter(|(file, _)| !file.exists());
+        absent.try_for_each(|(file, bytes)| files::create(file, bytes))
     }
 
     pub fn write_zip(&self, path: &Path) -> Result<()> {

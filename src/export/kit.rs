@@ -4,8 +4,9 @@ use super::bundle::Bundle;
 use crate::compile::{Source, executable};
 use crate::files;
 use crate::problem::{bad_input, refuse};
-use crate::suite::{SETTINGS_FILE, Suite};
+use crate::suite::{Case, SETTINGS_FILE, Suite};
 use anyhow::Result;
+use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reader {
@@ -19,6 +20,12 @@ pub fn for_students(suites: &[Suite]) -> Result<Bundle> {
         "# Check your work\n\nPut your program in this folder, and run the command for its task here.\n\n",
     );
     for suite in suites {
+        if suite.cases.iter().all(Case::is_hidden) {
+            refuse!(
+                "{}: it has no public case for students to check with; add one with `c4grade case add --public`",
+                suite.folder().display()
+            );
+        }
         pack(&mut bundle, suite, Reader::Student)?;
         readme += &format!(
             "- `c4grade check --task {}` checks `{}`.",
@@ -40,19 +47,19 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: Reader) -> Result<()> {
     let root = format!("cases/{}", suite.name);
     let mut settings: toml::Table = suite.settings_text.parse()?;
     settings.remove("model");
-    let has_own_reference = suite.settings.custom.is_some() || !suite.task.has_reference();
+    let programs = suite.task.programs();
+    let has_own_reference = !programs.is_empty() || !suite.task.has_reference();
     if let Some(toml::Value::Table(custom)) = settings.get_mut("custom") {
         custom.remove("handout");
-        if reader == Reader::Student {
-            custom.retain(|key, _| key != "reference" && key != "generator");
-        }
-        for role in ["reference", "validator", "generator"] {
-            if let Some(toml::Value::String(name)) = custom.get_mut(role) {
-                let files = tool_files(suite, name, reader)?;
-                *name = format!("{role}/{}", files[0].0);
-                files
-                    .into_iter()
-                    .for_each(|(name, bytes)| bundle.add(format!("{root}/{role}/{name}"), bytes));
+        for (role, path) in programs {
+            if reader == Reader::Student && role != "validator" {
+                custom.remove(role);
+                continue;
+            }
+            let files = tool_files(suite, &path, reader)?;
+            custom.insert(role.into(), format!("{role}/{}", files[0].0).into());
+            for (name, bytes) in files {
+                bundle.add(format!("{root}/{role}/{name}"), bytes);
             }
         }
     }
@@ -71,18 +78,17 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: Reader) -> Result<()> {
 }
 
 /// A program of the task's own, and then the files that it includes.
-fn tool_files(suite: &Suite, name: &str, reader: Reader) -> Result<Vec<(String, Vec<u8>)>> {
-    let path = suite.folder().join(name);
-    let (name, bytes) = (name.rsplit('/').next().unwrap_or(name), files::read(&path)?);
+fn tool_files(suite: &Suite, path: &Path, reader: Reader) -> Result<Vec<(String, Vec<u8>)>> {
+    let (name, bytes) =
+        (path.file_name().unwrap_or_default().to_string_lossy(), files::read(path)?);
     let files = match executable::is_executable(&bytes) {
-        true => vec![(name.to_owned(), bytes)],
-        false => Source::on_disk(name, &path, &bytes).files().to_vec(),
+        true => vec![(name.into_owned(), bytes)],
+        false => Source::on_disk(&name, path, &bytes).files().to_vec(),
     };
-    let reference = suite.settings.custom.iter().flat_map(|custom| &custom.reference);
-    let secrets: Vec<_> = reference
-        .chain(&suite.settings.model)
-        .filter_map(|name| suite.folder().join(name).canonicalize().ok())
-        .collect();
+    let reference = suite.task.programs().into_iter().filter(|(role, _)| *role == "reference");
+    let model = suite.settings.model.iter().map(|name| suite.folder().join(name));
+    let solutions = reference.map(|(_, path)| path).chain(model);
+    let secrets: Vec<_> = solutions.filter_map(|path| path.canonicalize().ok()).collect();
     let is_secret = |name: &String| {
         path.with_file_name(name).canonicalize().is_ok_and(|file| secrets.contains(&file))
     };

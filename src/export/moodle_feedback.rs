@@ -11,7 +11,7 @@ use std::path::Path;
 
 /// With the students who have no participant number, and so get no file.
 pub fn bundle(results: &Results, reports: &Path) -> Result<(Bundle, Vec<String>)> {
-    if results.layout != Layout::Moodle.name() {
+    if results.layout != Layout::Moodle {
         refuse!(
             "{}: these results are not from a Moodle download; grade that, so that students have Moodle's numbers",
             reports.display()

@@ -102,16 +102,14 @@ pub fn diff(expected: &str, actual: &[u8]) -> Vec<String> {
     // Each changed line stands next to what it should be.
     let in_pairs = |op: &DiffOp| {
         let mut changes: Vec<_> = diff.iter_changes(op).collect();
-        if op.old_range().len() == op.new_range().len() {
-            changes.sort_by_key(|change| match change.old_index() {
-                Some(index) => index - op.old_range().start,
-                None => change.new_index().unwrap_or_default() - op.new_range().start,
-            });
-        }
+        changes.sort_by_key(|change| match change.old_index() {
+            Some(index) => index - op.old_range().start,
+            None => change.new_index().unwrap_or_default() - op.new_range().start,
+        });
         changes
     };
     let mut shown = Vec::new();
-    for (index, hunk) in diff.grouped_ops(3).iter().enumerate() {
+    for (index, hunk) in diff.grouped_ops(2).iter().enumerate() {
         shown.extend((index > 0).then(|| "  …".to_owned()));
         for change in hunk.iter().flat_map(in_pairs) {
             let line = match change.tag() != ChangeTag::Equal && is_invisible {

@@ -2,6 +2,7 @@
 
 use super::difference;
 use crate::examiner::{MOST_TIMEOUTS, Trial};
+use crate::judge::compare::find_lines;
 use crate::results::{Detail, Failure, Verdict};
 use crate::sandbox::{End, MOST_FILES, Run};
 use crate::suite::Suite;
@@ -118,6 +119,8 @@ fn detail(suite: &Suite, trial: &Trial) -> Option<Detail> {
     let expected = difference::closest(trial.question.answers(task).ok()?, &run.stdout);
     let actual = text::printable(&run.stdout);
     let line = difference::first_unlike_line(expected, &run.stdout);
+    // Among extra text there is no telling which board is meant as the answer.
+    let has_extra_text = find_lines(expected, &run.stdout).is_some_and(|extra| !extra.is_empty());
     let is_compared = matches!(trial.verdict(), Verdict::Wrong | Verdict::Format);
     Some(Detail {
         input: excerpt(input, SHOWN_BYTES),
@@ -127,6 +130,8 @@ fn detail(suite: &Suite, trial: &Trial) -> Option<Detail> {
         diff: if is_compared { difference::diff(expected, &run.stdout) } else { Vec::new() },
         explanation: excerpt(task.explain(input), SHOWN_BYTES),
         expected_board: task.picture(expected, line),
-        actual_board: task.picture(&actual.replace("\\r\n", "\n"), line),
+        actual_board: task
+            .picture(&actual.replace("\\r\n", "\n"), line)
+            .filter(|_| !has_extra_text),
     })
 }

@@ -23,6 +23,9 @@ use std::sync::Arc;
 /// How hard to look when only hidden cases fail.
 const USUAL_SEARCH: Search = Search { inputs: 300, seed: 1 };
 
+const NO_HINT: &str =
+    "Only hidden cases fail here. Try inputs at the limits of what the task allows.";
+
 /// The order in which failures are worth a student's attention.
 const MOST_USEFUL_FIRST: [Verdict; 6] = [
     Verdict::Crash,
@@ -93,8 +96,8 @@ impl<'a> Subject<'a> {
             if let Some(failing) =
                 failing.filter(|_| has_failures && !is_covered && !shown_groups.contains(&index))
             {
-                failing.hint =
-                    Some(crate::text::printable(&group.hint)).filter(|hint| !hint.is_empty());
+                let hint = if group.hint.is_empty() { NO_HINT } else { &group.hint };
+                failing.hint = Some(crate::text::printable(hint));
             }
         }
     }

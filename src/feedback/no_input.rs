@@ -46,7 +46,7 @@ pub fn diagnose(subject: &Subject, trials: &[Trial]) -> Option<Diagnosis> {
     }
     let wanted = suite.task.input_file();
     let place = wanted.map_or("standard input".into(), |name| {
-        format!("the file `{name}` in the current directory")
+        format!("a file that you open as `{name}`, with no folder before it")
     });
     let said = |mistake: &str, text: String| Some(Diagnosis { mistake: mistake.into(), text });
     let job = Job::with_input(input, wanted);
@@ -74,7 +74,7 @@ pub fn diagnose(subject: &Subject, trials: &[Trial]) -> Option<Diagnosis> {
         );
     }
     let text = format!(
-        "Your program prints the same thing for every input. The answer must come from what is in {place}."
+        "Your program prints the same thing for every input. The answer must come from its input, which is in {place}."
     );
     said("fixed-answer", text)
         .filter(|_| trial.verdict() == Verdict::Wrong && !usual.stdout.is_empty())

@@ -1,8 +1,11 @@
 //! The pipeline that `check` and `grade` share: from one program to its result.
 
 pub mod class;
+mod entry;
+mod mentions;
 mod policy;
 pub mod record;
+pub mod regrade;
 
 use crate::compile::{Source, tokens};
 use crate::examiner::{Examiner, Trial};
@@ -80,6 +83,11 @@ pub fn assess(
     }
     if result.passed * 2 < result.total {
         result.looks_like = text.and_then(|text| suite.task.mistaken_for(&text)).map(String::from);
+    }
+    if result.looks_like.is_some() {
+        // Any other cause would only mislead.
+        result.diagnoses.clear();
+        result.groups.iter_mut().for_each(|group| group.hint = None);
     }
     result
 }

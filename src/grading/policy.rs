@@ -29,10 +29,10 @@ impl<'a> Clock<'a> {
 
     /// A part of a day counts as a day. `None` without both a deadline and a time.
     pub fn days_late(&self, attempt: &Attempt) -> Option<u64> {
-        let Deadline { due, time_zone, .. } = self.deadline?;
         if let Some(days) = self.stated_days {
             return Some(days.into());
         }
+        let Deadline { due, time_zone, .. } = self.deadline?;
         let instant = |time: Time| Some(time.in_zone(time_zone)?.timestamp().as_second());
         let due = instant(self.extension.unwrap_or(*due))?;
         // A deadline of 23:59 lasts to the end of that minute.
@@ -41,11 +41,11 @@ impl<'a> Clock<'a> {
     }
 
     /// The latest attempt that is on time, or else the latest.
-    pub fn choose<'p>(&self, person: &'p Person) -> Option<&'p Attempt> {
+    pub fn choose<'p>(&self, all: impl Iterator<Item = &'p Attempt>) -> Option<&'p Attempt> {
         let is_late = |attempt: &Attempt| {
             self.days_late(attempt).map_or(attempt.is_marked_late, |days| days > 0)
         };
-        person.attempts.iter().rfind(|attempt| !is_late(attempt)).or(person.attempts.last())
+        all.max_by_key(|attempt| !is_late(attempt))
     }
 
     /// The share of the score that is kept, or `None` if the work is refused.
@@ -66,9 +66,7 @@ impl<'a> Clock<'a> {
         result.submitted = chosen.time.map(|time| self.show(time));
         let label = |attempt: &Attempt| match attempt.time {
             Some(time) => self.show(time),
-            None => {
-                if attempt.is_marked_late { "one marked late" } else { "an earlier one" }.into()
-            }
+            None => if attempt.is_marked_late { "one marked late" } else { "one on time" }.into(),
         };
         let others = person.attempts.iter().filter(|&attempt| !std::ptr::eq(attempt, chosen));
         if person.attempts.len() > 1 {
@@ -80,17 +78,29 @@ impl<'a> Clock<'a> {
         match (self.days_late(chosen), self.deadline) {
             (Some(days @ 1..), Some(deadline)) => {
                 let cost = match self.kept(Some(chosen)) {
-                    Some(kept) => format!("That costs {}% of the score", marks::to_hundredths(100.0 - kept * 100.0)),
+                    Some(kept) => format!(
+                        "That costs {}% of the score",
+                        marks::to_hundredths(100.0 - kept * 100.0)
+                    ),
                     None => "Late work is not accepted".into(),
                 };
-                let (late, due) = (text::counted(days as usize, "day"), self.show(self.extension.unwrap_or(deadline.due)));
+                let (late, due) = (
+                    text::counted(days as usize, "day"),
+                    self.show(self.extension.unwrap_or(deadline.due)),
+                );
                 result.notes.push(format!("Handed in {late} late, counting part of a day as one; it was due {due}. {cost}."));
             }
-            (None, _) if chosen.is_marked_late => result.flags.push(
-                "Canvas marks this LATE but gives no time, so no penalty was applied; settle it with \
-                 `days_late` in adjustments.toml"
-                    .into(),
-            ),
+            (None, deadline) if chosen.is_marked_late => {
+                let advice = match deadline {
+                    Some(_) => "settle it with `days_late` in adjustments.toml",
+                    None => {
+                        "add [deadline] to task.toml, or waive it with `days_late = 0` in adjustments.toml"
+                    }
+                };
+                result.flags.push(format!(
+                    "Canvas marks this LATE but gives no time, so no penalty was applied; {advice}"
+                ));
+            }
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use super::class::Batch;
 use crate::intake::Class;
-use crate::results::{FORMAT, Results, Student, TaskRecord};
+use crate::results::{FORMAT, Results, Student, TaskRecord, TaskResult};
 use crate::suite::Suite;
 use crate::text::{counted, one_line};
 use std::path::Path;
@@ -31,11 +31,12 @@ pub fn results(
     Results {
         format: FORMAT,
         c4grade: env!("CARGO_PKG_VERSION").into(),
-        layout: class.layout.name(),
+        layout: class.layout,
         compiler: compiler.map(|compiler| compiler.version.clone()),
         protections: batch.machine.sandbox.protections,
         roster_file: roster.and_then(absolute),
         adjustments_file: adjustments.and_then(absolute),
+        adjustments_hash: batch.adjustments.hash.clone(),
         warnings: class.warnings.iter().cloned().chain(of_tasks).collect(),
         tasks: batch.suites.iter().map(task).collect(),
         students,
@@ -66,18 +67,19 @@ fn warnings(suite: &Suite, class: &Class, students: &[Student]) -> Vec<String> {
             counted(untimed, "submission")
         ));
     }
-    let programs = students
-        .iter()
-        .flat_map(|student| &student.tasks)
-        .filter(|r| r.task == *task && r.source.is_some());
-    let others: Vec<&String> =
-        programs.clone().filter_map(|result| result.looks_like.as_ref()).collect();
-    if others.len() * 2 > programs.clone().count() {
-        let (count, all, other) = (others.len(), programs.count(), others[0]);
-        warnings.push(format!(
-            "WRONG TASK? {count} of {all} programs graded as `{task}` look like programs for `{other}`. \
-             Do not use these scores: grade again with `--task {other} --replace`."
-        ));
-    }
+    let own = students.iter().flat_map(|student| &student.tasks).filter(|r| r.task == *task);
+    warnings.extend(wrong_task(own));
     warnings
+}
+
+/// A warning, if most of one task's programs seem to be written for another.
+pub fn wrong_task<'a>(results: impl Iterator<Item = &'a TaskResult>) -> Option<String> {
+    let programs: Vec<_> = results.filter(|result| result.source.is_some()).collect();
+    let others: Vec<&String> = programs.iter().filter_map(|r| r.looks_like.as_ref()).collect();
+    let (count, all) = (others.len(), programs.len());
+    let (task, other) = (&programs.first()?.task, others.first()?);
+    (count * 2 > all).then(|| format!(
+        "WRONG TASK? {count} of {all} programs graded as `{task}` look like programs for `{other}`. \
+         Do not use these scores: grade again, adding `--task {other} --replace`."
+    ))
 }

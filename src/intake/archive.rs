@@ -2,8 +2,7 @@
 //! contents go into one nameless temporary file.
 
 use super::folder::LINK;
-use super::{Content, File, Person};
-use crate::files::is_clutter;
+use super::{Content, File, Person, is_clutter};
 use crate::shutdown::lock;
 use anyhow::{Context, Result, bail, ensure};
 use std::io::{self, BufReader, Cursor, Read, Seek, Write};
@@ -18,6 +17,7 @@ const DOWNLOAD: Allowance = Allowance { entries: 200_000, bytes: 4 << 30 };
 /// For all of one student's own archives together.
 const STUDENT: Allowance = Allowance { entries: 10_000, bytes: 128 << 20 };
 const DEEPEST_NESTING: usize = 3;
+const LONGEST_PATH: usize = 1000;
 
 const ARCHIVE_ENDINGS: [&str; 4] = [".zip", ".tar.gz", ".tgz", ".tar"];
 const READ_ENDINGS: [&str; 7] = [".c", ".h", ".inc", ".cpp", ".cc", ".txt", ".yml"];
@@ -131,6 +131,7 @@ impl<'a> Unpacker<'a> {
 
     fn zip(&mut self, reader: impl Read + Seek) -> Result<Vec<File>> {
         let mut zip = zip::ZipArchive::new(reader).context("it is a damaged zip")?;
+        ensure!(!zip.has_duplicate_names(), "it holds two files with the same path");
         self.spend(zip.len() as u64, 0)?;
         // The directory states the sizes, so an archive past the limit is refused unread.
         let mut listed = Vec::new();
@@ -194,6 +195,10 @@ fn describe(
     is_link: bool,
     size: u64,
 ) -> Option<(String, Option<Content>)> {
+    if name.len() > LONGEST_PATH {
+        let cause = format!("its path is over {LONGEST_PATH} bytes, so it was not read");
+        return Some((crate::text::shortened(name, 200), Some(Content::Refused(cause))));
+    }
     let parts: Vec<&str> =
         name.split(['/', '\\']).filter(|&part| !part.is_empty() && part != ".").collect();
     let last =

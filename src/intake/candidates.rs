@@ -1,7 +1,8 @@
 //! Which of a student's files is the program for a task. It never guesses between two.
 
-use super::{Class, File};
+use super::File;
 use crate::settings::Submission;
+use crate::suite::Assignment;
 use anyhow::Result;
 
 const SOURCE_ENDINGS: [&str; 4] = [".c", ".c.txt", ".cpp", ".cc"];
@@ -14,23 +15,39 @@ pub enum Found<'a> {
     Ambiguous(Vec<&'a File>),
 }
 
-/// The task whose folder a file is in, if any.
-pub fn task_of<'a>(file: &File, tasks: &'a [String]) -> Option<&'a str> {
-    let folders = file.path.rsplit_once('/')?.0.split('/');
-    let named = |folder: &str| tasks.iter().find(|task| task.eq_ignore_ascii_case(folder));
-    folders.filter_map(named).next().map(String::as_str)
+/// Under any name, and whether or not it can be read.
+pub(super) fn may_be_program(file: &File, asked: &Assignment) -> bool {
+    let stem = asked.executable();
+    file.refusal().is_some()
+        || file.name.as_ref().is_none_or(|name| name == stem || is_source_name(name, stem))
 }
 
-/// The tasks that have folders in this class. `None` stands for programs outside such folders.
-pub fn tasks_seen<'a>(class: &Class, tasks: &'a [String]) -> Vec<Option<&'a str>> {
-    let files =
-        class.people.iter().flat_map(|person| &person.attempts).flat_map(|attempt| &attempt.files);
-    let is_program = |file: &&File| {
-        file.path.ends_with(".c") || !file.path.rsplit('/').next().unwrap_or("").contains('.')
+fn is_source_name(name: &str, stem: &str) -> bool {
+    let name = name.to_lowercase();
+    SOURCE_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || name == format!("{}.txt", stem.to_lowercase())
+}
+
+/// The one file whose path is this, or ends in it.
+pub fn by_path<'a>(files: &'a [File], wanted: &str) -> Option<&'a File> {
+    let mut endings = files.iter().filter(|file| file.path.ends_with(&format!("/{wanted}")));
+    let by_ending = endings.next().filter(|_| endings.next().is_none());
+    files.iter().find(|file| file.path == wanted).or(by_ending)
+}
+
+/// Reads a file by its path from another's folder, under the name that the student gave it.
+pub fn beside(from: &File, path: &str, all: &[File]) -> Option<Vec<u8>> {
+    let in_folder_of = |file: &File, name: &str| {
+        file.path.rsplit_once('/').map_or(name.into(), |(folder, _)| format!("{folder}/{name}"))
     };
-    let seen: std::collections::BTreeSet<_> =
-        files.filter(is_program).map(|file| task_of(file, tasks)).collect();
-    seen.into_iter().collect()
+    let wanted = in_folder_of(from, path);
+    let was_renamed =
+        |file: &&File| file.name.as_ref().is_some_and(|name| in_folder_of(file, name) == wanted);
+    all.iter()
+        .find(|file| file.path == wanted)
+        .or_else(|| all.iter().find(was_renamed))?
+        .read()
+        .ok()
 }
 
 pub fn find<'a>(
@@ -51,11 +68,7 @@ pub fn find<'a>(
     if !executables.is_empty() {
         return only(executables, Found::Executable);
     }
-    let others = named(&|name| {
-        let name = name.to_lowercase();
-        SOURCE_ENDINGS.iter().any(|ending| name.ends_with(ending))
-            || name == format!("{}.txt", stem.to_lowercase())
-    });
+    let others = named(&|name| is_source_name(name, stem));
     match others.is_empty() {
         true => Ok(Found::Missing),
         false if rules.accept_wrong_name => only(others, Found::Source),

@@ -1,8 +1,7 @@
 //! Lists a folder of submissions, following no link.
 
 use super::archive::{LARGEST_FILE, TOO_LARGE};
-use super::{Content, File};
-use crate::files::is_clutter;
+use super::{Content, File, is_clutter};
 use crate::problem::refuse;
 use crate::text;
 use anyhow::Result;

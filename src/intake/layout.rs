@@ -1,11 +1,13 @@
 //! Tells what kind of folder or download a list of files is, and whose each file is.
 
 use super::{Attempt, Class, File, Person, archive, gradescope, lms};
+use crate::suite::Assignment;
 use crate::text;
 use crate::time::Time;
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
 pub enum Layout {
     Folders,
     Canvas,
@@ -16,8 +18,24 @@ pub enum Layout {
 }
 
 impl Layout {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+    /// The most distinctive names first.
+    const SYSTEMS: [Layout; 5] =
+        [Self::Moodle, Self::Blackboard, Self::Brightspace, Self::Gradescope, Self::Canvas];
+
+    /// Whether its ids are the system's own numbers, not the school's.
+    pub fn makes_up_ids(self) -> bool {
+        matches!(self, Self::Canvas | Self::Moodle | Self::Brightspace)
+    }
+
+    fn claims(self, files: &[File], asked: &[Assignment]) -> Claims {
+        match self {
+            Self::Folders => files.iter().map(|file| Vec::from_iter(plain(file, asked))).collect(),
+            Self::Canvas => lms::canvas(files),
+            Self::Moodle => lms::moodle(files),
+            Self::Blackboard => lms::blackboard(files),
+            Self::Brightspace => lms::brightspace(files),
+            Self::Gradescope => gradescope::claims(files),
+        }
     }
 }
 
@@ -49,26 +67,33 @@ impl Claim {
 /// For each file its claims: none if it is nobody's, and several for a team's.
 pub type Claims = Vec<Vec<Claim>>;
 
-pub fn sort_out(mut files: Vec<File>, is_archive: bool, tasks: &[String]) -> Class {
-    let (layout, claims) = loop {
-        if let Some(found) = recognise(&files) {
-            break found;
+/// Unpacking or zipping often leaves everything inside one more folder, which is passed over.
+pub fn sort_out(
+    mut files: Vec<File>,
+    is_archive: bool,
+    asked: &[Assignment],
+    stated: Option<Layout>,
+) -> Class {
+    let recognise = |files: &[File]| {
+        let mut systems = Layout::SYSTEMS.into_iter().filter(|&l| stated.is_none_or(|s| s == l));
+        systems.find(|layout| fits_half(files, &layout.claims(files, asked)))
+    };
+    let holds_download = |files: &[File]| {
+        recognise(files).or_else(|| recognise(&unwrapped(files, asked)?)).is_some()
+    };
+    let layout = loop {
+        if let Some(layout) = recognise(&files) {
+            break layout;
         }
-        // Unpacking or zipping often leaves everything inside one more folder.
-        match unwrapped(&files) {
-            Some(inner)
-                if holds_download(&inner) || is_archive && holds_students(&inner, tasks) =>
-            {
+        match unwrapped(&files, asked) {
+            Some(inner) if holds_download(&inner) => files = inner,
+            Some(inner) if is_archive && stated.is_none() && holds_students(&inner, asked) => {
                 files = inner
             }
-            _ => {
-                break (
-                    Layout::Folders,
-                    files.iter().map(|file| plain(file).into_iter().collect()).collect(),
-                );
-            }
+            _ => break stated.unwrap_or(Layout::Folders),
         }
     };
+    let claims = layout.claims(&files, asked);
     let is_stray = |(file, claims): &(&File, &Vec<Claim>)| {
         claims.is_empty() && !file.is_folder() && file.path != gradescope::METADATA
     };
@@ -80,57 +105,41 @@ pub fn sort_out(mut files: Vec<File>, is_archive: bool, tasks: &[String]) -> Cla
     Class { layout, people: gather(claims), warnings: warnings.into_iter().collect() }
 }
 
-/// The system whose names fit at least half of what is at the top.
-fn recognise(files: &[File]) -> Option<(Layout, Claims)> {
-    type Reader = fn(&[File]) -> Claims;
-    let readers: [(Layout, Reader); 5] = [
-        (Layout::Moodle, lms::moodle),
-        (Layout::Blackboard, lms::blackboard),
-        (Layout::Brightspace, lms::brightspace),
-        (Layout::Gradescope, gradescope::claims),
-        (Layout::Canvas, lms::canvas),
-    ];
+/// Whether at least half of what is at the top is somebody's.
+fn fits_half(files: &[File], claims: &Claims) -> bool {
     let everything: BTreeSet<&str> = files.iter().map(top).collect();
-    readers.into_iter().map(|(layout, read)| (layout, read(files))).find(|(_, claims)| {
-        let claimed = files.iter().zip(claims).filter(|(_, claims)| !claims.is_empty());
-        let count = claimed.map(|(file, _)| top(file)).collect::<BTreeSet<_>>().len();
-        count > 0 && count * 2 >= everything.len()
-    })
+    let claimed = files.iter().zip(claims).filter(|(_, claims)| !claims.is_empty());
+    let count = claimed.map(|(file, _)| top(file)).collect::<BTreeSet<_>>().len();
+    count > 0 && count * 2 >= everything.len()
 }
 
 fn top(file: &File) -> &str {
     file.path.split('/').next().unwrap_or_default()
 }
 
-fn unwrapped(files: &[File]) -> Option<Vec<File>> {
-    let wrapper = format!("{}/", top(files.first()?));
-    let inside =
-        |file: &File| Some(File { path: file.path.strip_prefix(&wrapper)?.into(), ..file.clone() });
-    let inner: Option<Vec<File>> = files
-        .iter()
-        .filter(|f| {
-            !f.is_folder() || f.path.contains('/') || !wrapper.starts_with(&format!("{}/", f.path))
-        })
-        .map(inside)
-        .collect();
-    inner.filter(|inner| !inner.is_empty())
-}
-
-fn holds_download(files: &[File]) -> bool {
-    recognise(files).is_some() || unwrapped(files).is_some_and(|inner| recognise(&inner).is_some())
-}
-
-/// As opposed to one student's own files.
-fn holds_students(files: &[File], tasks: &[String]) -> bool {
-    let is_own = |file: &File| {
-        file.path.eq_ignore_ascii_case("connect.c") || tasks.iter().any(|task| task == top(file))
+/// What is in the one folder at the top, unless that is a student's own.
+fn unwrapped(files: &[File], asked: &[Assignment]) -> Option<Vec<File>> {
+    let wrapper = top(files.first()?);
+    let inside = |file: &File| {
+        let path = file.path.strip_prefix(wrapper)?.strip_prefix('/')?.into();
+        Some(File { path, ..file.clone() })
     };
-    let has_folders = files.iter().any(|file| file.path.contains('/'));
-    !files.iter().any(is_own) && (has_folders || files.iter().filter_map(plain).count() > 1)
+    let is_wrapper = |file: &File| file.is_folder() && file.path == wrapper;
+    let inner: Vec<File> =
+        files.iter().filter(|f| !is_wrapper(f)).map(inside).collect::<Option<_>>()?;
+    let is_own = |file: &File| {
+        asked.iter().any(|a| file.path.eq_ignore_ascii_case(&a.file) || top(file) == a.task)
+    };
+    (!inner.is_empty() && !inner.iter().any(is_own)).then_some(inner)
+}
+
+fn holds_students(files: &[File], asked: &[Assignment]) -> bool {
+    files.iter().any(|file| file.path.contains('/'))
+        || files.iter().filter_map(|file| plain(file, asked)).count() > 1
 }
 
 /// `<student>/...`, `<student>.c` or `<student>.zip`.
-fn plain(file: &File) -> Option<Claim> {
+fn plain(file: &File, asked: &[Assignment]) -> Option<Claim> {
     let path = file.path.as_str();
     if let Some((id, inner)) = path.split_once('/') {
         return (id != "..").then(|| Claim::new(id, file, inner));
@@ -138,7 +147,7 @@ fn plain(file: &File) -> Option<Claim> {
     if file.is_folder() {
         return Some(Claim::new(path, file, ""));
     }
-    let source = path.strip_suffix(".c").filter(|&id| id != "connect");
+    let source = path.strip_suffix(".c").filter(|_| !asked.iter().any(|a| a.file == path));
     let link = Some(path).filter(|_| file.refusal().is_some() && !path.contains('.'));
     let mut claim = Claim {
         owner: format!("{path}/file"),
@@ -189,7 +198,7 @@ mod tests {
             )
         ) {
             let files = paths.iter().map(|path| File::new(path.clone(), Content::Unread)).collect();
-            let class = sort_out(files, true, &[]);
+            let class = sort_out(files, true, &[], None);
             let kept = class.people.iter().flat_map(|p| &p.attempts).map(|a| a.files.len()).sum::<usize>();
             prop_assert!(kept == paths.len() || !class.warnings.is_empty());
         }

@@ -114,15 +114,7 @@ fn readings(path: &str) -> Vec<Reading<'_>> {
         let file = found.get(3).or(found.get(4))?.as_str();
         Some(Reading { name, user: part(&found, 1), attachment: part(&found, 2), file })
     };
-    let mut all: Vec<_> = path
-        .match_indices('_')
-        .filter_map(at_underscore)
-        .filter(|r| !r.name.contains('/'))
-        .collect();
-    if all.iter().any(|reading| reading.name.ends_with("_LATE")) {
-        all.retain(|reading| reading.name.ends_with("_LATE"));
-    }
-    all
+    path.match_indices('_').filter_map(at_underscore).filter(|r| !r.name.contains('/')).collect()
 }
 
 pub fn canvas(files: &[File]) -> Claims {
@@ -151,6 +143,8 @@ pub fn canvas(files: &[File]) -> Claims {
         let name =
             Some(on_time.unwrap_or(reading.name)).filter(|&name| name != "anon").map(String::from);
         Claim {
+            // A file can be named so as to show another student's id, but not their name as well.
+            owner: format!("{}/{name:?}", reading.user),
             name,
             lms_id: Some(reading.user.into()),
             is_marked_late: on_time.is_some(),

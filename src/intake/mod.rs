@@ -7,10 +7,14 @@ mod gradescope;
 mod layout;
 mod lms;
 pub mod roster;
+mod tasks;
 
 pub use layout::Layout;
+pub use tasks::Tasks;
 
 use crate::problem::{bad_input, refuse};
+use crate::sheet::Identity;
+use crate::suite::Assignment;
 use crate::text;
 use crate::time::Time;
 use anyhow::Result;
@@ -51,8 +55,8 @@ pub struct Attempt {
 pub struct File {
     /// With `/` between folders.
     pub path: String,
-    /// What the student called it, or `None` where it is named after the student.
-    pub name: Option<String>,
+    /// What the student called it. `None` where any name is right, as for `<student>.c`.
+    name: Option<String>,
     content: Content,
 }
 
@@ -72,8 +76,8 @@ enum Content {
 }
 
 impl Person {
-    pub fn ids(&self) -> Vec<&str> {
-        self.lms_id.iter().chain([&self.id]).chain(&self.other_ids).map(String::as_str).collect()
+    pub fn identity(&self) -> Identity {
+        Identity::new(&self.id, &self.lms_id, &self.other_ids, &self.name)
     }
 }
 
@@ -95,24 +99,39 @@ impl File {
         if let Content::Refused(reason) = &self.content { Some(reason) } else { None }
     }
 
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name.as_deref() == Some(name)
+    }
+
     fn is_folder(&self) -> bool {
         matches!(self.content, Content::Folder)
     }
 }
 
 /// What is under the `skipped` paths is the grader's own, and belongs to no student.
-pub fn read(path: &Path, skipped: &[&Path], tasks: &[String]) -> Result<Class> {
+pub fn read(
+    path: &Path,
+    skipped: &[&Path],
+    asked: &[Assignment],
+    layout: Option<Layout>,
+) -> Result<Class> {
     let shown = path.display();
     let advice = "name the folder or the download that holds the submissions";
     let spool = Arc::new(Spool::default());
     let files = match path.metadata() {
         Err(error) => refuse!("{shown}: {error}; {advice}"),
         Ok(found) if found.is_dir() => folder::list(path, skipped)?,
+        Ok(_) if path.extension().is_some_and(|ending| ending == "c") => {
+            refuse!("{shown}: it is one program; use `c4grade check`, or {advice}")
+        }
         Ok(_) => {
             archive::open_download(path, &spool).map_err(|cause| bad_input!("{shown}: {cause}"))?
         }
     };
-    let mut class = layout::sort_out(files, !path.is_dir(), tasks);
+    let mut class = layout::sort_out(files, !path.is_dir(), asked, layout);
+    if let Some(layout) = layout.filter(|_| class.people.is_empty()) {
+        refuse!("{shown}: nothing in it fits --layout {layout}; leave that out, or {advice}");
+    }
     if class.people.is_empty() {
         refuse!(
             "{shown}: there are no submissions in it; {advice}, as <student>/connect.c. For a single program use `c4grade check`"
@@ -121,6 +140,12 @@ pub fn read(path: &Path, skipped: &[&Path], tasks: &[String]) -> Result<Class> {
     class.people.par_iter_mut().for_each(|person| archive::open_nested(person, &spool));
     class.settle_ids();
     Ok(class)
+}
+
+/// A student's own name may start with a dot, and some systems put that first.
+fn is_clutter(name: &str) -> bool {
+    let is_from_lms = ["_assignsubmission_", "_attempt_"].iter().any(|mark| name.contains(mark));
+    crate::files::is_clutter(name) && (name.starts_with("._") || !is_from_lms)
 }
 
 impl Class {

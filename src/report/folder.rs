@@ -16,7 +16,6 @@ use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
 
 const PRIVATE: &str = ".c4grade";
 const CLASS_FILES: [&str; 3] = ["index.html", "grades.csv", results::FILE_NAME];
@@ -56,8 +55,9 @@ pub fn cache(root: &Path, is_read: bool) -> Cache {
 }
 
 impl Folder {
-    /// Proves that these tasks' reports can be written there, and keeps other runs out.
-    pub fn claim(root: &Path, tasks: &[String], replace: bool) -> Result<Folder> {
+    /// Proves that reports can be written there, and keeps other runs out. Only with `replace` may
+    /// it hold results that cannot be read.
+    pub fn claim(root: &Path, replace: bool) -> Result<Folder> {
         let private = root.join(PRIVATE);
         let open = || {
             fs::create_dir_all(&private)
@@ -74,21 +74,12 @@ impl Folder {
         }
         let mut folder = Folder { root: root.into(), earlier: None, _lock: lock };
         folder.check_free(CLASS_FILES.map(PathBuf::from))?;
-        let advice = "choose another --out, or pass --replace";
-        match (root.join(results::FILE_NAME).exists() && !replace).then(|| Results::read(root)) {
-            None => {}
-            Some(Err(error)) => refuse!("{error}\nTo grade all the same, {advice}"),
-            Some(Ok(earlier)) => {
-                match earlier.tasks.iter().find(|record| !tasks.contains(&record.task)) {
-                    Some(other) => refuse!(
-                        "{}: it holds results for the task `{}`; {advice}",
-                        root.display(),
-                        other.task
-                    ),
-                    None => folder.earlier = Some(earlier),
-                }
+        folder.earlier = match Results::read(root) {
+            Err(error) if root.join(results::FILE_NAME).exists() && !replace => {
+                refuse!("{error}\nTo grade all the same, choose another --out, or pass --replace")
             }
-        }
+            read => read.ok(),
+        };
         Ok(folder)
     }
 
@@ -173,39 +164,33 @@ impl Folder {
         shutdown::uninterrupted(|| swap_in(&moves, &stale)).with_context(trouble)
     }
 
-    /// Reports on students who are no longer in the class.
+    /// Reports on students who are no longer in the class, but not copies under other names.
     fn stale_files(&self, results: &Results) -> Vec<PathBuf> {
-        let current: HashSet<PathBuf> = results
-            .students
-            .iter()
-            .flat_map(|s| files_of(&s.id))
-            .map(|path| self.root.join(path))
+        let folders = fs::read_dir(self.root.join("students")).into_iter().flatten().flatten();
+        let current: HashSet<&str> = results.students.iter().map(|s| s.id.as_str()).collect();
+        let has_left = |id: &String| !current.contains(id.as_str());
+        let has_own_report = |id: &String| {
+            let report = fs::read(self.root.join(student_page(id).with_extension("json")));
+            serde_json::from_slice(&report.unwrap_or_default()).is_ok_and(|s: Student| s.id == *id)
+        };
+        let found = folders.filter_map(|folder| folder.file_name().into_string().ok());
+        let earlier = self.earlier.iter().flat_map(|earlier| &earlier.students);
+        let left: HashSet<String> = (found.filter(has_left).filter(has_own_report))
+            .chain(earlier.map(|student| student.id.clone()).filter(has_left))
             .collect();
-        let found = |folder, depth| {
-            WalkDir::new(self.root.join(folder))
-                .min_depth(depth)
-                .max_depth(depth)
-                .into_iter()
-                .flatten()
-        };
-        let is_report = |path: &PathBuf| {
-            files_of("x").iter().any(|usual| usual.file_name() == path.file_name())
-        };
-        let reports = found("students", 2).map(|entry| entry.into_path()).filter(is_report);
-        let pages = found("staff", 1).map(|entry| entry.into_path());
-        reports.chain(pages).filter(|path| !current.contains(path) && is_ours(path)).collect()
+        let files = left.iter().flat_map(|id| files_of(id)).map(|path| self.root.join(path));
+        files.filter(|path| is_ours(path)).collect()
     }
 }
 
 fn swap_in(moves: &[(PathBuf, PathBuf)], stale: &[PathBuf]) -> io::Result<()> {
     // Folders first: they are the one step here that can need room.
     moves.iter().filter_map(|(_, target)| target.parent()).try_for_each(fs::create_dir_all)?;
-    for path in stale {
-        fs::remove_file(path)?;
-        // This fails, as it should, while the folder holds anything else.
-        let _ = path.parent().map(fs::remove_dir);
-    }
-    moves.iter().try_for_each(|(staged, target)| fs::rename(staged, target))
+    stale.iter().try_for_each(fs::remove_file)?;
+    moves.iter().try_for_each(|(staged, target)| fs::rename(staged, target))?;
+    // This fails, as it should, while a folder holds anything else.
+    stale.iter().filter_map(|path| path.parent()).for_each(|folder| drop(fs::remove_dir(folder)));
+    Ok(())
 }
 
 fn is_ours(path: &Path) -> bool {

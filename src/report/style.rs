@@ -28,3 +28,7 @@ pub fn indented(text: &str, most: usize) -> String {
         .map(|line| if line.is_empty() { "\n".into() } else { format!("  {line}\n") })
         .collect()
 }
+
+pub fn warning(text: &str) -> String {
+    format!("{} {text}", paint(WARNING.bold(), "Warning:"))
+}

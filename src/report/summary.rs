@@ -1,47 +1,49 @@
 //! What `grade` prints when it is done.
 
 use super::overview;
-use super::style::{STRONG, WARNING, paint};
-use crate::results::Results;
+use super::style::{STRONG, paint, warning};
+use crate::results::{Results, Status, Student, TaskResult};
+use crate::text::{listed, shortened};
 use std::collections::BTreeMap;
 
-const MOST_FLAGGED: usize = 40;
+const MOST_LINES: usize = 40;
 
 pub fn closing(results: &Results, earlier: Option<&Results>) -> String {
     let mut text = String::new();
     for task in overview::of(results) {
         text += &format!("{}: {}\n", paint(STRONG, &task.record.task), task.in_words());
+        let missing = task.rows.iter().filter(|(_, result)| result.status == Status::Missing);
+        let missing = listed(missing.map(|(student, _)| student.label()), 10);
+        text.extend((!missing.is_empty()).then(|| format!("  Missing: {missing}\n")));
     }
-    let flagged = results.rows().filter(|(_, result)| !result.flags.is_empty());
-    let line = |(student, result): (&crate::results::Student, &crate::results::TaskResult)| {
-        let flags = crate::text::shortened(&result.flags.join("; ").replace('\n', " "), 240);
-        format!("  {}, {} ({}): {flags}\n", student.label(), result.task, result.status)
+    let line = |student: &Student, result: &TaskResult, words: String| {
+        let words = shortened(&words.replace('\n', " "), 240);
+        format!("  {}, {} ({}): {words}\n", student.label(), result.task, result.status)
     };
-    let mut lines: Vec<String> = flagged.map(line).collect();
-    if !lines.is_empty() {
-        text += &format!("\n{}\n", paint(STRONG, format!("Need a human look ({}):", lines.len())));
-        if lines.len() > MOST_FLAGGED {
-            lines.splice(MOST_FLAGGED.., ["  … the rest are in index.html\n".to_owned()]);
-        }
-        text.extend(lines);
-    }
-    if let Some(earlier) = earlier {
-        text += &match changes(earlier, results) {
-            changes if changes.is_empty() => "\nNo score changed since the last run.\n".into(),
-            changes => format!(
-                "\n{}\n{}",
-                paint(STRONG, format!("Changed since the last run ({}):", changes.len())),
-                changes.concat()
-            ),
-        };
-    }
-    text.extend(
-        results
-            .warnings
-            .iter()
-            .map(|warning| format!("\n{} {warning}\n", paint(WARNING.bold(), "Warning:"))),
-    );
+    let mut flagged: Vec<_> = results.rows().filter(|(_, r)| !r.flags.is_empty()).collect();
+    flagged.sort_by_key(|(_, result)| std::cmp::Reverse(result.status));
+    let flagged = flagged.into_iter().map(|(student, r)| line(student, r, r.flags.join("; ")));
+    text += &section("Need a human look", flagged.collect(), MOST_LINES);
+    let adjusted = results.rows().flat_map(|(student, result)| {
+        result.adjustments.iter().map(move |made| line(student, result, made.change.clone()))
+    });
+    text += &section("Adjusted", adjusted.collect(), MOST_LINES);
+    text += &match earlier.map(|earlier| changes(earlier, results)) {
+        None => String::new(),
+        Some(changes) if changes.is_empty() => "\nNo score changed since the last run.\n".into(),
+        Some(changes) => section("Changed since the last run", changes, usize::MAX),
+    };
+    text.extend(results.warnings.iter().map(|words| format!("\n{}\n", warning(words))));
     text
+}
+
+fn section(title: &str, lines: Vec<String>, most: usize) -> String {
+    let title = paint(STRONG, format!("{title} ({}):", lines.len()));
+    match lines.len() {
+        0 => String::new(),
+        count if count <= most => format!("\n{title}\n{}", lines.concat()),
+        _ => format!("\n{title}\n{}  … the rest are in the reports\n", lines[..most].concat()),
+    }
 }
 
 fn changes(earlier: &Results, now: &Results) -> Vec<String> {

@@ -68,13 +68,15 @@ fn outcome(result: &TaskResult, noun: &str) -> String {
     let verdicts =
         listed(counts.iter().map(|(verdict, count)| format!("{count} {verdict}")), usize::MAX);
     let failing = result.groups.iter().filter(|group| group.passed < group.total);
-    match listed(failing.map(|group| format!("{} {}/{}", group.name, group.passed, group.total)), 4)
-    {
+    match listed(
+        failing.map(|group| format!("{} ({} of {} pass)", group.name, group.passed, group.total)),
+        3,
+    ) {
         groups if groups.is_empty() || result.total == 1 => {
             format!("{}: {verdicts}.\n", paint(BAD, passes))
         }
         groups => {
-            format!("{}: {verdicts}.\nPassed in groups that fail: {groups}\n", paint(BAD, passes))
+            format!("{}: {verdicts}.\nFailing groups: {groups}\n", paint(BAD, passes))
         }
     }
 }
@@ -89,9 +91,10 @@ fn briefly(title: &str, failure: &Failure) -> String {
                 side_by_side(&boards(detail))
             }
             // The reason for the answer says more than the same board twice.
-            (Verdict::Wrong, Some((a, b))) if a != b => {
-                beside(&side_by_side(&boards(detail)[..1]), &detail.explanation)
-            }
+            (Verdict::Wrong, Some((a, b))) if a != b => beside(
+                &side_by_side(&boards(detail)[..1]),
+                &format!("Why:\n{}", detail.explanation),
+            ),
             (Verdict::Wrong | Verdict::Format, _) => text::diff(detail, 7),
             _ => text::section("Your program's error output", &detail.stderr, 4),
         };

@@ -4,8 +4,9 @@ pub mod edit;
 mod load;
 mod origin;
 
-pub use origin::{Origin, SETTINGS_FILE};
+pub use origin::{Assignment, Origin, SETTINGS_FILE};
 
+use crate::compile::Source;
 use crate::problem::refuse;
 use crate::settings::Settings;
 use crate::task::{self, Task};
@@ -92,14 +93,18 @@ impl Suite {
         &self.settings.groups[case.group].name
     }
 
-    /// Covers the settings, the cases and a task's own programs.
+    /// Covers the settings, the cases, any stored answers and a task's own programs.
     pub fn hash(&self) -> String {
-        let cases: Vec<_> =
-            self.cases.iter().map(|case| (&case.name, &case.question.input)).collect();
-        let custom =
-            self.settings.custom.iter().flat_map(|custom| [&custom.reference, &custom.validator]);
-        let programs: Vec<_> =
-            custom.flatten().map(|name| std::fs::read(self.folder().join(name)).ok()).collect();
+        let of_case = |case: &Case| {
+            let stored = (!self.task.has_reference()).then(|| case.question.answers(&*self.task));
+            *hash::of(&(&case.name, &case.question.input, stored)).as_bytes()
+        };
+        let of_program = |(_, path): (&str, PathBuf)| {
+            let bytes = std::fs::read(&path).unwrap_or_default();
+            (Source::on_disk("", &path, &bytes), bytes)
+        };
+        let cases: Vec<_> = self.cases.iter().map(of_case).collect();
+        let programs: Vec<_> = self.task.programs().into_iter().map(of_program).collect();
         hash::of(&(&self.settings_text, cases, programs)).to_string()
     }
 

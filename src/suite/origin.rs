@@ -2,6 +2,7 @@
 
 use crate::files;
 use crate::problem::{bad_input, refuse, suggestion};
+use crate::settings::Settings;
 use anyhow::Result;
 use include_dir::{Dir, DirEntry, include_dir};
 use std::fmt;
@@ -17,6 +18,24 @@ const USUAL_TASK: &str = "replay";
 pub enum Origin {
     BuiltIn,
     Folder(PathBuf),
+}
+
+/// A task, and the file that students hand in for it.
+pub struct Assignment {
+    pub task: String,
+    pub file: String,
+}
+
+impl Assignment {
+    pub fn executable(&self) -> &str {
+        self.file.trim_end_matches(".c")
+    }
+
+    /// The task whose file is there, if that is so of just one.
+    pub fn task_asking_for(all: &[Assignment], is_there: impl Fn(&str) -> bool) -> Option<&str> {
+        let mut found = all.iter().filter(|assignment| is_there(&assignment.file));
+        found.next().filter(|_| found.next().is_none()).map(|assignment| assignment.task.as_str())
+    }
 }
 
 impl Origin {
@@ -59,6 +78,16 @@ impl Origin {
             names.filter(|n| !files::is_clutter(n)).map(String::from).collect();
         names.sort();
         names
+    }
+
+    /// Faults in a task's settings are left for when that task is loaded.
+    pub fn assignments(&self) -> Vec<Assignment> {
+        let of_task = |task: String| {
+            let settings = self.settings(&task).ok().and_then(|text| toml::from_str(&text).ok());
+            let Settings { submission, .. } = settings.unwrap_or_default();
+            Assignment { task, file: submission.file }
+        };
+        self.tasks().into_iter().map(of_task).collect()
     }
 
     /// The task named, or else the one that is meant when none is.

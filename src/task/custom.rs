@@ -100,6 +100,14 @@ impl Task for Custom {
         self.settings.reference.is_some()
     }
 
+    fn programs(&self) -> Vec<(&'static str, PathBuf)> {
+        let settings::Custom { reference, validator, generator, .. } = &self.settings;
+        let all = [("reference", reference), ("validator", validator), ("generator", generator)];
+        all.iter()
+            .filter_map(|&(role, name)| Some((role, self.folder.join(name.as_ref()?))))
+            .collect()
+    }
+
     fn answers(&self, input: &str) -> Result<Vec<String>> {
         let name = self.settings.reference.as_ref().context(
             "this suite holds answers for its own cases, and no reference to answer other inputs",

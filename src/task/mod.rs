@@ -15,7 +15,7 @@ use crate::results::{Diagnosis, Picture};
 use crate::settings::{Rules, Settings};
 use anyhow::Result;
 use c4grade_reference::InputError;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Every method but `clean` takes an input that `clean` returned.
@@ -35,6 +35,11 @@ pub trait Task: Send + Sync {
     /// False where the answers cannot be worked out, and are stored beside the cases.
     fn has_reference(&self) -> bool {
         true
+    }
+
+    /// The programs that define the task, each with the name of its setting.
+    fn programs(&self) -> Vec<(&'static str, PathBuf)> {
+        Vec::new()
     }
 
     /// A validator's ruling on an output. `None` leaves it to a comparison with the answers.

@@ -7,6 +7,8 @@ use crate::judge::compare::{find_lines, squeeze};
 use crate::results::Diagnosis;
 
 const FEWEST_WITNESSES: usize = 2;
+/// Shorter than any board, so that a second board is not taken for a few words.
+const LONGEST_PHRASE: usize = 40;
 
 /// What a program printed on an input where it ran to its end.
 pub struct Observation<'a> {
@@ -29,8 +31,8 @@ pub trait Suspect: Copy {
     }
 }
 
-/// What a program with some mistakes may print. In a pattern `#` is any number, `~` is some
-/// text with no digit, and `*` is all the rest.
+/// What a program with some mistakes may print. In a pattern `#` is any number, `~` is a few
+/// words with no digit, and `*` is all the rest.
 #[derive(Default)]
 pub struct Prediction {
     /// Outputs that point to those mistakes.
@@ -134,8 +136,8 @@ impl<'a, I, S: Suspect> Inquiry<'a, I, S> {
 }
 
 fn describe<S: Suspect>(suspect: &Option<S>) -> Diagnosis {
-    let extra = "Your program prints text that the task does not ask for, such as a prompt, a \
-        heading or a line for debugging. Print the answer and nothing else.";
+    let extra = "Your program prints more than the task asks for, before or after the answer. \
+        Print the answer once, and nothing else.";
     suspect.map_or_else(|| said("extra-text", extra), |suspect| suspect.diagnosis())
 }
 
@@ -147,7 +149,10 @@ fn matches(pattern: &[u8], mut text: &[u8]) -> bool {
     for &wanted in pattern {
         match wanted {
             b'*' => return true,
-            b'~' => return !text.is_empty() && !text.iter().any(u8::is_ascii_digit),
+            b'~' => {
+                return (1..=LONGEST_PHRASE).contains(&text.len())
+                    && !text.iter().any(u8::is_ascii_digit);
+            }
             b'#' => {
                 let unsigned = text.strip_prefix(b"-").unwrap_or(text);
                 match unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count() {

@@ -86,6 +86,24 @@ fn the_other_tasks_program_is_recognised() {
 }
 
 #[test]
+fn a_slip_in_the_command_is_told_from_a_fault_in_the_program() {
+    let desk = with_program(REPLAY);
+    desk.write("connect1.txt", "3\n");
+    desk.run("check score").gives(2, &["c4grade check --task score"]);
+    desk.run("check connect1.txt").gives(2, &["after --input"]);
+    desk.run("check --search connect.c").gives(2, &["before --search"]);
+    desk.run("grade connect.c").gives(2, &["c4grade check"]);
+}
+
+#[test]
+fn a_second_board_is_not_taken_for_a_misspelt_draw() {
+    let twice =
+        r#"{ printf("%s\n", DRAW_TEXT); for (int i = 0; i < 6; i++) puts(". . . . . . . ."); }"#;
+    let desk = with_program(&REPLAY.replace(r#"printf("%s\n", DRAW_TEXT);"#, twice));
+    assert_eq!(strings(&desk.run("check --json").json()["diagnoses"], "mistake"), ["extra-text"]);
+}
+
+#[test]
 fn a_search_finds_what_the_public_cases_miss_the_same_way_each_time() {
     let desk = Desk::with_small_suite("");
     desk.write("connect.c", NO_DIAGONALS);

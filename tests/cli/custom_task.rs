@@ -32,6 +32,14 @@ fn the_example_is_graded_checked_and_cached() {
 }
 
 #[test]
+fn a_task_is_known_by_the_name_of_its_file() {
+    let desk = example();
+    desk.write("cases/replay/task.toml", "format = 1\nrules = \"replay\"\ngroup = []");
+    desk.run("check class/s01-last-pair/pair.c").gives(0, &["Passed 2 of 2"]);
+    assert_eq!(desk.grade("class").outcome("s01-last-pair"), "graded 10");
+}
+
+#[test]
 fn cases_are_added_generated_verified_and_audited() {
     let desk = example();
     desk.shell("echo 3 2 1 2 | c4grade case add --group found").gives(0, &["0 1"]);

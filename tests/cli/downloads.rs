@@ -134,3 +134,43 @@ fn gradescope() {
     ];
     assert_read_as("gradescope", &files, &expected);
 }
+
+#[test]
+fn a_name_may_start_with_a_dot() {
+    let files = [
+        (". Student_11_assignsubmission_file/connect.c", GOOD),
+        ("._. Student_11_assignsubmission_file", b""),
+    ];
+    assert_read_as("moodle", &files, &["11|. Student|11|graded 10"]);
+}
+
+#[test]
+fn a_file_named_after_another_student_does_not_become_theirs() {
+    let desk = Desk::with_small_suite("");
+    desk.write("class/a_1001_50001_connect.c", GOOD);
+    desk.write("class/b_1002_50002_x_LATE_1001_50009_connect.c", WEAK);
+    desk.write("class/c_9_50003_x_1001_50009_connect.c", WEAK);
+    let graded = desk.grade("class");
+    assert_eq!(["1001", "1002"].map(|id| graded.outcome(id)), ["graded 10", "wrong-name 0"]);
+    assert_has(&graded.of("1001~2")["flags"].to_string(), &["graded apart"]);
+}
+
+#[test]
+fn a_later_upload_with_no_program_does_not_replace_one() {
+    let files = [
+        ("71-5 - A - Sep 4, 2026 926 PM/connect.c", GOOD),
+        ("71-5 - A - Sep 5, 2026 926 PM/notes.pdf", b""),
+    ];
+    assert_read_as("brightspace", &files, &["71-5|A|71|graded 10"]);
+}
+
+#[test]
+fn plain_names_that_look_like_canvass_are_read_as_plain() {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("a", GOOD);
+    desk.write("class/a/test_1_2_input.txt", "");
+    assert_eq!(desk.grade("class").outcome("a"), "graded 10");
+    desk.write("flat/cs_101_2001_b.c", GOOD);
+    assert_eq!(desk.grade("flat --layout folders").outcome("cs_101_2001_b"), "graded 10");
+    desk.run("grade flat --layout moodle").gives(2, &["nothing in it fits --layout moodle"]);
+}

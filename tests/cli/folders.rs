@@ -173,3 +173,28 @@ fn claiming_size(files: usize, size: u32) -> Vec<u8> {
     }
     zip
 }
+
+#[test]
+fn stray_files_neither_add_a_task_nor_hide_a_program() {
+    let desk = Desk::new();
+    desk.write("both/a/score/connect.c", "oops");
+    desk.write("both/a/README", "");
+    assert_eq!(strings(&desk.grade("both").0["tasks"], "task"), ["score"]);
+    desk.hand_in("a", REPLAY);
+    desk.write("class/a/replay/notes.txt", "");
+    assert_eq!(desk.grade("class --replace").outcome("a"), "graded 100");
+}
+
+#[test]
+fn an_archive_with_one_path_twice_or_an_endless_path_is_flagged() {
+    let desk = Desk::with_small_suite("");
+    let mut twice = zipped(&[("connect.c", REPLAY.as_bytes()), ("connect.X", b"oops")]);
+    while let Some(at) = twice.windows(9).position(|name| name == b"connect.X") {
+        twice[at + 8] = b'c';
+    }
+    desk.write("class/twice/work.zip", twice);
+    desk.write("class/long/work.zip", zipped(&[(&format!("{}.c", "x".repeat(60_000)), b"")]));
+    desk.run("grade class").gives(0, &["two files with the same path"]);
+    let report = desk.read("reports/students/long/report.txt");
+    assert!(report.contains("over 1000 bytes") && report.len() < 2000, "{report}");
+}

@@ -139,3 +139,59 @@ fn with_two_tasks_one_is_chosen_or_both_are_added_up() {
         canvas(["4.17", "", ""])
     );
 }
+
+#[test]
+fn a_column_is_matched_by_whole_words() {
+    let desk = graded_from_canvas();
+    let sheet =
+        |titles: &str| format!("Student,ID,Section,{titles}\nPoints Possible,,,10,10\na,1,,,\n");
+    desk.write("sheet.csv", sheet("Lab 10 (7),Lab 1.5 (8)"));
+    desk.run("export canvas sheet.csv --column Lab1").gives(2, &["no column for grades is called"]);
+    desk.write("sheet.csv", sheet("Lab 1 redo (7),Lab 1 (8)"));
+    desk.run("export canvas sheet.csv --column Lab1").gives(0, &["a,1,,,10\n"]);
+}
+
+#[test]
+fn an_export_says_what_to_look_at_before_the_upload_and_replaces_no_other_file() {
+    let desk = Desk::with_small_suite("");
+    ["s01", "s02"].iter().for_each(|id| desk.hand_in(id, SCORE));
+    desk.write("sheet.csv", canvas(["20", "", ""]));
+    desk.grade("class");
+    desk.write("adjustments.toml", "format = 1");
+    let remarks = [
+        "Lowered from what the sheet held:\n  s01: 20 -> 0",
+        "human look",
+        "WRONG TASK?",
+        "adjustments.toml has changed",
+    ];
+    desk.run("export canvas sheet.csv --column 72").gives(0, &remarks);
+    desk.run("export canvas sheet.csv --column 72 --out adjustments.toml")
+        .gives(2, &["it is kept"]);
+}
+
+#[test]
+fn an_lms_number_is_not_taken_for_another_students_id() {
+    let desk = Desk::with_small_suite("");
+    desk.write("class/Student Two_1_assignsubmission_file/connect.c", REPLAY);
+    desk.write("list.csv", "id,name\n1,Pupil One\n2,Student Two\n");
+    let graded = desk.grade("class --roster list.csv");
+    assert_eq!(graded.student("1")["name"], "Student Two");
+    assert_eq!(
+        (graded.outcome("1"), graded.outcome("1~2")),
+        ("graded 10".into(), "missing 0".into())
+    );
+}
+
+#[test]
+fn rows_that_are_nobodys_are_passed_over_in_a_worksheet() {
+    let desk = Desk::with_small_suite("");
+    desk.write("class/A_11_assignsubmission_file/connect.c", REPLAY);
+    let sheet = |grade| {
+        format!(
+            "```csv\nIdentifier,Full name,Grade,Maximum Grade\nParticipant 11,A,{grade},5\nTotal,,,5\n```\n"
+        )
+    };
+    desk.write("sheet.csv", sheet(""));
+    assert_eq!(desk.grade("class --roster sheet.csv").ids(), ["11"]);
+    assert_eq!(desk.run("export moodle sheet.csv").stdout, sheet("5"));
+}

@@ -18,6 +18,7 @@ mod interruption;
 mod pages;
 mod policy;
 mod programs;
+mod regrades;
 mod sources;
 mod stored_files;
 mod suite;

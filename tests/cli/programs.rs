@@ -201,3 +201,34 @@ fn only_five_cases_of_a_looping_program_get_the_full_limit() {
         (24, 0, "graded 86".into())
     );
 }
+
+#[test]
+fn a_slow_group_keeps_its_marks_when_earlier_groups_use_up_the_timeouts() {
+    let desk = Desk::new();
+    desk.run("init .").gives(0, &[]);
+    desk.edit("cases/replay/task.toml", "wait_seconds = 1.2", "wait_seconds = 0.3");
+    let source = REPLAY
+        .replace(r#"printf("%s\n", DRAW_TEXT);"#, "{ usleep(50000); puts(DRAW_TEXT); exit(0); }");
+    let main = "int main(void) { solve(); sleep(9); }";
+    desk.write(
+        "connect.c",
+        format!(
+            "#include <stdlib.h>\n#include <unistd.h>\n{}{main}",
+            source.replace("int main(", "int solve(")
+        ),
+    );
+    let result = desk.run("check --json").json();
+    let mut groups = result["groups"].as_array().unwrap().iter();
+    let draws = groups.find(|group| group["name"] == "draws").unwrap();
+    assert_eq!(draws["passed"], draws["total"]);
+}
+
+#[test]
+fn a_variable_with_no_value_is_the_same_in_every_run() {
+    let desk = Desk::with_small_suite("");
+    let body = "unsigned stray[2000], sum = 0; for (int i = 0; i < 2000; i++) sum |= stray[i]; if (!sum) solve()";
+    desk.hand_in("a", around_solution(body));
+    let graded = desk.grade("class");
+    let is_zeroed = graded.0["tasks"][0]["compiler_flags"].to_string().contains("auto-var-init");
+    assert_eq!(graded.outcome("a"), if is_zeroed { "graded 10" } else { "graded 0" });
+}

@@ -12,6 +12,10 @@ fn old_style_c_and_any_usual_encoding_build() {
     desk.hand_in("utf-16", utf16(&format!("// é\r\n{REPLAY}")));
     desk.hand_in("latin-1", [b"/* caf\xe9 */\n", REPLAY.as_bytes()].concat());
     desk.hand_in("gbk", [b"// \xc4\xe3\xba\xc3\n", REPLAY.as_bytes()].concat());
+    desk.hand_in(
+        "big5",
+        [b"// \xa5\x5c\nint kept;\nint *use = &kept;\n", REPLAY.as_bytes()].concat(),
+    );
     desk.hand_in("own-header", "#include \"parts/all.h\"\n");
     desk.write("class/own-header/parts/all.h", "#include \"game.c\"\n");
     desk.write("class/own-header/parts/game.c", REPLAY);

@@ -4,7 +4,7 @@ use super::{Destination, announce, editable};
 use crate::cli::options::Common;
 use crate::cli::{Outcome, check, output};
 use crate::problem::{bad_input, refuse};
-use crate::report::style::{WARNING, paint};
+use crate::report::style;
 use crate::report::text::section;
 use crate::suite::Question;
 use crate::text;
@@ -62,9 +62,7 @@ impl Add {
         let name = suite.add(place, self.name.as_deref(), &[], question)?.name.clone();
         output::say(expected);
         announce(&suite, &name)?;
-        doubt
-            .iter()
-            .for_each(|doubt| output::say(format!("{} {doubt}", paint(WARNING, "Warning:"))));
+        doubt.iter().for_each(|doubt| output::say(style::warning(doubt)));
         Ok(Outcome::Done)
     }
 }

@@ -5,8 +5,8 @@ use crate::audit::{self, Fate, Finding, Model};
 use crate::cache::Cache;
 use crate::cli::options::{Common, Trust};
 use crate::cli::{Outcome, output};
-use crate::grading::class::{Batch, Tasks};
-use crate::intake;
+use crate::grading::class::Batch;
+use crate::intake::{self, Tasks};
 use crate::machine::Machine;
 use crate::problem::refuse;
 use crate::report::style::{BAD, GOOD, STRONG, paint};
@@ -65,7 +65,7 @@ impl Audit {
         let class = self
             .against
             .as_ref()
-            .map(|path| intake::read(path, origin.folder().as_slice(), &origin.tasks()))
+            .map(|path| intake::read(path, origin.folder().as_slice(), &origin.assignments(), None))
             .transpose()?;
         let tasks = class
             .as_ref()
@@ -195,11 +195,11 @@ fn account(findings: &[Finding], noun: &str, tried: usize) -> String {
         100.0 * public as f64 / wrong.max(1) as f64
     );
     text += &format!("{hidden:>6} caught only by hidden cases\n");
-    text += &format!(
-        "{:>6} pass every case, and were not told apart by {}\n",
-        alike.len(),
-        counted(tried, "generated input")
-    );
+    let search = match tried {
+        0 => "could not be tried further, since the task has no generator".into(),
+        _ => format!("were not told apart by {}", counted(tried, "generated input")),
+    };
+    text += &format!("{:>6} pass every case, and {search}\n", alike.len());
     let under =
         |items: String| items.lines().map(|line| format!("         {line}\n")).collect::<String>();
     text += &under(alike.join("\n"));

@@ -57,7 +57,7 @@ pub fn drop_privileges() -> Result<()> {
     Ok(process::set_child_subreaper(Some(process::getpid()))?)
 }
 
-/// A program that reads stray memory then reads the same every time.
+/// A stray pointer then leads to the same place every time.
 pub fn fix_addresses() -> bool {
     let bits = thread::capabilities_secure_bits();
     let survives_exec = !process::geteuid().is_root()

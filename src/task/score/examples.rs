@@ -7,6 +7,8 @@ use c4grade_reference::score::{self, Kind, PairCount, Player, Rules, TieBreak};
 const SCORING: &str = "score R\nRR.... ...... YRRYR. YYR... RYYR.. RYY... Y.....\n\
                        score Y\nRR.... ...... YRRYR. YYR... RYYR.. RYY... Y.....\nend\n";
 const PLAYING: &str = "play\nR..... Y..... YRRY.. YYRY.. RYR... R..... Y.....\nend\n";
+/// Not one of the original examples, which show neither a full column nor the end of a game.
+const ENDING: &str = "play\nRYRYRY RRR... YY.... Y..... ...... ...... ......\nend\n";
 
 /// The lines of the examples that hold their 16 scores and their moves.
 const PUBLISHED: [&str; 5] = [
@@ -61,8 +63,10 @@ pub fn handout(rules: &Rules) -> String {
         [Player::R, Player::Y].map(account).concat(),
     );
     let playing = format!(
-        "For the input\n\n```text\n{PLAYING}```\n\nthe output begins\n\n```text\n{}```\n",
-        first_move(rules)
+        "For the input\n\n```text\n{PLAYING}```\n\nthe output begins\n\n```text\n{}```\n\n\
+         For the input\n\n```text\n{ENDING}```\n\nthe whole output is\n\n```text\n{}```\n",
+        first_move(rules),
+        output(ENDING, rules)
     );
     let parts = [
         ("points", table),

@@ -35,8 +35,12 @@ fn game(board: &Board, rules: &Rules) -> String {
     let turn = |turn: &score::Turn| {
         let margins =
             turn.figures.map(|figure| figure.map_or("full".into(), |(r, y)| (r - y).to_string()));
+        let reply = turn
+            .reply
+            .map(|(column, score)| format!("; Y scores most, {score}, in column {column}"));
+        let reply = reply.unwrap_or_default();
         format!(
-            "Move {}: R minus Y is {}, so R takes column {}\n",
+            "Move {}: R minus Y is {}, so R takes column {}{reply}\n",
             turn.number,
             margins.join(", "),
             turn.column
