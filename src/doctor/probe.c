@@ -1,4 +1,5 @@
 /* Tries one harmless thing, named by its first argument, and exits 0 if the system allowed it. */
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,8 +12,8 @@ int main(int argc, char **argv)
 {
     const char *what = argv[1], *target = argv[argc - 1];
     char place[4096];
-    if (!strcmp(what, "read")) return !fopen(target, "r");
-    if (!strcmp(what, "write")) return !fopen(target, "a");
+    if (!strcmp(what, "read")) return open(target, O_RDONLY) < 0;
+    if (!strcmp(what, "write")) return open(target, O_WRONLY | O_APPEND | O_CREAT, 0600) < 0;
     if (!strcmp(what, "chmod")) return chmod(target, 0600) != 0;
     if (!strcmp(what, "socket")) return socket(AF_INET, SOCK_STREAM, 0) < 0;
     if (!strcmp(what, "signal")) return kill(atoi(target), 0) != 0;

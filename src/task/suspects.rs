@@ -5,6 +5,7 @@
 
 use crate::judge::compare::{find_lines, squeeze};
 use crate::results::Diagnosis;
+use c4grade_reference::Direction;
 
 const FEWEST_WITNESSES: usize = 2;
 /// Shorter than any board, so that a second board is not taken for a few words.
@@ -143,6 +144,15 @@ fn describe<S: Suspect>(suspect: &Option<S>) -> Diagnosis {
 
 pub fn said(mistake: impl Into<String>, text: impl Into<String>) -> Diagnosis {
     Diagnosis { mistake: mistake.into(), text: text.into() }
+}
+
+pub fn in_words(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Horizontal => "along a row",
+        Direction::Vertical => "up a column",
+        Direction::Rising => "on a rising diagonal (/)",
+        Direction::Falling => "on a falling diagonal (\\)",
+    }
 }
 
 fn matches(pattern: &[u8], mut text: &[u8]) -> bool {

@@ -11,7 +11,10 @@ function enliven(table, filter, count) {
   const headings = Array.from(table.rows[0].cells);
   const collator = new Intl.Collator(undefined, { numeric: true });
 
-  /** An empty score sorts below 0. @param {string} text @returns {number} */
+  /**
+   * An empty score sorts below 0.
+   * @param {string} text
+   */
   const number = (text) => (Number.isNaN(parseFloat(text)) ? -1 : parseFloat(text));
 
   headings.forEach((heading, column) => {

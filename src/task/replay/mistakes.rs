@@ -2,7 +2,7 @@
 
 use super::{moves_of, simulate};
 use crate::results::Diagnosis;
-use crate::task::suspects::{Inquiry, Observation, Suspect, said};
+use crate::task::suspects::{Inquiry, Observation, Suspect, in_words, said};
 use c4grade_reference::Direction;
 use c4grade_reference::replay::Colour;
 
@@ -84,15 +84,9 @@ impl Suspect for Mistake {
     fn diagnosis(&self) -> Diagnosis {
         let (id, text) = match *self {
             No(direction) => {
-                let way = [
-                    "along a row",
-                    "up a column",
-                    "on a rising diagonal (/)",
-                    "on a falling diagonal (\\)",
-                ];
                 let text = format!(
                     "Your program never notices four discs {}. It finds the other lines, so look at how you check this direction.",
-                    way[direction as usize]
+                    in_words(direction)
                 );
                 return said(format!("no-{}", direction.name()), text);
             }

@@ -5,7 +5,7 @@
 use super::{script_of, simulate};
 use crate::judge::compare::squeeze;
 use crate::results::Diagnosis;
-use crate::task::suspects::{Inquiry, Observation, Suspect, said};
+use crate::task::suspects::{Inquiry, Observation, Suspect, in_words, said};
 use c4grade_reference::Direction;
 use c4grade_reference::score::{self, Action, Command, Kind, Player, Rules};
 use std::collections::BTreeMap;
@@ -162,15 +162,9 @@ impl Suspect for Mistake {
                 return said(format!("{}-{id}", kind.name()), text);
             }
             No { direction, .. } => {
-                let way = [
-                    "along a row",
-                    "up a column",
-                    "on a rising diagonal (/)",
-                    "on a falling diagonal (\\)",
-                ];
                 let text = format!(
                     "Your program gives no points for pairs and triples {}. Runs count in all four directions.",
-                    way[direction as usize]
+                    in_words(direction)
                 );
                 return said(format!("no-{}", direction.name()), text);
             }

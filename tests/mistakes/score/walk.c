@@ -104,6 +104,7 @@ int runLength(int c, int r, int dc, int dr, char p)
 // (c, r) is the slot just past the end of a run
 int endPoints(int c, int r, int dc, int dr, int len, char p)
 {
+    (void)p;
     if (at(c, r) != '.')
         return 0;
 #ifdef M_GAPPED_TRIPLES
