@@ -62,7 +62,7 @@ fn assert_confined(is_ordinary: bool, launch: &str) {
             .map(|action| format!("{action} {pid}")),
     );
     attempts.extend(
-        ["signal-parent", "trace", "fork", "thread", "shm", "memfd", "share", "lock"]
+        ["signal-parent", "trace", "outlive", "fork", "thread", "shm", "memfd", "share", "lock"]
             .map(|action| format!("{action} -")),
     );
     attempts.extend([
@@ -74,9 +74,14 @@ fn assert_confined(is_ordinary: bool, launch: &str) {
         format!("unix {}", at("own/socket")),
         "create ../for-the-next-case".into(),
         "mkdir uncounted".into(),
+        // Its own file, so that Landlock does not hide the guard that older kernels rely on.
+        "empty-as-reader emptied".into(),
         "getenv SECRET".into(),
         "descriptor 7".into(),
     ]);
+    if is_root() && !is_ordinary {
+        attempts.push("ignore-mode locked".into());
+    }
     for (number, attempt) in attempts.iter().enumerate() {
         desk.write(format!("cases/trial/public/all/{number:02}.txt"), attempt);
         desk.write(format!("cases/trial/public/all/{number:02}.ans"), "blocked\n");

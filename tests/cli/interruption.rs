@@ -4,7 +4,7 @@ use crate::support::*;
 use rustix::process::{Pid, Signal, kill_process};
 use std::process::{Child, Stdio};
 
-/// The processes whose temporary or working directory is inside this desk.
+/// The `/proc` status of each process whose temporary or working directory is inside this desk.
 fn processes_of(desk: &Desk) -> Vec<String> {
     let own = desk.absolute("tmp");
     let is_inside = |process: &std::path::PathBuf| {
@@ -14,23 +14,27 @@ fn processes_of(desk: &Desk) -> Vec<String> {
     };
     let all = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
     all.filter(is_inside)
-        .filter_map(|process| std::fs::read_to_string(process.join("comm")).ok())
+        .filter_map(|process| std::fs::read_to_string(process.join("status")).ok())
         .collect()
+}
+
+fn program_of(desk: &Desk) -> Option<String> {
+    processes_of(desk).into_iter().find(|status| status.starts_with("Name:\tprogram\n"))
 }
 
 /// A class that has been graded, and a second run that is stuck in a sleeping program.
 fn stuck() -> (Desk, Child) {
-    let desk = Desk::with_small_suite("[limits]\nwait_seconds = 100\nstop_early = false");
+    let desk = Desk::with_small_suite("[limits]\nwait_seconds = 300\nstop_early = false");
     desk.hand_in("a", REPLAY);
     desk.grade("class");
-    desk.hand_in("sleeper", around_solution("sleep(90)"));
+    desk.hand_in("sleeper", around_solution("sleep(240)"));
     desk.write("tmp/.keep", "");
     // Without namespaces the scratch folders are on disk, where they could be left behind.
     desk.compile(&project("tests/programs/without.c"), "without");
     let mut command = desk.command(desk.path("without"));
     command.args(["namespaces", EXECUTABLE, "grade", "class"]).env("TMPDIR", desk.path("tmp"));
     let grader = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    wait_until("the program starts", || processes_of(&desk).contains(&"program\n".into()));
+    wait_until("the program starts", || program_of(&desk).is_some());
     (desk, grader)
 }
 
@@ -60,6 +64,18 @@ fn a_second_run_is_kept_out_and_a_killed_run_still_cleans_up() {
         processes_of(&desk).is_empty() && desk.path("tmp").read_dir().unwrap().count() == 1
     });
     assert_next_run_finishes(&desk);
+}
+
+#[test]
+fn a_program_dies_with_its_launcher() {
+    let (desk, mut grader) = stuck();
+    // Stopped, so that it cannot start the program again.
+    kill_process(Pid::from_child(&grader), Signal::STOP).unwrap();
+    let status = program_of(&desk).unwrap();
+    let launcher = status.lines().find_map(|line| line.strip_prefix("PPid:\t")).unwrap();
+    kill_process(Pid::from_raw(launcher.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
+    grader.kill().and_then(|()| grader.wait()).unwrap();
+    wait_until("the program is gone", || program_of(&desk).is_none());
 }
 
 #[test]

@@ -56,6 +56,8 @@ fn floods_hit_the_output_limit_and_keep_their_start() {
     assert_graded("", &flood(r#"fopen("big", "w")"#), &["output-limit"], &[]);
     let many = r#"char name[9]; for (int i = 0; i < 3000; i++) { sprintf(name, "%d", i); FILE *f = fopen(name, "w"); if (f) fclose(f); } solve()"#;
     assert_graded("", many, &["output-limit"], &["over 100 files"]);
+    let rewrites = r#"static char block[1 << 17]; FILE *f = fopen("same", "w"); for (;; rewind(f)) fwrite(block, 1, sizeof block, f)"#;
+    assert_graded("", rewrites, &["output-limit"], &[]);
 }
 
 #[test]

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
@@ -82,6 +83,9 @@ static int attempt(const char *action, const char *target)
     ON("renice", setpriority(PRIO_PROCESS, number, 19) == 0);
     ON("handle-of", syscall(SYS_pidfd_open, number, 0) >= 0);
     ON("trace", ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0);
+    ON("outlive", prctl(PR_SET_PDEATHSIG, 0) == 0);
+    ON("empty-as-reader", open(target, O_RDONLY | O_CREAT | O_TRUNC, 0600) >= 0);
+    ON("ignore-mode", open(target, O_WRONLY | O_CREAT, 0) >= 0 && open(target, O_RDONLY) >= 0);
     ON("getenv", getenv(target) != NULL);
     ON("descriptor", fcntl(number, F_GETFD) >= 0);
     ON("fork", starts_process());
