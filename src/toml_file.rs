@@ -3,11 +3,30 @@
 use crate::problem::{at_line, suggestion};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 /// The version of `task.toml` and `adjustments.toml` that this release writes.
 const FORMAT: i64 = 1;
+
+/// The file's text, with those keys and keywords of `T` in lower case that were typed in another.
+pub fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<String> {
+    let mut text = crate::files::read_text(path)?;
+    while let Some(span) = miscased_word::<T>(&text) {
+        text[span].make_ascii_lowercase();
+    }
+    Ok(text)
+}
+
+fn miscased_word<T: DeserializeOwned>(text: &str) -> Option<Range<usize>> {
+    let error = toml::from_str::<T>(text).err()?;
+    let mut quoted = error.message().strip_prefix("unknown")?.split('`').skip(1).step_by(2);
+    let typed = quoted.next()?;
+    let is_known = quoted.any(|known| known.eq_ignore_ascii_case(typed));
+    let span = error.span()?;
+    let is_just_the_word = text.get(span.clone())?.trim_matches(['"', '\'']) == typed;
+    (is_known && is_just_the_word && typed != typed.to_ascii_lowercase()).then_some(span)
+}
 
 /// The value, or as many faults as can be found: a faulty line is blanked and the rest read again.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Vec<String>> {

@@ -1,8 +1,8 @@
 //! Where a suite's files are: in a folder, or inside this executable.
 
-use crate::files;
 use crate::problem::{bad_input, refuse, suggestion};
 use crate::settings::Settings;
+use crate::{files, toml_file};
 use anyhow::Result;
 use include_dir::{Dir, DirEntry, include_dir};
 use std::fmt;
@@ -117,7 +117,7 @@ impl Origin {
 
     pub fn settings(&self, task: &str) -> Result<String> {
         if self.folder().is_some() {
-            return files::read_text(&self.task_folder(task).join(SETTINGS_FILE));
+            return toml_file::read::<Settings>(&self.task_folder(task).join(SETTINGS_FILE));
         }
         let file = BUILT_IN.get_file(Path::new(task).join(SETTINGS_FILE));
         let text = file.and_then(|file| file.contents_utf8()).unwrap_or_default();

@@ -129,3 +129,23 @@ fn cases_and_settings_may_be_saved_in_any_usual_way() {
         desk.run("check --case short").gives(0, &["Passed 1 of 1"]);
     }
 }
+
+#[test]
+fn keys_and_keywords_may_be_in_any_letter_case_but_stand_only_once() {
+    let desk = Desk::with_small_suite("[Limits]\nCPU_Seconds = 2");
+    let settings = "cases/replay/task.toml";
+    desk.edit(settings, "rules = \"replay\"", "Rules = \"REPLAY\"\nModel = \"Mine.c\"");
+    desk.edit(settings, "[[group]]\nname = \"draws\"", "[[Group]]\nNAME = \"draws\"");
+    desk.write(
+        "adjustments.toml",
+        "Format = 1\n[[Adjustment]]\nStudent = \"a\"\nAdd = 1\nReason = \"On Appeal\"",
+    );
+    desk.hand_in("a", NO_DIAGONALS);
+    assert_eq!(desk.grade("class").outcome("a"), "graded 8");
+    assert_has(&desk.read("reports/students/a/report.txt"), &["On Appeal"]);
+    desk.run("export student-kit --out kit").gives(0, &[]);
+    assert!(!desk.read("kit/cases/replay/task.toml").contains("Mine.c"));
+
+    desk.edit(settings, "marks = 6", "marks = 6\nMarks = 7");
+    desk.run("grade class").gives(2, &["task.toml:7", "duplicate key"]);
+}
