@@ -14,6 +14,10 @@ pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
+pub fn memory_directory() -> Option<PathBuf> {
+    None
+}
+
 pub fn private_directory() -> Result<PathBuf> {
     bail!("only Linux has mount namespaces")
 }

@@ -2,8 +2,8 @@
 //! emptied after every run.
 
 use super::job::Job;
+use super::platform;
 use anyhow::{Context, Result};
-use rustix::fs::{Access, StatVfsMountFlags};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
@@ -113,15 +113,7 @@ pub fn has_too_many_files(work: &Path) -> bool {
     fs::read_dir(work).is_ok_and(|mut entries| entries.nth(MOST_FILES).is_some())
 }
 
-/// Memory is much quicker than a disk, but containers often forbid running files from it.
 fn temporary_parent() -> PathBuf {
-    let memory = "/dev/shm";
-    let is_usable = rustix::fs::access(memory, Access::WRITE_OK).is_ok()
-        && rustix::fs::statvfs(memory).is_ok_and(|fs| {
-            !fs.f_flag.contains(StatVfsMountFlags::NOEXEC) && fs.f_bavail * fs.f_frsize > 256 << 20
-        });
-    match std::env::var_os("TMPDIR") {
-        None if is_usable => memory.into(),
-        _ => std::env::temp_dir(),
-    }
+    let is_chosen = std::env::var_os("TMPDIR").is_some();
+    platform::memory_directory().filter(|_| !is_chosen).unwrap_or_else(std::env::temp_dir)
 }

@@ -9,6 +9,7 @@ pub use system_calls::{SpawnKey, filter_system_calls};
 use super::child::check;
 use super::watchdog::Usage;
 use anyhow::Result;
+use rustix::fs::{Access, StatVfsMountFlags};
 use rustix::mount::{MountFlags, MountPropagationFlags};
 use rustix::process::{self, DumpableBehavior, Pid, Signal, WaitOptions};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
@@ -24,6 +25,16 @@ pub const BYTES_PER_RSS_UNIT: u64 = 1024;
 /// Still this very executable after an upgrade has replaced the file.
 pub fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
+}
+
+/// Memory is much quicker than a disk, but containers often forbid running files from it.
+pub fn memory_directory() -> Option<PathBuf> {
+    let memory = "/dev/shm";
+    let is_usable = rustix::fs::access(memory, Access::WRITE_OK).is_ok()
+        && rustix::fs::statvfs(memory).is_ok_and(|fs| {
+            !fs.f_flag.contains(StatVfsMountFlags::NOEXEC) && fs.f_bavail * fs.f_frsize > 256 << 20
+        });
+    is_usable.then(|| memory.into())
 }
 
 /// A small file system that only this launcher sees, at the same path on every machine.
