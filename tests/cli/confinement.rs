@@ -161,6 +161,40 @@ fn a_missing_protection_is_never_dropped_silently() {
 }
 
 #[test]
+fn the_kernel_backs_up_the_watchdog_for_programs_and_the_compiler() {
+    let desk = Desk::with_small_suite("[limits]\nstop_early = false");
+    desk.write(
+        "telling-cc",
+        "#!/bin/sh\necho \"cpu $(ulimit -t) memory $(ulimit -v) file $(ulimit -f).\" >&2\nexec cc \"$@\"\n",
+    );
+    let prints_limits = r#"#include <stdio.h>
+        #include <sys/resource.h>
+        #define SHOW(name) getrlimit(RLIMIT_##name, &limit); printf(#name " %ld,", (long)limit.rlim_max)
+        int main(void) { struct rlimit limit; SHOW(CPU); SHOW(AS); SHOW(STACK); SHOW(NOFILE);
+            getrlimit(RLIMIT_CORE, &limit); puts(limit.rlim_max <= 1 ? "no core" : "core"); }"#;
+    desk.hand_in("a", prints_limits);
+    desk.shell("chmod +x telling-cc; c4grade grade class --cc ./telling-cc").gives(0, &[]);
+    assert_has(
+        &desk.read("reports/students/a/report.txt"),
+        &[
+            "CPU 3,AS 1140850688,STACK 8388608,NOFILE 128,no core",
+            "cpu 12 memory 1048576 file 65536.",
+        ],
+    );
+}
+
+#[test]
+fn a_program_cannot_read_its_launchers_memory_even_without_landlock() {
+    let desk = Desk::with_small_suite("");
+    let body = r#"char path[40]; sprintf(path, "/proc/%d/environ", getppid());
+        if (fopen("/proc/self/environ", "r") && !fopen(path, "r")) solve()"#;
+    desk.hand_in("a", around_solution(body));
+    desk.compile(&project("tests/programs/without.c"), "without");
+    desk.shell("./without landlock c4grade grade class --allow-unconfined").gives(0, &[]);
+    assert_eq!(desk.results().outcome("a"), "graded 10");
+}
+
+#[test]
 fn doctor_finds_every_needed_protection_here() {
     let found = Desk::new()
         .run("doctor")
