@@ -2,21 +2,21 @@
 
 use super::options::Common;
 use super::{Outcome, complain, output};
-use crate::compile::{Source, executable};
-use crate::feedback::Search;
-use crate::grading::{self, Scope, Work};
-use crate::machine::Machine;
-use crate::problem::{at_line, bad_input, refuse};
+use crate::c::Sources;
+use crate::exec::machine::Machine;
+use crate::grade;
+use crate::grade::feedback::Search;
+use crate::grade::{Scope, Work};
 use crate::report::style::{FAINT, WARNING, paint};
 use crate::report::terminal;
 use crate::results::Status;
 use crate::suite::{Assignment, Origin, Question, Suite};
-use crate::{files, text};
+use crate::util::problem::{at_line, bad_input, refuse};
+use crate::util::{files, text};
 use anyhow::Result;
 use clap::Args;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
@@ -60,7 +60,7 @@ pub struct Check {
 impl Check {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let (origin, machine) = (common.origin()?, common.plain_machine()?);
-        let suite = Suite::load(&origin, &self.task(&origin)?, &machine)?;
+        let suite = Suite::load(&common.course(&machine)?, &self.task(&origin)?)?;
         let path = self.file.clone().unwrap_or_else(|| (&suite.settings.submission.file).into());
         let question = self.input.as_deref().map(|input| question(&suite, input)).transpose()?;
         let scope = match (&self.case, &question) {
@@ -83,7 +83,7 @@ impl Check {
         if self.search.is_some() && suite.probes().is_empty() {
             refuse!("the task `{}` cannot make random inputs here; leave out --search", suite.name);
         }
-        let missing = machine.sandbox.protections.missing();
+        let missing = machine.protections().missing();
         if !missing.is_empty() {
             output::remark(format!(
                 "{} running without {}.",
@@ -98,7 +98,7 @@ impl Check {
         let state = || {
             files::read(&path)
                 .ok()
-                .map(|bytes| crate::hash::of(&(Source::on_disk("", &path, &bytes), bytes)))
+                .map(|bytes| crate::util::hash::of(&(Sources::on_disk("", &path, &bytes), bytes)))
         };
         loop {
             let checked = state();
@@ -131,13 +131,7 @@ impl Check {
         origin.task(self.task.as_deref().or(by_folder.as_deref()).or(by_name))
     }
 
-    fn once(
-        &self,
-        machine: &Arc<Machine>,
-        suite: &Suite,
-        path: &Path,
-        scope: Scope,
-    ) -> Result<Outcome> {
+    fn once(&self, machine: &Machine, suite: &Suite, path: &Path, scope: Scope) -> Result<Outcome> {
         let wanted = &suite.settings.submission.file;
         if self.file.is_none() && !path.exists() {
             refuse!(
@@ -152,17 +146,21 @@ impl Check {
             refuse!("{shown}: that is an input, not a program; name it after --input");
         }
         let bytes = files::read(path)?;
-        let is_ready = executable::is_executable(&bytes)
-            && path.extension().is_none_or(|ending| ending != "c");
-        let source = (!is_ready).then(|| Source::on_disk(wanted, path, &bytes));
+        let is_ready =
+            files::is_executable(&bytes) && path.extension().is_none_or(|ending| ending != "c");
+        let source = (!is_ready).then(|| Sources::on_disk(wanted, path, &bytes));
         if !is_ready {
             machine.compiler()?;
         }
         let work = Work { file: shown, bytes, source };
         let search = self.search.map(|inputs| Search { inputs: inputs as usize, seed: self.seed });
-        let mut result = grading::assess(machine, suite, &work, scope, search);
+        let mut result = grade::assess(machine, suite, &work, scope, search);
         if result.status == Status::CompileError && !is_ready {
             machine.prove_compiler(&suite.settings.compile.flags)?;
+        }
+        if result.status == Status::CompileError {
+            // The compiler's messages say it in full.
+            result.flags.clear();
         }
         if !is_ready && !path.ends_with(wanted) && !suite.settings.submission.accept_wrong_name {
             result

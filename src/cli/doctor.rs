@@ -2,7 +2,7 @@
 
 use super::options::Common;
 use super::{Outcome, output};
-use crate::doctor;
+use crate::exec::doctor;
 use crate::report::style::{BAD, GOOD, WARNING, paint};
 use anyhow::Result;
 use clap::Args;
@@ -29,7 +29,7 @@ impl Doctor {
                 if finding.is_needed { "" } else { " (optional)" }
             ));
         }
-        output::say(match machine.sandbox.protections.missing().join(" and ") {
+        output::say(match machine.protections().missing().join(" and ") {
             missing if missing.is_empty() => "Ready to grade.".into(),
             missing => format!(
                 "This system lacks {missing}.\n`check` works; `grade` needs --allow-unconfined."

@@ -2,15 +2,14 @@
 
 use super::options::Common;
 use super::{Outcome, output};
-use crate::export::{gradebook, gradescope, kit, moodle_feedback};
-use crate::grading::record;
-use crate::problem::refuse;
-use crate::report::style;
+use crate::author::{gradescope, kit};
+use crate::class::sheet::{Kind, Sheet};
+use crate::class::{adjustments, gradebook, moodle_feedback, record};
+use crate::report::{self, style};
 use crate::results::Results;
-use crate::sheet::{Kind, Sheet};
-use crate::suite::Suite;
-use crate::text::one_line;
-use crate::{adjustments, files};
+use crate::util::files;
+use crate::util::problem::refuse;
+use crate::util::text::one_line;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use std::path::{Path, PathBuf};
@@ -118,8 +117,7 @@ impl Export {
                 output::say(format!("Wrote {}", out.display()));
             }
             Export::StudentKit { task, out } => {
-                kit::for_students(&common.suites(task.as_deref(), &common.plain_machine()?)?)?
-                    .write(&out)?;
+                kit::for_students(&common.plain_course()?.suites(task.as_deref())?)?.write(&out)?;
                 output::say(format!(
                     "Wrote {} from {}. Hand it out with the c4grade executable.",
                     out.display(),
@@ -128,8 +126,7 @@ impl Export {
             }
             Export::Gradescope { task, out, marks } => {
                 let origin = common.origin()?;
-                let suite =
-                    Suite::load(&origin, &origin.task(task.as_deref())?, &common.plain_machine()?)?;
+                let suite = common.plain_course()?.suite(task.as_deref())?;
                 if let Some(fault) = suite.empty_groups().first() {
                     refuse!("{fault}");
                 }
@@ -142,7 +139,7 @@ impl Export {
             }
             Export::GradescopeResults { from, marks } => {
                 let results =
-                    gradescope::results(&Results::read(&from.results)?, &marks.visibility)?;
+                    report::gradescope::results(&Results::read(&from.results)?, &marks.visibility)?;
                 output::bytes(format!("{results:#}\n").as_bytes())?;
             }
         }

@@ -2,21 +2,20 @@
 
 use super::options::{Common, Trust};
 use super::{Outcome, output};
-use crate::adjustments::{self, Adjustments};
-use crate::export::sources;
-use crate::grading::class::Batch;
-use crate::grading::{record, regrade};
-use crate::intake::{self, Layout, Tasks, roster};
-use crate::problem::refuse;
+use crate::class::adjustments::Adjustments;
+use crate::class::batch::Batch;
+use crate::class::intake::{Tasks, roster};
+use crate::class::sheet::Sheet;
+use crate::class::{adjustments, intake, record, regrade, sources};
+use crate::exec::cache::Cache;
 use crate::report::{folder, summary};
-use crate::results::{Results, Status};
-use crate::sheet::Sheet;
+use crate::results::{Layout, Results, Status};
 use crate::suite::Suite;
-use crate::text::{counted, one_line};
+use crate::util::problem::refuse;
+use crate::util::text::{counted, one_line};
 use anyhow::Result;
 use clap::Args;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 
 /// Grade a class, and write a report for each student
 #[derive(Args)]
@@ -79,13 +78,13 @@ impl Grade {
         let machine = common.machine(
             &private,
             self.trust.user()?,
-            folder::cache(&self.out, !self.no_cache),
+            Cache::new(folder::cache_folder(&self.out), !self.no_cache),
         )?;
         class.warnings.extend(self.trust.admit(&machine)?);
         let suites = tasks
             .graded
             .iter()
-            .map(|task| Suite::load(&origin, task, &machine))
+            .map(|task| Suite::load(&common.course(&machine)?, task))
             .collect::<Result<Vec<_>>>()?;
         if let Some(fault) = suites.iter().flat_map(Suite::empty_groups).next() {
             refuse!("{fault}");
@@ -154,8 +153,8 @@ impl Grade {
         );
         out.publish(&results, self.reveal)?;
         drop(suites);
-        machine.cache.prune();
-        let (builds, runs) = (machine.builds_made.load(Relaxed), machine.runs_made.load(Relaxed));
+        machine.prune_cache();
+        let (builds, runs) = (machine.builds_made(), machine.runs_made());
         output::say(format!(
             "Made {} and {}; any others came from the cache.",
             counted(builds, "build"),

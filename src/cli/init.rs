@@ -1,9 +1,9 @@
 //! `c4grade init`.
 
 use super::{Outcome, output};
-use crate::files;
-use crate::problem::refuse;
 use crate::suite::{Origin, SETTINGS_FILE};
+use crate::util::files;
+use crate::util::problem::refuse;
 use anyhow::Result;
 use clap::Args;
 use std::path::PathBuf;

@@ -10,9 +10,9 @@ mod options;
 mod output;
 mod reference;
 
-use crate::problem::BadInput;
 use crate::report::style::{BAD, paint};
-use crate::{shutdown, text};
+use crate::util::problem::BadInput;
+use crate::util::{shutdown, text};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;

@@ -1,10 +1,11 @@
 //! The flags that several commands share.
 
-use crate::cache::Cache;
-use crate::machine::Machine;
-use crate::problem::{bad_input, refuse};
-use crate::sandbox::User;
-use crate::suite::{Origin, Suite};
+use crate::exec::cache::Cache;
+use crate::exec::machine::Machine;
+use crate::exec::sandbox::User;
+use crate::games;
+use crate::suite::{Course, Origin};
+use crate::util::problem::{bad_input, refuse};
 use anyhow::Result;
 use clap::Args;
 use std::path::{Path, PathBuf};
@@ -55,10 +56,13 @@ impl Common {
         self.machine(&[], None, Cache::default())
     }
 
-    /// The task named, or else all of them.
-    pub fn suites(&self, task: Option<&str>, machine: &Arc<Machine>) -> Result<Vec<Suite>> {
-        let origin = self.origin()?;
-        origin.tasks_or(task)?.iter().map(|task| Suite::load(&origin, task, machine)).collect()
+    pub fn course(&self, machine: &Arc<Machine>) -> Result<Course> {
+        Ok(Course { origin: self.origin()?, executor: machine.clone(), built_in: games::task })
+    }
+
+    /// For a command that runs only staff's programs.
+    pub fn plain_course(&self) -> Result<Course> {
+        self.course(&self.plain_machine()?)
     }
 }
 
@@ -93,7 +97,7 @@ impl Trust {
 
     /// Refuses a machine that lacks a protection, or gives the warning to record if that is allowed.
     pub fn admit(&self, machine: &Machine) -> Result<Option<String>> {
-        let missing = machine.sandbox.protections.missing().join(" and ");
+        let missing = machine.protections().missing().join(" and ");
         if !missing.is_empty() && !self.allow_unconfined {
             refuse!(
                 "this system lacks {missing}, so students' programs could do harm here. Use Linux \

@@ -2,7 +2,6 @@
 
 use super::options::Common;
 use super::{Outcome, check, output};
-use crate::suite::Suite;
 use anyhow::{Result, anyhow};
 use clap::Args;
 use std::path::PathBuf;
@@ -25,8 +24,7 @@ pub struct Reference {
 impl Reference {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let origin = common.origin()?;
-        let suite =
-            Suite::load(&origin, &origin.task(Some(&self.task))?, &common.plain_machine()?)?;
+        let suite = common.plain_course()?.suite(Some(&self.task))?;
         output::remark(format!("Using {origin}"));
         let question = check::question(&suite, &self.input.unwrap_or("-".into()))?;
         let answers = question.answers(&*suite.task).map_err(|cause| anyhow!("{cause}"))?;

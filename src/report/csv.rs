@@ -34,5 +34,5 @@ fn as_text(cell: &str) -> String {
             true => format!("'{part}"),
             false => part.to_owned(),
         };
-    crate::text::one_line(cell).split(';').map(guarded).collect::<Vec<_>>().join(";")
+    crate::util::text::one_line(cell).split(';').map(guarded).collect::<Vec<_>>().join(";")
 }

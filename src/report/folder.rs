@@ -4,11 +4,12 @@
 //! lose track of it. No other file is ever replaced or removed.
 
 use super::{csv, html, text};
-use crate::cache::Cache;
-use crate::files::unwritable;
-use crate::problem::refuse;
-use crate::results::{self, Results, Student};
-use crate::shutdown::{self, Cleanup};
+use crate::results;
+use crate::results::{Results, Student, student_page};
+use crate::util::files::unwritable;
+use crate::util::problem::refuse;
+use crate::util::shutdown;
+use crate::util::shutdown::Cleanup;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -36,10 +37,6 @@ struct StudentFile<'a> {
     student: &'a Student,
 }
 
-pub fn student_page(id: &str) -> PathBuf {
-    Path::new("students").join(id).join("report.html")
-}
-
 fn files_of(id: &str) -> [PathBuf; 4] {
     let page = student_page(id);
     [
@@ -50,8 +47,8 @@ fn files_of(id: &str) -> [PathBuf; 4] {
     ]
 }
 
-pub fn cache(root: &Path, is_read: bool) -> Cache {
-    Cache::new(root.join(PRIVATE).join("cache"), is_read)
+pub fn cache_folder(root: &Path) -> PathBuf {
+    root.join(PRIVATE).join("cache")
 }
 
 impl Folder {

@@ -49,7 +49,7 @@ fn heat(task: &Overview, result: &TaskResult) -> Vec<Option<(usize, usize, usize
 /// Text for a page, with what stands between backticks as code.
 fn prose(text: impl AsRef<str>) -> Safe<String> {
     let escaped = escape(text.as_ref(), Html).map(|text| text.to_string()).unwrap_or_default();
-    static QUOTED: LazyLock<Regex> = crate::pattern!("`([^`]+)`");
+    static QUOTED: LazyLock<Regex> = crate::util::pattern!("`([^`]+)`");
     Safe(QUOTED.replace_all(&escaped, "<code>$1</code>").into_owned())
 }
 

@@ -3,6 +3,7 @@
 mod board;
 mod csv;
 pub mod folder;
+pub mod gradescope;
 mod html;
 mod overview;
 pub mod style;

@@ -3,7 +3,7 @@
 use super::overview;
 use super::style::{STRONG, paint, warning};
 use crate::results::{Results, Status, Student, TaskResult};
-use crate::text::{listed, shortened};
+use crate::util::text::{listed, shortened};
 use std::collections::BTreeMap;
 
 const MOST_LINES: usize = 40;

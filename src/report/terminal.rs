@@ -4,7 +4,7 @@ use super::board::{boards, side_by_side};
 use super::style::{BAD, GOOD, STRONG, WARNING, indented, paint};
 use super::text;
 use crate::results::{Failure, Status, TaskResult, Verdict};
-use crate::text::{counted, listed};
+use crate::util::text::{counted, listed};
 use std::collections::BTreeMap;
 
 /// With `in_full` the one case or input that was run is shown whole.

@@ -3,7 +3,7 @@
 use super::board::{boards, side_by_side};
 use super::style::{BAD, GOOD, STRONG, indented, paint, plain};
 use crate::results::{Detail, Failure, Student, TaskResult, Verdict};
-use crate::text::{counted, listed};
+use crate::util::text::{counted, listed};
 
 pub const OPENING: &str = "c4grade report for ";
 

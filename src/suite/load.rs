@@ -1,18 +1,17 @@
 //! Reads a task's folder, and collects every fault in it.
 
-use super::{Case, Origin, Question, SETTINGS_FILE, Suite};
-use crate::machine::Machine;
-use crate::problem::{at_line, refuse, suggestion};
-use crate::settings::{Rules, Settings};
-use crate::toml_file::{self, line_of};
-use crate::{task, text};
+use super::custom::Custom;
+use super::{Case, Course, Question, SETTINGS_FILE, Suite};
+use crate::suite::settings::{Rules, Settings};
+use crate::util::problem::{at_line, refuse, suggestion};
+use crate::util::toml_file::line_of;
+use crate::util::{text, toml_file};
 use anyhow::Result;
-use std::sync::Arc;
 
 impl Suite {
     /// Refuses a suite with any fault.
-    pub fn load(origin: &Origin, name: &str, machine: &Arc<Machine>) -> Result<Suite> {
-        match Suite::inspect(origin, name, machine)? {
+    pub fn load(course: &Course, name: &str) -> Result<Suite> {
+        match Suite::inspect(course, name)? {
             (suite, faults) if faults.is_empty() => Ok(suite),
             (_, faults) if faults.len() == 1 => refuse!("{}", faults[0]),
             (_, faults) => {
@@ -23,11 +22,8 @@ impl Suite {
     }
 
     /// As much of the suite as is valid, and the faults in the rest.
-    pub fn inspect(
-        origin: &Origin,
-        name: &str,
-        machine: &Arc<Machine>,
-    ) -> Result<(Suite, Vec<String>)> {
+    pub fn inspect(course: &Course, name: &str) -> Result<(Suite, Vec<String>)> {
+        let origin = &course.origin;
         let folder = origin.task_folder(name);
         let settings_text = origin.settings(name)?;
         let (settings, mut faults) =
@@ -42,7 +38,8 @@ impl Suite {
         let mut suite = Suite {
             name: name.into(),
             origin: origin.clone(),
-            task: task::new(&settings, &folder, machine),
+            task: (course.built_in)(&settings)
+                .unwrap_or_else(|| Box::new(Custom::new(&settings, &folder, &course.executor))),
             settings,
             settings_text,
             cases: Vec::new(),

@@ -1,16 +1,23 @@
 //! One task's settings and cases, validated before anything runs.
 
-pub mod edit;
+pub mod compare;
+mod course;
+mod custom;
+pub mod generate;
 mod load;
 mod origin;
+pub mod settings;
+pub mod task;
 
+pub use course::Course;
 pub use origin::{Assignment, Origin, SETTINGS_FILE};
 
-use crate::compile::Source;
-use crate::problem::refuse;
-use crate::settings::Settings;
-use crate::task::{self, Task};
-use crate::{hash, results, text};
+use crate::c::Sources;
+use crate::results;
+use crate::suite::settings::Settings;
+use crate::suite::task::Task;
+use crate::util::problem::refuse;
+use crate::util::{hash, text};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -75,7 +82,7 @@ impl Suite {
         self.origin.task_folder(&self.name)
     }
 
-    fn sort_cases(&mut self) {
+    pub fn sort_cases(&mut self) {
         self.cases.sort_by_cached_key(|case| (case.is_hidden(), case.group, case.name.clone()));
     }
 
@@ -84,9 +91,7 @@ impl Suite {
     }
 
     pub fn max_score(&self) -> f64 {
-        crate::judge::marks::to_hundredths(
-            self.settings.groups.iter().map(|group| group.marks).sum(),
-        )
+        results::to_hundredths(self.settings.groups.iter().map(|group| group.marks).sum())
     }
 
     pub fn group_name(&self, case: &Case) -> &str {
@@ -101,7 +106,7 @@ impl Suite {
         };
         let of_program = |(_, path): (&str, PathBuf)| {
             let bytes = std::fs::read(&path).unwrap_or_default();
-            (Source::on_disk("", &path, &bytes), bytes)
+            (Sources::on_disk("", &path, &bytes), bytes)
         };
         let cases: Vec<_> = self.cases.iter().map(of_case).collect();
         let programs: Vec<_> = self.task.programs().into_iter().map(of_program).collect();
@@ -119,7 +124,7 @@ impl Suite {
             [case] => Ok(case),
             [] => {
                 let public = self.cases.iter().filter(|case| !case.is_hidden());
-                let close = crate::problem::suggestion(
+                let close = crate::util::problem::suggestion(
                     wanted,
                     public.filter_map(|c| c.name.rsplit('/').next()),
                 );
@@ -141,10 +146,10 @@ impl Suite {
         let empty = groups
             .filter(|(at, group)| group.marks > 0.0 && !self.cases.iter().any(|c| c.group == *at));
         let fault = |name: &str| {
-            let line = crate::toml_file::line_of(&self.settings_text, &format!("\"{name}\""));
+            let line = crate::util::toml_file::line_of(&self.settings_text, &format!("\"{name}\""));
             let cause =
                 format!("group `{name}` has marks but no cases; add a case, or set its marks to 0");
-            crate::problem::at_line(&self.settings_path(), line, cause)
+            crate::util::problem::at_line(&self.settings_path(), line, cause)
         };
         empty.map(|(_, group)| fault(&group.name)).collect()
     }

@@ -1,8 +1,8 @@
 //! Where a suite's files are: in a folder, or inside this executable.
 
-use crate::problem::{bad_input, refuse, suggestion};
-use crate::settings::Settings;
-use crate::{files, toml_file};
+use crate::suite::settings::Settings;
+use crate::util::problem::{bad_input, refuse, suggestion};
+use crate::util::{files, toml_file};
 use anyhow::Result;
 use include_dir::{Dir, DirEntry, include_dir};
 use std::fmt;

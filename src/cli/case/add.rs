@@ -3,11 +3,11 @@
 use super::{Destination, announce, editable};
 use crate::cli::options::Common;
 use crate::cli::{Outcome, check, output};
-use crate::problem::{bad_input, refuse};
 use crate::report::style;
 use crate::report::text::section;
 use crate::suite::Question;
-use crate::text;
+use crate::util::problem::{bad_input, refuse};
+use crate::util::text;
 use anyhow::Result;
 use clap::Args;
 use std::path::PathBuf;

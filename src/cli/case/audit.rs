@@ -1,23 +1,24 @@
 //! `c4grade case audit`.
 
 use super::announce;
-use crate::audit::{self, Fate, Finding, Model};
-use crate::cache::Cache;
+use crate::author::audit;
+use crate::author::audit::{Fate, Finding, Model};
+use crate::author::edit::Place;
+use crate::class::batch::Batch;
+use crate::class::intake;
+use crate::class::intake::Tasks;
 use crate::cli::options::{Common, Trust};
 use crate::cli::{Outcome, output};
-use crate::grading::class::Batch;
-use crate::intake::{self, Tasks};
-use crate::machine::Machine;
-use crate::problem::refuse;
+use crate::exec::cache::Cache;
+use crate::exec::machine::Machine;
 use crate::report::style::{BAD, GOOD, STRONG, paint};
-use crate::suite::edit::Place;
 use crate::suite::{Question, Suite};
-use crate::text::{counted, one_line};
+use crate::util::problem::refuse;
+use crate::util::text::{counted, one_line};
 use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 const USUAL_INPUTS: usize = 1000;
 const USUAL_SEED: u64 = 1;
@@ -75,7 +76,7 @@ impl Audit {
             self.trust.admit(&machine)?;
         }
         let mut outcome = Outcome::Done;
-        for mut suite in common.suites(self.task.as_deref(), &machine)? {
+        for mut suite in common.course(&machine)?.suites(self.task.as_deref())? {
             if tasks.as_ref().is_some_and(|tasks| !tasks.graded.contains(&suite.name)) {
                 continue;
             }
@@ -89,7 +90,7 @@ impl Audit {
                 paint(STRONG.underline(), &suite.name),
                 suite.task.coverage(&inputs)
             ));
-            let audit = audit::Audit::new(&machine, &suite, self.search, self.seed);
+            let audit = audit::Audit::new(&*machine, &suite, self.search, self.seed);
             let (noun, findings) = match class.as_ref().zip(tasks.as_ref()) {
                 Some((class, tasks)) => {
                     let allows_executables = self.trust.allow_executables;
@@ -120,7 +121,7 @@ impl Audit {
 }
 
 /// Adds whatever hidden cases an audit with the usual flags asks for.
-pub fn top_up(machine: &Arc<Machine>, suite: &mut Suite, model: &Model) -> Result<()> {
+pub fn top_up(machine: &Machine, suite: &mut Suite, model: &Model) -> Result<()> {
     let findings =
         of_mutants(&audit::Audit::new(machine, suite, USUAL_INPUTS, USUAL_SEED), suite, model)?;
     add(suite, &inputs_found(&findings), false)

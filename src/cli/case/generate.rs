@@ -1,14 +1,13 @@
 //! `c4grade case generate`.
 
 use super::{Destination, announce, audit, editable};
-use crate::audit::Model;
+use crate::author::audit::Model;
+use crate::author::edit::TRIES;
 use crate::cli::options::Common;
 use crate::cli::{Outcome, output};
-use crate::problem::{refuse, suggestion};
-use crate::suite::edit::TRIES;
-use crate::suite::{Question, Suite};
-use crate::task;
-use crate::text::counted;
+use crate::suite::{Question, Suite, task};
+use crate::util::problem::{refuse, suggestion};
+use crate::util::text::counted;
 use anyhow::Result;
 use clap::Args;
 use std::hash::{BuildHasher, RandomState};
@@ -48,7 +47,7 @@ impl Generate {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         if self.list_features {
-            for suite in common.suites(self.task.as_deref(), &common.plain_machine()?)? {
+            for suite in common.plain_course()?.suites(self.task.as_deref())? {
                 output::say(format!("\n{}: {}", suite.name, suite.task.known_features().join(" ")));
             }
             return Ok(Outcome::Done);
@@ -97,7 +96,7 @@ impl Generate {
 
     fn replace_hidden(&self, common: &Common, seed: u64) -> Result<Outcome> {
         let machine = common.plain_machine()?;
-        for mut suite in common.suites(self.task.as_deref(), &machine)? {
+        for mut suite in common.course(&machine)?.suites(self.task.as_deref())? {
             suite.require_editable()?;
             let bar = output::progress(&suite.name, suite.published_hidden().len());
             let replaced = suite.replace_published(seed, &|| bar.inc(1))?;

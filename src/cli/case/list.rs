@@ -3,7 +3,7 @@
 use crate::cli::options::Common;
 use crate::cli::{Outcome, output};
 use crate::report::style::{STRONG, paint};
-use crate::text::counted;
+use crate::util::text::counted;
 use anyhow::Result;
 use clap::Args;
 
@@ -18,7 +18,7 @@ pub struct List {
 
 impl List {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        for suite in common.suites(self.task.as_deref(), &common.plain_machine()?)? {
+        for suite in common.plain_course()?.suites(self.task.as_deref())? {
             let title = format!(
                 "{}: {} marks, {}",
                 suite.name,

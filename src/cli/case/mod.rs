@@ -8,8 +8,8 @@ mod verify;
 
 use super::options::Common;
 use super::{Outcome, output};
+use crate::author::edit::Place;
 use crate::suite::Suite;
-use crate::suite::edit::Place;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
@@ -65,8 +65,7 @@ impl Destination {
 
 /// One task of a suite on disk.
 fn editable(common: &Common, task: Option<&str>) -> Result<Suite> {
-    let origin = common.origin()?;
-    let suite = Suite::load(&origin, &origin.task(task)?, &common.plain_machine()?)?;
+    let suite = common.plain_course()?.suite(task)?;
     suite.require_editable()?;
     Ok(suite)
 }

@@ -1,11 +1,12 @@
 //! `c4grade case verify`.
 
-use crate::audit::{Model, verify};
+use crate::author::audit::Model;
+use crate::author::verify;
 use crate::cli::options::Common;
 use crate::cli::{Outcome, output};
 use crate::report::style::{BAD, GOOD, WARNING, paint};
 use crate::suite::Suite;
-use crate::text::{counted, printable};
+use crate::util::text::{counted, printable};
 use anyhow::Result;
 use clap::Args;
 use std::path::PathBuf;
@@ -27,14 +28,14 @@ impl Verify {
         let (origin, machine) = (common.origin()?, common.plain_machine()?);
         let mut has_faults = false;
         for task in origin.tasks_or(self.task.as_deref())? {
-            let (suite, mut faults) = Suite::inspect(&origin, &task, &machine)?;
+            let (suite, mut faults) = Suite::inspect(&common.course(&machine)?, &task)?;
             faults.extend(verify::faults(&suite));
             let of_model = match Model::find(&suite, self.model.as_deref()) {
                 _ if suite.cases.is_empty() => "the model was not run",
                 Ok(None) => "no model solution is named, so that check was skipped",
                 Ok(Some(model)) => {
                     machine.compiler()?;
-                    let own = verify::model_faults(&machine, &suite, &model);
+                    let own = verify::model_faults(&*machine, &suite, &model);
                     faults.extend_from_slice(&own);
                     if own.is_empty() {
                         "the model gets full marks"

@@ -1,0 +1,168 @@
+//! `adjustments.toml`: the TA's extensions, choices of file, score changes and comments.
+
+use crate::class::intake::Person;
+use crate::results::Identity;
+use crate::suite::Suite;
+use crate::util::problem::{at_line, bad_input, suggestion};
+use crate::util::time::Time;
+use crate::util::toml_file::number_in;
+use crate::util::{files, text, toml_file};
+use anyhow::Result;
+use serde::{Deserialize, Deserializer};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+pub const USUAL_FILE: &str = "adjustments.toml";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(default)]
+    adjustment: Vec<Spanned<Adjustment>>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Adjustment {
+    #[serde(deserialize_with = "text_or_number")]
+    student: String,
+    task: Option<String>,
+    #[serde(default)]
+    pub reason: String,
+    /// This student's own deadline.
+    pub extension: Option<Time>,
+    /// Days late, where the LMS gives no time or its time is not to count.
+    pub days_late: Option<u32>,
+    /// The path of the file to grade, among those handed in.
+    pub file: Option<String>,
+    /// A file to grade in their place. Stored relative to the adjustments file.
+    pub replacement: Option<PathBuf>,
+    #[serde(default, deserialize_with = "marks")]
+    pub add: Option<f64>,
+    #[serde(default, deserialize_with = "marks")]
+    pub score: Option<f64>,
+    pub comment: Option<String>,
+    /// `file:line`, for a fault that shows only when it is applied.
+    #[serde(skip)]
+    pub place: String,
+}
+
+#[derive(Default)]
+pub struct Adjustments {
+    /// Of the file, if there is one.
+    pub hash: Option<String>,
+    /// By student id and task, in the order of the file.
+    listed: HashMap<(String, String), Vec<Adjustment>>,
+}
+
+/// `None` if there is no such file.
+pub fn hash_of(path: &Path) -> Option<String> {
+    Some(blake3::hash(files::read_text(path).ok()?.as_bytes()).to_string())
+}
+
+impl Adjustments {
+    /// Keeps those that are for these suites.
+    pub fn read(path: &Path, people: &[Person], suites: &[Suite]) -> Result<Adjustments> {
+        let text = toml_file::read::<Stored>(path)?;
+        let stored: Stored =
+            toml_file::parse(path, &text).map_err(|faults| bad_input!("{}", faults.join("\n")))?;
+        let known = suites.first().map(|suite| suite.origin.tasks()).unwrap_or_default();
+        let mut listed = HashMap::<_, Vec<_>>::new();
+        for spanned in stored.adjustment {
+            let line = toml_file::line_at(&text, spanned.span().start);
+            let fault = |cause: String| bad_input!("{}", at_line(path, line, cause));
+            let mut adjustment = spanned.into_inner();
+            adjustment.place = format!("{}:{line}", path.display());
+            adjustment.replacement =
+                adjustment.replacement.map(|file| files::folder_of(path).join(file));
+            let task = adjustment.task_among(&known).map_err(fault)?;
+            if let Some(suite) = suites.iter().find(|suite| suite.name == task) {
+                adjustment.check(suite).map_err(fault)?;
+                let person = identify(&adjustment.student, people).map_err(fault)?;
+                listed.entry((person.id.clone(), task)).or_default().push(adjustment);
+            }
+        }
+        Ok(Adjustments { hash: hash_of(path), listed })
+    }
+
+    pub fn of(&self, person: &Person, suite: &Suite) -> Vec<&Adjustment> {
+        self.listed.get(&(person.id.clone(), suite.name.clone())).into_iter().flatten().collect()
+    }
+}
+
+impl Adjustment {
+    fn task_among(&self, known: &[String]) -> Result<String, String> {
+        let choices = known.iter().map(|task| format!("`task = \"{task}\"`"));
+        let choices = choices.collect::<Vec<_>>().join(" or ");
+        match (&self.task, known) {
+            (Some(task), _) if known.contains(task) => Ok(task.clone()),
+            (Some(task), _) => Err(format!("there is no task `{task}`; write {choices}")),
+            (None, [only]) => Ok(only.clone()),
+            // Otherwise one assignment's appeal would carry over to the next.
+            (None, _) => Err(format!("it does not say which task it is for; add {choices}")),
+        }
+    }
+
+    fn check(&self, suite: &Suite) -> Result<(), String> {
+        let changes_time = self.extension.is_some() || self.days_late.is_some();
+        let changes_work = self.file.is_some()
+            || self.replacement.is_some()
+            || self.add.is_some()
+            || self.score.is_some();
+        let most = suite.max_score();
+        let needs_deadline = self.extension.is_some() || self.days_late > Some(0);
+        Err(match self {
+            _ if !changes_time && !changes_work && self.comment.is_none() => {
+                "it changes nothing; add extension, days_late, file, replacement, add, score or comment".into()
+            }
+            _ if (changes_time || changes_work) && self.reason.trim().is_empty() => {
+                "it has no `reason`; add one, which the student will see".into()
+            }
+            _ if needs_deadline && suite.settings.deadline.is_none() => {
+                "there is no deadline to be late for; add [deadline] to task.toml".into()
+            }
+            Adjustment { file: Some(_), replacement: Some(_), .. } => "write `file` or `replacement`, not both".into(),
+            Adjustment { replacement: Some(path), .. } if !path.is_file() => {
+                format!("there is no file {}; give its path from this file's folder", path.display())
+            }
+            Adjustment { score: Some(score), .. } if !(0.0..=most).contains(score) => {
+                format!("a score of {score} is out of range; write 0 to {most}")
+            }
+            _ => return Ok(()),
+        })
+    }
+}
+
+/// By id, or else by any other id or the name, if that fits only one student.
+fn identify<'a>(wanted: &str, people: &'a [Person]) -> Result<&'a Person, String> {
+    let is_alias = |person: &&Person| {
+        let Identity { ids, name } = person.identity();
+        ids.iter().chain(&name).any(|id| id.eq_ignore_ascii_case(wanted))
+    };
+    let exact = people.iter().find(|person| person.id == wanted);
+    match (exact, &people.iter().filter(is_alias).collect::<Vec<_>>()[..]) {
+        (Some(person), _) | (None, &[person]) => Ok(person),
+        (None, []) => {
+            let close = suggestion(wanted, people.iter().map(|person| person.id.as_str()));
+            Err(format!("there is no student `{wanted}`; write an id from grades.csv{close}"))
+        }
+        (None, several) => {
+            let ids = text::listed(several.iter().map(|person| &person.id), 5);
+            Err(format!("`{wanted}` fits several students; write one of the ids {ids}"))
+        }
+    }
+}
+
+fn text_or_number<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    Ok(match toml::Value::deserialize(from)? {
+        toml::Value::String(text) => text.trim().into(),
+        other => other.to_string(),
+    })
+}
+
+fn marks<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
+    number_in(from, -100_000.0..=100_000.0).map(Some)
+}

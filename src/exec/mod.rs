@@ -1,0 +1,51 @@
+//! Building and running programs. Other modules do that through [`Executor`] and [`Runner`], so
+//! that their tests can put a scripted program in place of a real one.
+
+pub mod cache;
+pub mod compile;
+pub mod doctor;
+pub mod machine;
+pub mod sandbox;
+
+pub use sandbox::{Job, Limits, Role, Run};
+
+use crate::c::Sources;
+use anyhow::Result;
+
+/// Makes programs ready to run. An `Err` is the machine's fault, and never the program's.
+pub trait Executor: Send + Sync {
+    /// Compiles the sources, and loads the result.
+    fn build(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Built>;
+
+    /// Loads a ready executable or a script. The `Err` says why these bytes cannot be run.
+    fn load(&self, executable: Vec<u8>, role: Role) -> Result<Box<dyn Runner>, String>;
+}
+
+/// One program, ready to run any number of jobs.
+pub trait Runner: Send + Sync {
+    /// An `Err` is the machine's fault. Whatever the program does is in the [`Run`].
+    fn run(&self, job: &Job, limits: Limits) -> Result<Run>;
+
+    /// Equal for two builds that came to the same executable.
+    fn id(&self) -> [u8; 32];
+}
+
+/// What came of compiling a program.
+#[derive(Default)]
+pub struct Built {
+    /// Absent if it does not compile.
+    pub runner: Option<Box<dyn Runner>>,
+    /// The compiler's own text.
+    pub messages: String,
+    /// Plain words on why it does not compile.
+    pub hints: Vec<String>,
+    /// The first error in one line, if it does not compile.
+    pub first_error: Option<String>,
+}
+
+impl Built {
+    /// All that is known of why it does not compile.
+    pub fn account(&self) -> String {
+        format!("{}{}", self.messages, self.hints.join("\n"))
+    }
+}

@@ -1,0 +1,182 @@
+//! The `replay` task.
+
+mod features;
+mod games;
+mod mistakes;
+mod shapes;
+mod simulate;
+#[cfg(test)]
+mod tests;
+
+use super::{REPLAY_WORDS, SCORE_WORDS, handout, invalid};
+use crate::results::{Diagnosis, Picture};
+use crate::suite::generate::{orders, with_a_cut};
+use crate::suite::settings::Settings;
+use crate::suite::task::{InvalidInput, Observation, Proposal, Random, Task};
+use crate::util::text;
+use anyhow::Result;
+use c4grade_reference::Direction;
+use c4grade_reference::replay::{self, Colour, Game, Line, ROWS};
+
+pub struct Replay {
+    draw_spellings: Vec<String>,
+}
+
+impl Replay {
+    pub fn new(settings: &Settings) -> Replay {
+        let set = settings.replay.clone().and_then(|replay| replay.draw_spellings);
+        Replay { draw_spellings: set.unwrap_or_else(|| vec![replay::DRAW.into()]) }
+    }
+}
+
+fn moves_of(input: &str) -> Vec<usize> {
+    replay::parse(input).unwrap_or_default()
+}
+
+fn input_of(moves: &[usize]) -> String {
+    moves.iter().map(|column| format!("{column}\n")).collect()
+}
+
+impl Task for Replay {
+    fn input_file(&self) -> Option<&str> {
+        Some("connect1.txt")
+    }
+
+    fn clean(&self, text: &str) -> Result<String, InvalidInput> {
+        Ok(input_of(&replay::parse(text).map_err(invalid)?))
+    }
+
+    fn answers(&self, input: &str) -> Result<Vec<String>> {
+        Ok(Game::replay(&moves_of(input)).outputs(&self.draw_spellings))
+    }
+
+    fn handout(&self) -> Result<Option<(&str, Vec<u8>)>> {
+        let spellings: Vec<_> =
+            self.draw_spellings.iter().map(|text| format!("`{text}`")).collect();
+        let draw = format!("For a draw, the result line is {}.\n", spellings.join(" or "));
+        Ok(Some((
+            "md",
+            handout::fill(include_str!("../../../docs/replay.md"), &[("draw", draw)]).into(),
+        )))
+    }
+
+    fn explain(&self, input: &str) -> String {
+        let moves = moves_of(input);
+        let game = Game::replay(&moves);
+        let Some(winner) = game.winner else {
+            return format!(
+                "Nobody has four in a line after {}.\n",
+                text::counted(moves.len(), "move")
+            );
+        };
+        let (name, played) = (winner.name(), game.played.len());
+        let mut text = format!(
+            "{name} wins on move {played} of {}. Valid lines, either end first:\n",
+            moves.len()
+        );
+        for line in game.winning_lines() {
+            let ((top, left), (bottom, right)) = line.ends();
+            text += &format!("  ({top},{left}) to ({bottom},{right})  {}\n", line.direction.name());
+        }
+        text
+    }
+
+    fn picture(&self, output: &str, _: usize) -> Option<Picture> {
+        let letters = |line: &str| line.split_whitespace().collect::<String>();
+        let is_row =
+            |row: &String| (6..=9).contains(&row.len()) && row.chars().all(|c| "WB.".contains(c));
+        let lines: Vec<String> = output.lines().map(letters).collect();
+        let last = lines.iter().rposition(is_row)?;
+        let rows =
+            lines.get(last.checked_sub(ROWS - 1)?..=last).filter(|r| r.iter().all(is_row))?;
+        let caption =
+            output.lines().skip(last + 1).find(|line| !line.trim().is_empty()).unwrap_or("");
+        let numbers = caption.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse().ok());
+        let line = match numbers.collect::<Vec<u8>>()[..] {
+            [a, b, c, d] => shapes::between((a.into(), b.into()), (c.into(), d.into())),
+            _ => Vec::new(),
+        };
+        Some(Picture { rows: rows.into(), line, caption: text::shortened(caption, 40) })
+    }
+
+    fn features(&self, input: &str) -> Vec<String> {
+        features::of(&moves_of(input))
+    }
+
+    fn known_features(&self) -> Vec<String> {
+        features::known()
+    }
+
+    fn propose(&self, random: &mut Random, wanted: &[String]) -> Result<Proposal> {
+        Ok(games::propose(random, wanted).map_or(Proposal::Miss, |m| Proposal::Input(input_of(&m))))
+    }
+
+    fn probe_orders(&self) -> Vec<Vec<String>> {
+        let mut all: Vec<_> =
+            Line::all().iter().map(|line| vec![features::of_line(line)]).collect();
+        all.extend(orders(&[
+            (10, "long-line"),
+            (3, "several-lines"),
+            (6, "rival-wins-later"),
+            (4, "moves-after-win"),
+            (12, "draw"),
+            (2, "draw full-board"),
+            (3, "black full-board"),
+            (4, "wrap-to-next-row"),
+            (4, "wrap-in-row"),
+            (4, "wrap-diagonal"),
+            (6, "wrap-column"),
+        ]));
+        all
+    }
+
+    fn smaller(&self, input: &str) -> Vec<String> {
+        let moves = moves_of(input);
+        let mut cuts = with_a_cut(&moves);
+        // Taking one move from each player leaves the later discs their colours.
+        for gap in (3..moves.len()).step_by(2) {
+            let without =
+                |at| [&moves[..at], &moves[at + 1..at + gap], &moves[at + gap + 1..]].concat();
+            cuts.extend((0..moves.len() - gap).map(without));
+        }
+        cuts.iter().map(|moves| input_of(moves)).collect()
+    }
+
+    fn diagnose(&self, evidence: &[Observation]) -> Vec<Diagnosis> {
+        mistakes::diagnose(evidence, &self.draw_spellings)
+    }
+
+    fn coverage(&self, inputs: &[&str]) -> String {
+        let games: Vec<Game> = inputs.iter().map(|input| Game::replay(&moves_of(input))).collect();
+        let won: Vec<_> = games.iter().map(|game| (game.winner, game.winning_lines())).collect();
+        let is_won_by =
+            |line: &Line, colour| won.iter().any(|w| w.0 == Some(colour) && w.1.contains(line));
+        let is_alone = |line: &Line| won.iter().any(|(_, lines)| *lines == [*line]);
+        let mut text = String::from("Lines       possible  won alone  by White  by Black\n");
+        for direction in Direction::ALL.map(Some).into_iter().chain([None]) {
+            let lines =
+                Line::all().iter().filter(|line| direction.is_none_or(|d| d == line.direction));
+            let by = |colour| lines.clone().filter(|line| is_won_by(line, colour)).count();
+            let (all, alone) =
+                (lines.clone().count(), lines.clone().filter(|l| is_alone(l)).count());
+            let (name, white, black) =
+                (direction.map_or("all", Direction::name), by(Colour::White), by(Colour::Black));
+            text += &format!("{name:<10} {all:>9} {alone:>10} {white:>9} {black:>9}\n");
+        }
+        let never: Vec<_> =
+            Line::all().iter().filter(|l| !is_alone(l)).map(features::of_line).collect();
+        if !never.is_empty() {
+            text += &format!("Never the only winning line: {}\n", never.join(", "));
+        }
+        text
+    }
+
+    fn model_flags(&self) -> Vec<String> {
+        let escaped = self.draw_spellings[0].replace('\\', r"\\").replace('"', "\\\"");
+        vec![format!("-DDRAW_TEXT=\"{escaped}\"")]
+    }
+
+    fn mistaken_for(&self, source: &str) -> Option<&'static str> {
+        super::speaks_only_of(source, SCORE_WORDS, REPLAY_WORDS).then_some("score")
+    }
+}

@@ -1,0 +1,188 @@
+//! The `score` task.
+
+mod boards;
+mod examples;
+mod explain;
+mod features;
+mod mistakes;
+mod simulate;
+
+use super::{REPLAY_WORDS, SCORE_WORDS, invalid};
+use crate::results::{Diagnosis, Picture};
+use crate::suite::generate::{orders, with_a_cut};
+use crate::suite::settings::{self, Settings};
+use crate::suite::task::{InvalidInput, Observation, Proposal, Random, Task};
+use crate::util::text;
+use anyhow::Result;
+use c4grade_reference::score::{self, Action, Command, Kind, PairCount, Rules, Script, TieBreak};
+
+/// The groups whose marks an instructor who holds the original rules can set to zero.
+const GROUPS_FOR_CHOSEN_RULES: [&str; 2] = ["house-rules", "play"];
+
+pub struct Score {
+    rules: Rules,
+}
+
+impl Score {
+    pub fn new(settings: &Settings) -> Score {
+        Score { rules: rules_set(&settings.score.clone().unwrap_or_default()) }
+    }
+}
+
+fn rules_set(set: &settings::Score) -> Rules {
+    let usual = Rules::default();
+    let points = [set.centre, set.side, set.pair, set.triple, set.pwp, set.four];
+    Rules {
+        points: std::array::from_fn(|row| points[row].map_or(usual.points[row], |points| points.0)),
+        pair_count: match set.pair_count {
+            Some(settings::PairCount::Once) => PairCount::Once,
+            Some(settings::PairCount::EachEnd) | None => PairCount::EachEnd,
+        },
+        tie_break: match set.tie_break {
+            Some(settings::TieBreak::Highest) => TieBreak::Highest,
+            Some(settings::TieBreak::Lowest) | None => TieBreak::Lowest,
+        },
+    }
+}
+
+fn script_of(input: &str) -> Script {
+    score::parse(input).unwrap_or_default()
+}
+
+fn input_of(commands: Vec<Command>) -> String {
+    Script { commands, unread: Vec::new() }.to_string()
+}
+
+impl Task for Score {
+    fn input_file(&self) -> Option<&str> {
+        None
+    }
+
+    fn clean(&self, text: &str) -> Result<String, InvalidInput> {
+        Ok(score::parse(text).map_err(invalid)?.to_string())
+    }
+
+    fn answers(&self, input: &str) -> Result<Vec<String>> {
+        Ok(vec![score::output(&script_of(input).commands, &self.rules)])
+    }
+
+    fn handout(&self) -> Result<Option<(&str, Vec<u8>)>> {
+        Ok(Some(("md", examples::handout(&self.rules).into())))
+    }
+
+    fn outcome(&self, _: &str, answer: &str) -> String {
+        let is_result =
+            |line: &&str| line.starts_with("Player") || line.ends_with("wins") || *line == "Draw";
+        let results =
+            answer.lines().filter(is_result).map(|line| line.trim_start_matches("Player "));
+        if answer.is_empty() { "no output".into() } else { text::listed(results, 3) }
+    }
+
+    fn explain(&self, input: &str) -> String {
+        script_of(input)
+            .commands
+            .iter()
+            .map(|command| explain::command(command, &self.rules))
+            .collect()
+    }
+
+    fn picture(&self, output: &str, line: usize) -> Option<Picture> {
+        explain::picture(output, line)
+    }
+
+    fn features(&self, input: &str) -> Vec<String> {
+        features::of(&script_of(input), &self.rules)
+    }
+
+    fn known_features(&self) -> Vec<String> {
+        features::known()
+    }
+
+    fn propose(&self, random: &mut Random, wanted: &[String]) -> Result<Proposal> {
+        Ok(Proposal::Input(boards::propose(random, wanted).to_string()))
+    }
+
+    fn probe_orders(&self) -> Vec<Vec<String>> {
+        orders(&[
+            (3, "only-centre"),
+            (3, "only-side"),
+            (6, "only-pair"),
+            (6, "only-triple"),
+            (4, "only-pwp"),
+            (4, "only-four"),
+            (10, "pwp"),
+            (16, "triple"),
+            (12, "four"),
+            (10, "gap"),
+            (30, "one-board"),
+            (5, "several-boards"),
+            (8, "tie"),
+            (2, "draw"),
+            (4, "y-wins"),
+        ])
+    }
+
+    fn smaller(&self, input: &str) -> Vec<String> {
+        let commands = script_of(input).commands;
+        let mut cuts = with_a_cut(&commands);
+        for (index, command) in commands.iter().enumerate() {
+            let simpler = match command.action {
+                // A game is short to read when it starts near its end.
+                Action::Play => boards::later_positions(&command.board, &self.rules),
+                Action::Score(_) => boards::with_fewer_tokens(&command.board),
+            };
+            let with = |board| {
+                [&commands[..index], &[Command { board, ..*command }], &commands[index + 1..]]
+                    .concat()
+            };
+            cuts.extend(simpler.into_iter().map(with));
+        }
+        cuts.into_iter().map(input_of).collect()
+    }
+
+    fn diagnose(&self, evidence: &[Observation]) -> Vec<Diagnosis> {
+        mistakes::diagnose(evidence, &self.rules)
+    }
+
+    fn coverage(&self, inputs: &[&str]) -> String {
+        let all: Vec<_> = inputs.iter().map(|input| self.features(input)).collect();
+        let count =
+            |feature: &str| all.iter().filter(|found| found.iter().any(|f| f == feature)).count();
+        let mut text = String::from("Row of the table  cases  alone\n");
+        for name in Kind::ALL.map(Kind::name) {
+            text +=
+                &format!("{name:<16} {:>6} {:>6}\n", count(name), count(&format!("only-{name}")));
+        }
+        let games = features::OF_GAMES.map(|feature| format!("{feature} {}", count(feature)));
+        text + &format!("Games: {}\n", games.join(", "))
+    }
+
+    fn doubt_settings(&self) -> Option<String> {
+        examples::contradiction(&self.rules)
+    }
+
+    fn doubt_case(&self, group: &str, input: &str) -> Option<String> {
+        let rule = features::chosen_rule(&script_of(input))
+            .filter(|_| !GROUPS_FOR_CHOSEN_RULES.contains(&group))?;
+        Some(format!(
+            "its answer depends on a chosen rule ({rule}); move it to `house-rules` or `play`"
+        ))
+    }
+
+    fn model_flags(&self) -> Vec<String> {
+        let points = |kind: Kind| {
+            format!("-D{}_POINTS={}", kind.name().to_uppercase(), self.rules.points_for(kind))
+        };
+        let mut flags = Vec::from(Kind::ALL.map(points));
+        flags.push(format!(
+            "-DPAIR_EACH_END={}",
+            u8::from(self.rules.pair_count == PairCount::EachEnd)
+        ));
+        flags.push(format!("-DTIE_LOWEST={}", u8::from(self.rules.tie_break == TieBreak::Lowest)));
+        flags
+    }
+
+    fn mistaken_for(&self, source: &str) -> Option<&'static str> {
+        super::speaks_only_of(source, REPLAY_WORDS, SCORE_WORDS).then_some("replay")
+    }
+}

@@ -1,0 +1,52 @@
+//! A set of files, written as a folder or as a zip.
+
+use crate::util::files;
+use crate::util::problem::refuse;
+use anyhow::Result;
+use std::collections::HashMap;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+use zip::write::SimpleFileOptions;
+
+#[derive(Default)]
+pub struct Bundle(Vec<(String, Vec<u8>)>);
+
+impl Bundle {
+    pub fn add(&mut self, path: impl Into<String>, contents: impl Into<Vec<u8>>) {
+        self.0.push((path.into(), contents.into()));
+    }
+
+    /// As a zip if the path ends in `.zip`, and otherwise into a folder that holds nothing else.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
+            return self.write_zip(path);
+        }
+        let wanted: HashMap<PathBuf, &Vec<u8>> =
+            self.0.iter().map(|(name, bytes)| (path.join(name), bytes)).collect();
+        let is_wanted = |file: &Path| {
+            wanted
+                .get(file)
+                .is_some_and(|&bytes| std::fs::read(file).is_ok_and(|old| old == *bytes))
+        };
+        let mut present = WalkDir::new(path).min_depth(1).into_iter().flatten();
+        if present.any(|entry| !entry.file_type().is_dir() && !is_wanted(entry.path())) {
+            refuse!(
+                "{}: it is not empty, and old files would mix with new; remove it, or choose another",
+                path.display()
+            );
+        }
+        let mut absent = wanted.iter().filter(|(file, _)| !file.exists());
+        absent.try_for_each(|(file, bytes)| files::create(file, bytes))
+    }
+
+    pub fn write_zip(&self, path: &Path) -> Result<()> {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, bytes) in &self.0 {
+            let mode = if files::is_executable(bytes) { 0o755 } else { 0o644 };
+            zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
+            zip.write_all(bytes)?;
+        }
+        files::create(path, &zip.finish()?.into_inner())
+    }
+}

@@ -1,0 +1,155 @@
+//! Reading text as people save it, and showing any bytes as harmless text.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::fmt::Write;
+
+/// How a file was saved, so that a copy of it can be saved the same way.
+#[derive(Clone, Copy)]
+pub struct Saved {
+    encoding: &'static Encoding,
+    mark_length: usize,
+}
+
+impl Saved {
+    pub fn detect(bytes: &[u8]) -> Saved {
+        let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+            [1..0x7f, 0] | [1..0x7f, 0, 1..0x7f, 0, ..] => (UTF_16LE, 0),
+            [0, 1..0x7f] | [0, 1..0x7f, 0, 1..0x7f, ..] => (UTF_16BE, 0),
+            _ if str::from_utf8(bytes).is_ok() => (UTF_8, 0),
+            _ => (WINDOWS_1252, 0),
+        });
+        Saved { encoding, mark_length }
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> String {
+        self.encoding.decode_without_bom_handling(&bytes[self.mark_length..]).0.into_owned()
+    }
+
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let text = format!("{}{text}", if self.mark_length > 0 { "\u{feff}" } else { "" });
+        match self.encoding {
+            e if e == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            e if e == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            other => other.encode(&text).0.into_owned(),
+        }
+    }
+}
+
+/// The text of a file in any usual encoding, with `\n` for every kind of line end.
+pub fn decode(bytes: &[u8]) -> String {
+    let text = Saved::detect(bytes).decode(bytes);
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Keeps line feeds and tabs, and spells out whatever else could act on a terminal or a page.
+pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let _ = match c {
+                '\n' | '\t' => write!(text, "{c}"),
+                '\r' => write!(text, "\\r"),
+                _ if c.is_ascii_control() => write!(text, "\\x{:02X}", c as u32),
+                _ if is_invisible(c) => write!(text, "{}", c.escape_unicode()),
+                _ => text.write_char(c),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02X}");
+        }
+    }
+    text
+}
+
+/// Includes the marks that make a display reorder the text around them.
+fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// A name that is safe to show within a line.
+pub fn one_line(bytes: impl AsRef<[u8]>) -> String {
+    printable(bytes).replace('\n', "\\n").replace('\t', "\\t")
+}
+
+/// At most this many characters, with `…` where it was cut.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The start of some output, made printable.
+pub fn excerpt(bytes: impl AsRef<[u8]>, most: usize) -> String {
+    let bytes = bytes.as_ref();
+    match bytes.get(..most).filter(|start| start.len() < bytes.len()) {
+        Some(start) => format!("{}\n[… the rest is left out]\n", printable(start).trim_end()),
+        None => printable(bytes),
+    }
+}
+
+/// One word of a POSIX shell command.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:@+,".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+/// "1 case", "2 cases".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a, b, c and 4 more".
+pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> String {
+    let items: Vec<_> = items.into_iter().collect();
+    let shown = items.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    match items.len().saturating_sub(most) {
+        0 => shown,
+        rest => format!("{shown} and {rest} more"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn a_copy_is_saved_as_its_original_was() {
+        let originals: [&[u8]; 5] = [
+            b"Zo\xeb",
+            b"Zo\xc3\xab",
+            b"\xef\xbb\xbfZo\xc3\xab",
+            b"\xff\xfeZ\0o\0\xeb\0",
+            b"\0Z\0o\0\xeb",
+        ];
+        for bytes in originals {
+            let saved = Saved::detect(bytes);
+            assert_eq!(saved.decode(bytes), "Zoë");
+            assert_eq!(saved.encode("Zoë"), bytes);
+        }
+    }
+
+    #[test]
+    fn escapes_and_stray_bytes_are_spelt_out() {
+        assert_eq!(printable(b"a\xff\0\x1b[2J\r\n"), "a\\xFF\\x00\\x1B[2J\\r\n");
+        assert_eq!(one_line("a\u{202e}\n"), "a\\u{202e}\\n");
+    }
+
+    proptest! {
+        #![proptest_config(crate::util::seeded())]
+
+        #[test]
+        fn no_bytes_come_out_as_control_characters(bytes: Vec<u8>) {
+            prop_assert!(!one_line(&bytes).contains(char::is_control));
+            prop_assert!(!decode(&bytes).contains('\r'));
+        }
+    }
+}

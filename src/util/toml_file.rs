@@ -1,0 +1,103 @@
+//! Reading the TOML files that people edit, with every fault at its line.
+
+use crate::util::problem::{at_line, suggestion};
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+
+/// The version of `task.toml` and `adjustments.toml` that this release writes.
+const FORMAT: i64 = 1;
+
+/// The file's text, with those keys and keywords of `T` in lower case that were typed in another.
+pub fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<String> {
+    let mut text = crate::util::files::read_text(path)?;
+    while let Some(span) = miscased_word::<T>(&text) {
+        text[span].make_ascii_lowercase();
+    }
+    Ok(text)
+}
+
+fn miscased_word<T: DeserializeOwned>(text: &str) -> Option<Range<usize>> {
+    let error = toml::from_str::<T>(text).err()?;
+    let mut quoted = error.message().strip_prefix("unknown")?.split('`').skip(1).step_by(2);
+    let typed = quoted.next()?;
+    let is_known = quoted.any(|known| known.eq_ignore_ascii_case(typed));
+    let span = error.span()?;
+    let is_just_the_word = text.get(span.clone())?.trim_matches(['"', '\'']) == typed;
+    (is_known && is_just_the_word && typed != typed.to_ascii_lowercase()).then_some(span)
+}
+
+/// The value, or as many faults as can be found: a faulty line is blanked and the rest read again.
+pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Vec<String>> {
+    let stated = text.parse::<toml::Table>().ok().and_then(|t| t.get("format")?.as_integer());
+    if let Some(format) = stated.filter(|&format| format != FORMAT) {
+        let cause = format!("this c4grade reads format {FORMAT}, not {format}; upgrade c4grade");
+        return Err(vec![at_line(path, line_of(text, "format"), cause)]);
+    }
+    let mut lines: Vec<&str> = text.split('\n').collect();
+    let mut faults = Vec::new();
+    loop {
+        let text = lines.join("\n");
+        let error = match toml::from_str(&text) {
+            Ok(value) if faults.is_empty() => return Ok(value),
+            Ok(_) => return Err(faults),
+            Err(error) => error,
+        };
+        let index = line_at(&text, error.span().map_or(0, |span| span.start)) - 1;
+        let is_missing = error.message().starts_with("missing field");
+        // A key can be missing because its faulty line was blanked, which is no second fault.
+        if !is_missing || faults.is_empty() {
+            faults.push(at_line(path, index + 1, in_plain_words(error.message(), lines[index])));
+        }
+        let line = std::mem::take(&mut lines[index]);
+        if is_missing || !line.contains('=') || faults.len() == 20 {
+            return Err(faults);
+        }
+    }
+}
+
+fn in_plain_words(message: &str, line: &str) -> String {
+    let message = message.trim().replace('\n', "; ").replace(" field ", " setting ");
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let has_decimal_comma =
+        |w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit();
+    let advice = if message.starts_with("unknown") {
+        suggestion(quoted.next().unwrap_or_default(), quoted)
+    } else if message.starts_with("missing setting") {
+        "; add it".into()
+    } else if line.contains(['“', '”', '‘', '’']) {
+        "; write straight quotes, as in \"text\"".into()
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "; this line has a no-break space, so type its spaces again".into()
+    } else if line.as_bytes().windows(3).any(has_decimal_comma) {
+        "; write a decimal point, as in 0.5".into()
+    } else if message.starts_with("invalid type: string") && !message.contains("sequence") {
+        "; write it without quotes".into()
+    } else {
+        String::new()
+    };
+    message.replace("unknown variant", "unknown value") + &advice
+}
+
+/// The line of this byte, counted from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+/// The first line that is not a comment and holds this text, or else line 1.
+pub fn line_of(text: &str, wanted: &str) -> usize {
+    let holds = |line: &str| !line.trim_start().starts_with('#') && line.contains(wanted);
+    text.lines().position(holds).map_or(1, |index| index + 1)
+}
+
+/// Reads a number for `deserialize_with`, so that one out of range is refused at its line.
+pub fn number_in<'de, D: Deserializer<'de>>(
+    from: D,
+    range: RangeInclusive<f64>,
+) -> Result<f64, D::Error> {
+    let number = f64::deserialize(from)?;
+    let (least, most) = (range.start(), range.end());
+    let cause = || D::Error::custom(format!("{number} is out of range; write {least} to {most}"));
+    range.contains(&number).then_some(number).ok_or_else(cause)
+}
