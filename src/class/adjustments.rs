@@ -112,7 +112,7 @@ impl Adjustment {
             || self.replacement.is_some()
             || self.add.is_some()
             || self.score.is_some();
-        let most = suite.max_score();
+        let most = f64::from(suite.max_score());
         let needs_deadline = self.extension.is_some() || self.days_late > Some(0);
         Err(match self {
             _ if !changes_time && !changes_work && self.comment.is_none() => {

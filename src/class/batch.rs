@@ -80,7 +80,7 @@ impl Batch<'_> {
                 result
             }
         };
-        marks::award(&mut result, suite, kept.unwrap_or(0.0));
+        marks::award(&mut result, suite.settings.marking.format_credit, &kept.unwrap_or_default());
         mentions::faults_of_program(&mut result);
         if let Some(attempt) = entry.attempt {
             entry.clock.record(&mut result, person, attempt);

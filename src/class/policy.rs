@@ -2,8 +2,8 @@
 
 use crate::class::adjustments::Adjustment;
 use crate::class::intake::{Attempt, Person};
-use crate::grade::marks;
-use crate::results::{Adjusted, TaskResult};
+use crate::results::marks::{Exact, count, exact};
+use crate::results::{Adjusted, Marks, TaskResult};
 use crate::suite::settings::Deadline;
 use crate::util::text;
 use crate::util::time::Time;
@@ -49,10 +49,13 @@ impl<'a> Clock<'a> {
     }
 
     /// The share of the score that is kept, or `None` if the work is refused.
-    pub fn kept(&self, attempt: Option<&Attempt>) -> Option<f64> {
+    pub fn kept(&self, attempt: Option<&Attempt>) -> Option<Exact> {
         match attempt.and_then(|attempt| self.days_late(attempt)) {
-            None | Some(0) => Some(1.0),
-            Some(days) => Some((1.0 - self.deadline?.penalty_per_day? * days as f64).max(0.0)),
+            None | Some(0) => Some(count(1)),
+            Some(days) => {
+                let lost = exact(self.deadline?.penalty_per_day?) * count(days as usize);
+                Some((count(1) - lost).max(count(0)))
+            }
         }
     }
 
@@ -80,7 +83,7 @@ impl<'a> Clock<'a> {
                 let cost = match self.kept(Some(chosen)) {
                     Some(kept) => format!(
                         "That costs {}% of the score",
-                        crate::results::to_hundredths(100.0 - kept * 100.0)
+                        Marks::rounded(&((count(1) - kept) * count(100)))
                     ),
                     None => "Late work is not accepted".into(),
                 };
@@ -122,13 +125,13 @@ pub fn adjust(result: &mut TaskResult, adjustments: &[&Adjustment], clock: &Cloc
         changes.extend(adjustment.replacement.iter().map(|_| "Graded a replacement file".into()));
         if let Some(score) = adjustment.score {
             changes.push(format!("Score set to {score} (it was {})", result.shown_score()));
-            result.score = Some(marks::rounded(score, result.max_score));
+            result.adjust_to(Marks::earned(&exact(score), result.max_score));
         }
         if let Some(add) = adjustment.add {
             let before = result.shown_score();
-            result.score = result.score.map(|score| {
-                marks::rounded((score + add).clamp(0.0, result.max_score), result.max_score)
-            });
+            if let Some(score) = result.score {
+                result.adjust_to(Marks::earned(&(score.exact() + exact(add)), result.max_score));
+            }
             changes.push(format!("{add:+} marks (from {before} to {})", result.shown_score()));
         }
         changes.extend(adjustment.comment.iter().map(|comment| format!("Comment: {comment}")));

@@ -1,48 +1,34 @@
 //! A group earns its marks times the mean credit of its cases; a task, the sum of its groups.
+//!
+//! All of it is exact until the score is rounded, once. The groups' scores are then rounded so
+//! that they add up to it.
 
-use crate::results::{Status, TaskResult, Verdict, to_hundredths};
-use crate::suite::Suite;
-
-/// Rounded to two decimals, but never up to the maximum.
-pub fn rounded(score: f64, maximum: f64) -> f64 {
-    match to_hundredths(score) {
-        full if full >= maximum && score < maximum - 1e-9 => to_hundredths(maximum - 0.01).max(0.0),
-        rounded => rounded,
-    }
-}
+use crate::results::marks::{Exact, count, exact};
+use crate::results::{GroupResult, Marks, Parts, Status, TaskResult};
 
 /// Fills in the scores of a result over the whole suite. `kept` is the share left by lateness.
-pub fn award(result: &mut TaskResult, suite: &Suite, kept: f64) {
-    if result.status != Status::Graded {
-        let is_undecided = matches!(result.status, Status::Ambiguous | Status::Error);
-        result.score = (!is_undecided).then_some(0.0);
-        return;
+pub fn award(result: &mut TaskResult, format_credit: f64, kept: &Exact) {
+    match result.status {
+        Status::Graded => {}
+        Status::Ambiguous | Status::Error => return result.set_parts(None),
+        Status::CompileError | Status::Missing | Status::WrongName | Status::Late => {
+            return result.set_parts(Some(Parts::default()));
+        }
     }
-    let mut total = 0.0;
-    for group in &mut result.groups {
-        let cases = suite
-            .cases
-            .iter()
-            .zip(&result.cases)
-            .filter(|(case, _)| suite.group_name(case) == group.name);
-        let formats = cases.filter(|(_, case)| case.verdict == Verdict::Format).count();
-        let credit = group.passed as f64 + formats as f64 * suite.settings.marking.format_credit;
-        let score = group.marks * (credit / group.total as f64);
-        group.score = Some(rounded(score, group.marks));
-        total += score;
+    let format_credit = exact(format_credit);
+    let earned: Vec<Exact> =
+        result.groups.iter().map(|group| earned_by(group, &format_credit)).collect();
+    let sum: Exact = earned.iter().sum();
+    let tests = Marks::earned(&sum, result.max_score);
+    let shown = Marks::apportion(tests, &earned, |index, up| up == result.groups[index].marks);
+    for (group, score) in result.groups.iter_mut().zip(shown) {
+        group.score = Some(score);
     }
-    result.score = Some(rounded(total * kept, result.max_score));
+    let late = Marks::earned(&(sum * kept), result.max_score) - tests;
+    result.set_parts(Some(Parts { tests, late, ..Parts::default() }));
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn rounding_never_reaches_full_marks() {
-        assert_eq!(rounded(19.999, 20.0), 19.99);
-        assert_eq!(rounded(0.1 + 0.2 + 19.7, 20.0), 20.0);
-        assert_eq!(rounded(1.005, 20.0), 1.01);
-        assert_eq!(rounded(0.0, 0.0).to_string(), "0");
-    }
+fn earned_by(group: &GroupResult, format_credit: &Exact) -> Exact {
+    let credit = count(group.passed) + count(group.format) * format_credit;
+    group.marks.exact() * credit / count(group.total.max(1))
 }

@@ -127,6 +127,7 @@ fn tally(result: &mut TaskResult, suite: &Suite, trials: &[Trial]) {
     result.cases =
         trials.iter().map(|t| CaseResult { name: name(t), verdict: t.verdict() }).collect();
     result.passed = trials.iter().filter(is_pass).count();
+    let marks = suite.group_marks();
     for (index, group) in suite.settings.groups.iter().enumerate() {
         let own =
             || trials.iter().filter(|trial| trial.case.is_some_and(|case| case.group == index));
@@ -135,7 +136,8 @@ fn tally(result: &mut TaskResult, suite: &Suite, trials: &[Trial]) {
         if total > 0 {
             result.groups.push(GroupResult {
                 name,
-                marks: group.marks,
+                marks: marks[index],
+                format: own().filter(|trial| trial.verdict() == Verdict::Format).count(),
                 score: None,
                 passed,
                 total,

@@ -1,7 +1,7 @@
 //! One student's result as Gradescope's `results.json`.
 
 use super::{style, terminal, text};
-use crate::results::{Results, Verdict};
+use crate::results::{Marks, Results, Verdict};
 use crate::util::problem::refuse;
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -13,8 +13,8 @@ pub fn results(results: &Results, visibility: &str) -> Result<Value> {
     };
     let mut result = student.own_view(false).tasks.remove(0);
     let test = |name: &str,
-                score: f64,
-                max_score: f64,
+                score: Marks,
+                max_score: Marks,
                 has_passed: bool,
                 output: String,
                 visibility: &str| {
@@ -25,7 +25,7 @@ pub fn results(results: &Results, visibility: &str) -> Result<Value> {
         let output = format!("{} of {} cases pass.", group.passed, group.total);
         test(
             &group.name,
-            group.score.unwrap_or(0.0),
+            group.score.unwrap_or_default(),
             group.marks,
             group.passed == group.total,
             output,
@@ -37,7 +37,7 @@ pub fn results(results: &Results, visibility: &str) -> Result<Value> {
     if tests.is_empty() {
         tests.push(test(
             "Submission",
-            0.0,
+            Marks::ZERO,
             result.max_score,
             false,
             style::plain(&report),
@@ -53,6 +53,6 @@ pub fn results(results: &Results, visibility: &str) -> Result<Value> {
         Some(_) => style::plain(&terminal::check(&result, "public case", false)),
     };
     Ok(
-        json!({"score": score.unwrap_or(0.0), "output": output, "output_format": "text", "tests": tests}),
+        json!({"score": score.unwrap_or_default(), "output": output, "output_format": "text", "tests": tests}),
     )
 }

@@ -31,7 +31,7 @@ pub fn of(results: &Results) -> Vec<Overview<'_>> {
 impl<'a> Overview<'a> {
     fn scores(&self) -> Vec<f64> {
         let mut scores: Vec<f64> =
-            self.rows.iter().filter_map(|(_, result)| result.score).collect();
+            self.rows.iter().filter_map(|(_, result)| result.score).map(f64::from).collect();
         scores.sort_by(f64::total_cmp);
         scores
     }
@@ -54,14 +54,12 @@ impl<'a> Overview<'a> {
 
     /// Tenths of the maximum, with full marks in the last.
     pub fn histogram(&self) -> Vec<Bin> {
+        let max_score = f64::from(self.record.max_score);
         let mut counts = [0; BINS];
         for score in self.scores() {
-            counts
-                [((score / self.record.max_score * BINS as f64 + 1e-9) as usize).min(BINS - 1)] +=
-                1;
+            counts[((score / max_score * BINS as f64 + 1e-9) as usize).min(BINS - 1)] += 1;
         }
-        let edge =
-            |bin: usize| (self.record.max_score * bin as f64 * 100.0 / BINS as f64).round() / 100.0;
+        let edge = |bin: usize| (max_score * bin as f64 * 100.0 / BINS as f64).round() / 100.0;
         let fullest = counts.into_iter().fold(1, usize::max);
         let bin = |(bin, count)| Bin {
             label: format!("{}–{}", edge(bin), edge(bin + 1)),

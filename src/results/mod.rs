@@ -4,8 +4,10 @@
 //! one needs `#[serde(default)]`. Text from students is already printable.
 
 mod identity;
+pub mod marks;
 
 pub use identity::{Identity, Layout};
+pub use marks::{Marks, Parts};
 
 use crate::util::files;
 use crate::util::problem::refuse;
@@ -50,7 +52,7 @@ pub struct TaskRecord {
     pub suite: String,
     pub suite_hash: String,
     pub compiler_flags: Vec<String>,
-    pub max_score: f64,
+    pub max_score: Marks,
     pub groups: Vec<String>,
 }
 
@@ -68,8 +70,11 @@ pub struct Student {
 pub struct TaskResult {
     pub task: String,
     pub status: Status,
-    pub score: Option<f64>,
-    pub max_score: f64,
+    /// The total of the parts; absent where a person must decide. Set both with [`Self::set_parts`].
+    pub score: Option<Marks>,
+    #[serde(default)]
+    pub parts: Option<Parts>,
+    pub max_score: Marks,
     pub passed: usize,
     pub total: usize,
     pub groups: Vec<GroupResult>,
@@ -131,9 +136,12 @@ display_as_serialised!(Layout, Status, Verdict);
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GroupResult {
     pub name: String,
-    pub marks: f64,
-    pub score: Option<f64>,
+    pub marks: Marks,
+    pub score: Option<Marks>,
     pub passed: usize,
+    /// How many cases got the verdict `format`.
+    #[serde(default)]
+    pub format: usize,
     pub total: usize,
     /// Present where the group fails and no failing input can be shown.
     pub hint: Option<String>,
@@ -276,6 +284,18 @@ impl Student {
 }
 
 impl TaskResult {
+    pub fn set_parts(&mut self, parts: Option<Parts>) {
+        self.parts = parts;
+        self.score = parts.map(|parts| parts.total());
+    }
+
+    /// Puts the change down to adjustments.
+    pub fn adjust_to(&mut self, score: Marks) {
+        let mut parts = self.parts.unwrap_or_default();
+        parts.adjustments = parts.adjustments + score - parts.total();
+        self.set_parts(Some(parts));
+    }
+
     /// "12.5", or "none" where a person must decide.
     pub fn shown_score(&self) -> String {
         self.score.map_or_else(|| "none".into(), |score| score.to_string())
@@ -292,9 +312,4 @@ impl Failure {
     pub fn is_hidden(&self) -> bool {
         self.cases.iter().any(|name| is_hidden(name))
     }
-}
-
-/// Halves go up, even those that binary fractions put a hair below.
-pub fn to_hundredths(value: f64) -> f64 {
-    (value * 100.0 + 1e-7).round() / 100.0 + 0.0
 }

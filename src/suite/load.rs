@@ -2,6 +2,7 @@
 
 use super::custom::Custom;
 use super::{Case, Course, Question, SETTINGS_FILE, Suite};
+use crate::results::Marks;
 use crate::suite::settings::{Rules, Settings};
 use crate::util::problem::{at_line, refuse, suggestion};
 use crate::util::toml_file::line_of;
@@ -84,7 +85,7 @@ impl Suite {
                 );
             }
         }
-        if self.max_score() == 0.0 {
+        if self.max_score() == Marks::ZERO {
             fault("marks", "no group has any marks; give at least one some".into());
         }
         let named =

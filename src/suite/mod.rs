@@ -14,6 +14,8 @@ pub use origin::{Assignment, Origin, SETTINGS_FILE};
 
 use crate::c::Sources;
 use crate::results;
+use crate::results::Marks;
+use crate::results::marks::exact;
 use crate::suite::settings::Settings;
 use crate::suite::task::Task;
 use crate::util::problem::refuse;
@@ -90,8 +92,14 @@ impl Suite {
         self.folder().join(SETTINGS_FILE)
     }
 
-    pub fn max_score(&self) -> f64 {
-        results::to_hundredths(self.settings.groups.iter().map(|group| group.marks).sum())
+    pub fn max_score(&self) -> Marks {
+        Marks::rounded(&self.settings.groups.iter().map(|group| exact(group.marks)).sum())
+    }
+
+    /// What each group is worth, rounded so that together they make the maximum.
+    pub fn group_marks(&self) -> Vec<Marks> {
+        let typed: Vec<_> = self.settings.groups.iter().map(|group| exact(group.marks)).collect();
+        Marks::apportion(self.max_score(), &typed, |_, _| false)
     }
 
     pub fn group_name(&self, case: &Case) -> &str {

@@ -3,8 +3,8 @@
 mod column;
 
 use crate::class::sheet::{Row, Sheet};
-use crate::grade::marks;
-use crate::results::{Identity, Results, Student};
+use crate::results::marks::exact;
+use crate::results::{Identity, Marks, Results, Student};
 use crate::util::problem::refuse;
 use crate::util::text::{counted, one_line};
 use anyhow::Result;
@@ -78,14 +78,16 @@ pub fn fill(
         };
         let own = || student.tasks.iter().filter(|result| tasks.contains(&result.task));
         let who = student.label();
-        match (row.cell(column), own().map(|result| result.score).sum::<Option<f64>>()) {
+        match (row.cell(column), own().map(|result| result.score).sum::<Option<Marks>>()) {
             (old, _) if old.eq_ignore_ascii_case("EX") => note(Remark::Excused, who),
             ("", None) => note(Remark::Undecided, who),
             (old, None) => note(Remark::Undecided, format!("{who}, whose cell still holds {old}")),
             (old, Some(score)) => {
                 let (maximum, has_comma) = column::maximum(sheet, row, column)?;
-                let share = score / own().map(|result| result.max_score).sum::<f64>();
-                let new = marks::rounded(share * maximum, maximum);
+                let out_of: Marks = own().map(|result| result.max_score).sum();
+                let share = score.exact() / out_of.max(0.01.into()).exact();
+                let maximum = Marks::rounded(&exact(maximum));
+                let new = f64::from(Marks::earned(&(share * maximum.exact()), maximum));
                 let before = column::number(old).map(|(number, _)| number);
                 if !old.is_empty() && before != Some(new) {
                     let is_raised = before.is_some_and(|before| before < new);
