@@ -4,10 +4,12 @@
 pub mod cache;
 pub mod compile;
 pub mod doctor;
+#[cfg(test)]
+pub mod fake;
 pub mod machine;
 pub mod sandbox;
 
-pub use sandbox::{Job, Limits, Role, Run};
+pub use sandbox::{End, Job, Limits, Role, Run};
 
 use crate::c::Sources;
 use anyhow::Result;

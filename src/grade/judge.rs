@@ -1,6 +1,6 @@
 //! From a run to a verdict, and from verdicts to marks.
 
-use crate::exec::sandbox::{End, Run};
+use crate::exec::{End, Run};
 use crate::results::Verdict;
 use crate::suite::{Question, Suite, compare};
 

@@ -2,8 +2,7 @@
 
 use super::task::{InvalidInput, Proposal, Random, Ruling, Task};
 use crate::c::Sources;
-use crate::exec::sandbox::{End, Job, Limits, Role, Run};
-use crate::exec::{Executor, Runner};
+use crate::exec::{End, Executor, Job, Limits, Role, Run, Runner};
 use crate::suite::settings;
 use crate::suite::settings::Settings;
 use crate::util::{files, text};
@@ -123,9 +122,17 @@ impl Task for Custom {
         let mut files = vec![("input".into(), input.into()), ("answer".into(), answer.into())];
         files.extend(messages.clone().map(|name| (name, Vec::new())));
         let arguments = ["input", "answer", "feedback/"].map(String::from).into();
-        let job = Job { arguments, stdin: output.into(), files, collect: messages.into() };
+        let job = Job {
+            arguments,
+            stdin: output.into(),
+            files,
+            collect: messages.into(),
+            ..Job::default()
+        };
         let run = self.run(&self.validator, name, &job, &[ACCEPTED, REJECTED])?;
-        let message = |index: usize| text::excerpt(run.collected[index].trim_ascii(), 1000);
+        let message = |index: usize| {
+            text::excerpt(run.collected[index].clone().unwrap_or_default().trim_ascii(), 1000)
+        };
         let is_accepted = run.end == End::Exited(ACCEPTED);
         Ok(Some(Ruling { is_accepted, for_student: message(0), for_staff: message(1) }))
     }

@@ -69,7 +69,7 @@ impl Compiler {
             run = self.attempt(sandbox, source, flags, false)?;
         }
         let messages = without_temporary_names(&text::excerpt(&run.stderr, MESSAGE_BYTES));
-        let executable = run.collected.pop().filter(|bytes| !bytes.is_empty());
+        let executable = run.collected.pop().flatten().filter(|bytes| !bytes.is_empty());
         Ok(match run.end {
             End::Exited(0) if executable.is_some() => {
                 Build { executable, messages, hints: Vec::new() }
@@ -102,7 +102,7 @@ impl Compiler {
             arguments,
             files: source.files().to_vec(),
             collect: vec![OUTPUT_NAME.into()],
-            stdin: Vec::new(),
+            ..Job::default()
         };
         sandbox.run(&self.program, &job, LIMITS)
     }

@@ -36,8 +36,9 @@ impl<'a> Plan<'a> {
         streams: &'a Streams,
         rules: Option<&'a FileRules>,
     ) -> Result<Plan<'a>> {
+        let own_name = format!("./{}", job.name);
         let (path, name) = match &program.executable {
-            Executable::Bytes(_) => (PROGRAM_FROM_WORK.as_bytes(), "./connect".as_bytes()),
+            Executable::Bytes(_) => (PROGRAM_FROM_WORK.as_bytes(), own_name.as_bytes()),
             Executable::Installed(path) => {
                 (path.as_os_str().as_bytes(), path.as_os_str().as_bytes())
             }

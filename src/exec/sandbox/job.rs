@@ -47,6 +47,8 @@ impl Program {
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Job {
+    /// What the program finds in `argv[0]`, after `./`. A compiler gets its own path.
+    pub name: String,
     pub arguments: Vec<String>,
     pub stdin: Vec<u8>,
     /// Put into the working directory, by relative path.
@@ -113,8 +115,8 @@ pub struct Run {
     pub stderr: Vec<u8>,
     pub cpu: Duration,
     pub waited: Duration,
-    /// One entry for each of [`Job::collect`]; empty where there is no such file.
-    pub collected: Vec<serde_bytes::ByteBuf>,
+    /// One entry for each of [`Job::collect`]; absent where there is no such file.
+    pub collected: Vec<Option<serde_bytes::ByteBuf>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

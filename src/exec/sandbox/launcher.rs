@@ -99,7 +99,11 @@ impl Launcher {
             stderr: streams.stderr(KEPT_BYTES)?,
             cpu: exit.cpu,
             waited,
-            collected: job.collect.iter().map(|name| self.scratch.read(name).into()).collect(),
+            collected: job
+                .collect
+                .iter()
+                .map(|name| self.scratch.read(name).map(Into::into))
+                .collect(),
         };
         self.scratch.clear().context("cannot empty the program's directory")?;
         Ok(run)

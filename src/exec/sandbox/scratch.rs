@@ -96,8 +96,8 @@ impl Scratch {
         Ok(longest > limit || has_too_many_files(&self.work()))
     }
 
-    pub fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.work().join(name)).unwrap_or_default()
+    pub fn read(&self, name: &str) -> Option<Vec<u8>> {
+        fs::read(self.work().join(name)).ok()
     }
 
     pub fn clear(&self) -> io::Result<()> {

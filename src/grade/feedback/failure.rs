@@ -1,7 +1,8 @@
 //! One failed run as a report shows it.
 
 use super::difference;
-use crate::exec::sandbox::{End, MOST_FILES, Run};
+use crate::exec::sandbox::MOST_FILES;
+use crate::exec::{End, Run};
 use crate::grade::examiner::{MOST_TIMEOUTS, Trial};
 use crate::results::{Detail, Failure, Verdict};
 use crate::suite::Suite;

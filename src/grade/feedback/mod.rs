@@ -11,8 +11,7 @@ mod no_input;
 pub mod shrink;
 
 use crate::c::Sources;
-use crate::exec::Executor;
-use crate::exec::sandbox::End;
+use crate::exec::{End, Executor};
 use crate::grade::examiner::{Examiner, FIRST_PASS, MOST_TIMEOUTS, Trial};
 use crate::results::{Diagnosis, TaskResult, Verdict};
 use crate::suite::task;

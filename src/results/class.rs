@@ -1,0 +1,105 @@
+//! A graded class: what it was graded with, and its students.
+
+use super::{Identity, Layout, Marks, TaskResult};
+use crate::util::files;
+use crate::util::problem::refuse;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+pub const FORMAT: u32 = 1;
+pub const FILE_NAME: &str = "results.json";
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Results {
+    pub format: u32,
+    /// The release of c4grade that wrote this.
+    pub c4grade: String,
+    /// The kind of folder or download that was graded.
+    pub layout: Layout,
+    pub compiler: Option<String>,
+    pub protections: Protections,
+    pub roster_file: Option<String>,
+    pub adjustments_file: Option<String>,
+    /// BLAKE3, so that a later edit of the file shows.
+    pub adjustments_hash: Option<String>,
+    pub warnings: Vec<String>,
+    pub tasks: Vec<TaskRecord>,
+    pub students: Vec<Student>,
+}
+
+/// Which of the sandbox's protections were in force.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Protections {
+    pub files: bool,
+    pub system_calls: bool,
+    pub fixed_paths: bool,
+    pub fixed_addresses: bool,
+}
+
+/// What a task was graded with.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TaskRecord {
+    pub task: String,
+    pub suite: String,
+    pub suite_hash: String,
+    pub compiler_flags: Vec<String>,
+    pub max_score: Marks,
+    pub groups: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Student {
+    pub id: String,
+    pub name: Option<String>,
+    pub lms_id: Option<String>,
+    /// Logins, numbers and addresses from the download or the roster.
+    pub other_ids: Vec<String>,
+    pub tasks: Vec<TaskResult>,
+}
+
+/// From the reports folder.
+pub fn student_page(id: &str) -> PathBuf {
+    Path::new("students").join(id).join("report.html")
+}
+
+impl Results {
+    pub fn read(folder: &Path) -> Result<Results> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let path = folder.join(FILE_NAME);
+        let (shown, again) = (path.display(), "run `c4grade grade` to write it");
+        if !path.is_file() {
+            refuse!("{shown}: there is no such file; {again}, or name its folder with --results");
+        }
+        let bytes = files::read(&path)?;
+        match serde_json::from_slice::<Results>(&bytes) {
+            Ok(results) if results.format == FORMAT => Ok(results),
+            read => match (serde_json::from_slice(&bytes), read) {
+                (Ok(Version { format }), _) if format > FORMAT => {
+                    refuse!("{shown}: it is in format {format}, from a later c4grade; upgrade")
+                }
+                (_, Err(error)) => refuse!("{shown}: not c4grade's results ({error}); {again}"),
+                _ => refuse!("{shown}: not c4grade's results; {again}"),
+            },
+        }
+    }
+
+    /// Every student's result in every task.
+    pub fn rows(&self) -> impl Iterator<Item = (&Student, &TaskResult)> {
+        self.students.iter().flat_map(|student| student.tasks.iter().map(move |t| (student, t)))
+    }
+}
+
+impl Student {
+    /// The id, with the name if there is one.
+    pub fn label(&self) -> String {
+        self.name.as_ref().map_or_else(|| self.id.clone(), |name| format!("{name} ({})", self.id))
+    }
+
+    pub fn identity(&self) -> Identity {
+        Identity::new(&self.id, &self.lms_id, &self.other_ids, &self.name)
+    }
+}

@@ -1,0 +1,186 @@
+//! One student's result in one task.
+
+use super::{Layout, Marks, Parts};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct TaskResult {
+    pub task: String,
+    pub status: Status,
+    /// The total of the parts; absent where a person must decide. Set both with [`Self::set_parts`].
+    pub score: Option<Marks>,
+    #[serde(default)]
+    pub parts: Option<Parts>,
+    pub max_score: Marks,
+    pub passed: usize,
+    pub total: usize,
+    pub groups: Vec<GroupResult>,
+    pub cases: Vec<CaseResult>,
+    pub source: Option<SourceRecord>,
+    pub submitted: Option<String>,
+    /// For the student.
+    pub notes: Vec<String>,
+    /// For staff: why a person should look at this.
+    pub flags: Vec<String>,
+    pub adjustments: Vec<Adjusted>,
+    /// The task that the program seems to be written for, if it is not this one.
+    pub looks_like: Option<String>,
+    pub compiler_messages: String,
+    pub diagnoses: Vec<Diagnosis>,
+    /// The shortest input found on which the program fails.
+    pub smallest_failure: Option<Failure>,
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Graded,
+    CompileError,
+    #[default]
+    Missing,
+    WrongName,
+    Ambiguous,
+    Late,
+    Error,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    Format,
+    Wrong,
+    Crash,
+    Timeout,
+    Memory,
+    OutputLimit,
+    Error,
+}
+
+/// Shows a value as it is spelt in JSON.
+macro_rules! display_as_serialised {
+    ($($name:ty),*) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                self.serialize(f)
+            }
+        }
+    )*};
+}
+display_as_serialised!(Layout, Status, Verdict);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub marks: Marks,
+    pub score: Option<Marks>,
+    pub passed: usize,
+    /// How many cases got the verdict `format`.
+    #[serde(default)]
+    pub format: usize,
+    pub total: usize,
+    /// Present where the group fails and no failing input can be shown.
+    pub hint: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CaseResult {
+    /// `public/<group>/<name>` or `hidden/<group>/<name>`.
+    pub name: String,
+    pub verdict: Verdict,
+}
+
+pub fn is_hidden(case_name: &str) -> bool {
+    case_name.starts_with("hidden/")
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SourceRecord {
+    pub file: String,
+    /// BLAKE3, of the file as it was handed in.
+    pub hash: String,
+    /// Equal for programs that differ only in comments, spacing and names.
+    pub shape: Option<String>,
+    pub text: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Adjusted {
+    pub change: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub mistake: String,
+    pub text: String,
+}
+
+/// One way of failing, shown on the first of the cases that share it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Failure {
+    /// Empty for an input that is not a case.
+    pub cases: Vec<String>,
+    pub verdict: Verdict,
+    pub summary: String,
+    pub reproduce: String,
+    /// A validator's message to staff, or the cause of an `error`.
+    pub for_staff: String,
+    /// Left out once a report has grown long.
+    pub detail: Option<Detail>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Detail {
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+    pub stderr: String,
+    /// Lines that start with `-` (expected), `+` (actual) or a space.
+    pub diff: Vec<String>,
+    /// The reference's own account of the right answer.
+    pub explanation: String,
+    pub expected_board: Option<Picture>,
+    pub actual_board: Option<Picture>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    /// From the top, one letter or `.` a slot.
+    pub rows: Vec<String>,
+    /// The rows and columns of the winning line.
+    pub line: Vec<(usize, usize)>,
+    pub caption: String,
+}
+
+impl TaskResult {
+    pub fn set_parts(&mut self, parts: Option<Parts>) {
+        self.parts = parts;
+        self.score = parts.map(|parts| parts.total());
+    }
+
+    /// Puts the change down to adjustments.
+    pub fn adjust_to(&mut self, score: Marks) {
+        let mut parts = self.parts.unwrap_or_default();
+        parts.adjustments = parts.adjustments + score - parts.total();
+        self.set_parts(Some(parts));
+    }
+
+    /// "12.5", or "none" where a person must decide.
+    pub fn shown_score(&self) -> String {
+        self.score.map_or_else(|| "none".into(), |score| score.to_string())
+    }
+
+    pub fn is_flawless(&self) -> bool {
+        self.status == Status::Graded
+            && self.passed == self.total
+            && self.smallest_failure.is_none()
+    }
+}
+
+impl Failure {
+    pub fn is_hidden(&self) -> bool {
+        self.cases.iter().any(|name| is_hidden(name))
+    }
+}
