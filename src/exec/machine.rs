@@ -74,6 +74,11 @@ impl Machine {
         self.shared.runs_made.load(Relaxed)
     }
 
+    /// What could make marks here differ from those on another machine, as whole sentences.
+    pub fn warnings(&self) -> Vec<String> {
+        self.compiler.iter().filter_map(Compiler::warning).collect()
+    }
+
     pub fn prune_cache(&self) {
         self.shared.cache.prune();
     }

@@ -28,6 +28,19 @@ pub trait Runner: Send + Sync {
     /// An `Err` is the machine's fault. Whatever the program does is in the [`Run`].
     fn run(&self, job: &Job, limits: Limits) -> Result<Run>;
 
+    /// The same job under another clock, process id, address layout and fill of fresh memory.
+    /// A sound program does what it does in [`Runner::run`]. For one job the changes are always
+    /// the same; they differ from job to job, so several jobs find more than one does.
+    fn run_perturbed(&self, job: &Job, limits: Limits) -> Result<Run> {
+        self.run(job, limits)
+    }
+
+    /// The calls that the sandbox refuses in this job, as a student would name them, such as
+    /// `fork`. It takes another run.
+    fn refused_calls(&self, _job: &Job, _limits: Limits) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     /// Equal for two builds that came to the same executable.
     fn id(&self) -> [u8; 32];
 }

@@ -69,6 +69,18 @@ impl Compiler {
         })
     }
 
+    /// Says so if it cannot start unset variables at 0.
+    pub fn warning(&self) -> Option<String> {
+        let can_zero = self.own_flags().iter().any(|flag| flag.contains("auto-var-init"));
+        (!can_zero).then(|| {
+            format!(
+                "{} cannot start unset variables at 0, so a program that relies on that may get \
+                 another mark elsewhere. Install gcc 12 or clang 8, or later, and name it with --cc.",
+                self.version
+            )
+        })
+    }
+
     /// The flags that make compilers treat a first-year program alike.
     pub fn own_flags(&self) -> Vec<String> {
         let mut flags =
