@@ -1,178 +1,173 @@
 //! Tests the tests: which wrong programs does a suite let through, and on what input would they fail?
 
-use crate::c::{Sources, mutants};
-use crate::exec::Executor;
-use crate::exec::sandbox::Role;
-use crate::grade;
-use crate::grade::Work;
-use crate::grade::examiner::{Examiner, Trial};
-use crate::grade::feedback::shrink::shrink;
+use super::model::Model;
+use crate::c::mutants::{self, Mutant};
+use crate::exec::{Executor, Role};
+use crate::grade::feedback::shrink::{Pace, shrink};
+use crate::grade::{self, Allowance, JudgedRun, Tester, Work};
 use crate::results::Verdict;
-use crate::suite::{Case, Question, Suite, task};
-use crate::util::problem::refuse;
+use crate::suite::{Case, Suite, Test, generate};
+use crate::util::problem::{bad_input, refuse};
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 /// A mutant that takes this much longer than the model's slowest case counts as hanging.
 const SLACK: u32 = 10;
 const LEAST_ALLOWANCE: Duration = Duration::from_millis(150);
 
-pub struct Model {
-    pub path: PathBuf,
-    source: Sources,
-    flags: Vec<String>,
-}
-
-impl Model {
-    /// The file named, else the suite's `model`, else a reference of its own that is C source.
-    pub fn find(suite: &Suite, named: Option<&Path>) -> Result<Option<Model>> {
-        let reference = suite.settings.custom.as_ref().and_then(|custom| custom.reference.as_ref());
-        let own = suite.settings.model.as_ref().or(reference.filter(|name| name.ends_with(".c")));
-        let Some(path) = named.map(PathBuf::from).or(own.map(|name| suite.folder().join(name)))
-        else {
-            return Ok(None);
-        };
-        let source = Sources::read(&suite.settings.submission.file, &path)?;
-        Ok(Some(Model {
-            path,
-            source,
-            flags: [suite.settings.compile.flags.clone(), suite.task.model_flags()].concat(),
-        }))
-    }
-
-    pub fn examiner<'a>(&self, executor: &dyn Executor, suite: &'a Suite) -> Result<Examiner<'a>> {
-        let mut built = executor.build(&self.source, &self.flags, Role::Student)?;
-        let Some(runner) = built.runner.take() else {
-            refuse!("{}: the model does not compile:\n{}", self.path.display(), built.account());
-        };
-        Ok(Examiner { suite, runner })
-    }
-}
-
-pub enum Fate {
+/// What the suite made of one program.
+pub enum Detection {
     /// It does not compile, or compiles to the model itself.
-    Void,
+    Unviable,
     CaughtByPublic,
     CaughtByHidden,
-    /// It passes every case, but fails on this input.
-    ToldApart(String),
-    /// It passes every case, and every other input tried.
-    NotToldApart,
+    /// It passes every case, but fails on this test.
+    Missed(Box<Test>),
+    /// It passes every case, and every generated test.
+    Survived,
 }
 
+/// One audited program.
 pub struct Finding {
-    pub suspect: String,
-    pub fate: Fate,
+    /// A mutant's change, or a student's id.
+    pub program: String,
+    pub detection: Detection,
 }
 
 pub struct Audit<'a> {
     executor: &'a dyn Executor,
     suite: &'a Suite,
-    /// What survivors are tried on.
-    pub pool: Vec<Question>,
+    /// What a program that passes every case is tried on.
+    pub generated: Vec<Test>,
     /// One from each group in turn, which finds a failure soonest.
     cases: Vec<&'a Case>,
 }
 
 impl<'a> Audit<'a> {
+    /// Generates this many inputs, if the task can.
     pub fn new(
         executor: &'a dyn Executor,
         suite: &'a Suite,
         inputs: usize,
         seed: u64,
-    ) -> Audit<'a> {
-        let orders = suite.task.probe_orders();
-        let make = |index: usize| {
-            let mut random = task::seeded(seed);
-            random.set_stream(index as u64);
+    ) -> Result<Audit<'a>> {
+        let orders = suite.probe_orders();
+        let generated = (0..inputs).into_par_iter().map(|index| {
             // Half are made to order, since some features hardly ever come up by chance.
-            suite.generated(
-                &mut random,
-                if index.is_multiple_of(2) { &orders[index / 2 % orders.len()] } else { &[] },
-            )
-        };
-        let turn = |case: &Case| {
-            suite
-                .cases
-                .iter()
-                .filter(|other| {
-                    other.group == case.group
-                        && other.is_hidden() == case.is_hidden()
-                        && other.name < case.name
-                })
-                .count()
-        };
-        let mut cases: Vec<&Case> = suite.cases.iter().collect();
-        cases.sort_by_cached_key(|case| (case.is_hidden(), turn(case)));
-        Audit {
+            let order =
+                orders.get(index / 2 % orders.len().max(1)).filter(|_| index.is_multiple_of(2));
+            suite.random_test(&mut generate::stream(seed, index), order.map_or(&[], Vec::as_slice))
+        });
+        let generated: Vec<_> = generated
+            .collect::<Result<_>>()
+            .map_err(|error| bad_input!("the generator fails: {error:#}"))?;
+        Ok(Audit {
             executor,
             suite,
-            pool: (0..inputs).into_par_iter().filter_map(make).collect(),
-            cases,
-        }
+            generated: generated.into_iter().flatten().collect(),
+            cases: in_turns(&suite.cases),
+        })
     }
 
     pub fn count_mutants(model: &Model) -> usize {
-        mutants::of(&model.source.text()).len()
+        mutants::of(&model.sources.text()).len()
     }
 
-    pub fn mutate(&self, model: &Model, on_progress: &(dyn Fn() + Sync)) -> Result<Vec<Finding>> {
-        let baseline = model.examiner(self.executor, self.suite)?;
-        let trials = baseline.sit(true);
-        if let Some(trial) = trials.iter().find(|trial| trial.verdict() != Verdict::Pass) {
-            let case = trial.case.map_or("", |case| &case.name);
+    /// A finding for each mutant of the model.
+    pub fn mutants(&self, model: &Model, on_progress: &(dyn Fn() + Sync)) -> Result<Vec<Finding>> {
+        let baseline = model.tester(self.executor, self.suite)?;
+        let runs = baseline.run_cases(&self.suite.cases);
+        if let Some(run) = runs.iter().find(|run| run.verdict() != Verdict::Pass) {
             refuse!(
-                "{}: the model gets `{}` on {case}; `c4grade case verify` says more",
+                "{}: the model gets `{}` on {}; `c4grade case verify` says more",
                 model.path.display(),
-                trial.verdict()
+                run.verdict(),
+                run.name()
             );
         }
-        let allowance = (trials.iter().filter_map(Trial::duration).max().unwrap_or_default()
-            * SLACK)
-            .max(LEAST_ALLOWANCE);
-        let text = model.source.text();
-        let examine = |mutant: &mutants::Mutant| {
-            let sources = model.source.with_text(&mutant.apply(&text));
-            let runner = self.executor.build(&sources, &model.flags, Role::Student)?.runner;
-            let fate = match runner.filter(|runner| runner.id() != baseline.runner.id()) {
-                Some(runner) => {
-                    self.fate(&Examiner { suite: self.suite, runner }, Some(allowance))?
-                }
-                None => Fate::Void,
-            };
-            on_progress();
-            Ok(Finding {
-                suspect: format!("line {}: {}", mutant.line, mutant.in_words(&text)),
-                fate,
-            })
+        let slowest = runs.iter().filter_map(JudgedRun::duration).max().unwrap_or_default();
+        let allowance = Allowance::AtMost((slowest * SLACK).max(LEAST_ALLOWANCE));
+        let mutants = mutants::of(&model.sources.text());
+        let findings = mutants
+            .par_iter()
+            .with_max_len(1)
+            .map(|mutant| self.mutant(model, mutant, &baseline, allowance));
+        findings.inspect(|_| on_progress()).collect()
+    }
+
+    fn mutant(
+        &self,
+        model: &Model,
+        mutant: &Mutant,
+        baseline: &Tester,
+        allowance: Allowance,
+    ) -> Result<Finding> {
+        let text = model.sources.text();
+        let sources = model.sources.with_text(&mutant.apply(&text));
+        let runner = self.executor.build(&sources, &model.flags, Role::Student)?.runner;
+        let detection = match runner.filter(|runner| runner.id() != baseline.runner.id()) {
+            Some(runner) => self.detect(&Tester { suite: self.suite, runner }, allowance)?,
+            None => Detection::Unviable,
         };
-        mutants::of(&text).par_iter().with_max_len(1).map(examine).collect()
+        Ok(Finding {
+            program: format!("line {}: {}", mutant.line, mutant.in_words(&text)),
+            detection,
+        })
     }
 
     /// The same for a real program.
-    pub fn examine(&self, student: &str, work: &Work) -> Result<Finding> {
-        let examiner = grade::prepare(self.executor, self.suite, work, &mut Default::default())?;
-        let fate = examiner.map_or(Ok(Fate::Void), |examiner| self.fate(&examiner, None))?;
-        Ok(Finding { suspect: student.into(), fate })
+    pub fn submission(&self, student: &str, work: &Work) -> Result<Finding> {
+        let detection = match grade::build(self.executor, self.suite, work)?.runner {
+            Some(runner) => self.detect(&Tester { suite: self.suite, runner }, Allowance::Full)?,
+            None => Detection::Unviable,
+        };
+        Ok(Finding { program: student.into(), detection })
     }
 
-    fn fate(&self, examiner: &Examiner, allowance: Option<Duration>) -> Result<Fate> {
-        let cases = self.cases.iter().map(|case| examiner.ask_case(case, allowance));
-        let others =
-            self.pool.iter().map(|question| examiner.ask(Cow::Borrowed(question), allowance));
-        let Some(trial) = cases.chain(others).find(|trial| trial.verdict() != Verdict::Pass) else {
-            return Ok(Fate::NotToldApart);
+    fn detect(&self, tester: &Tester, allowance: Allowance) -> Result<Detection> {
+        let cases = self.cases.iter().map(|case| tester.run_case(case, allowance));
+        let generated =
+            self.generated.iter().map(|test| tester.run(Cow::Borrowed(test), allowance));
+        let Some(run) = cases.chain(generated).find(|run| run.verdict() != Verdict::Pass) else {
+            return Ok(Detection::Survived);
         };
-        Ok(match trial.case {
-            _ if trial.verdict() == Verdict::Error => bail!("{}", trial.judgement.for_staff),
-            Some(case) if case.is_hidden() => Fate::CaughtByHidden,
-            Some(_) => Fate::CaughtByPublic,
-            None => Fate::ToldApart(
-                shrink(examiner, &trial, true, &|_| true).unwrap_or(trial).question.input.clone(),
-            ),
+        if run.verdict() == Verdict::Error {
+            bail!("{}", run.judgement.for_staff);
+        }
+        Ok(match run.case {
+            Some(case) if case.is_hidden() => Detection::CaughtByHidden,
+            Some(_) => Detection::CaughtByPublic,
+            None => {
+                let smallest = shrink(tester, &run, Pace::Quick, &|_| true).unwrap_or(run);
+                Detection::Missed(Box::new(smallest.test.into_owned()))
+            }
         })
     }
+}
+
+/// The tests that would catch the missed programs, each once.
+pub fn tests_found(findings: &[Finding]) -> Vec<Test> {
+    let mut by_input = BTreeMap::new();
+    for finding in findings {
+        if let Detection::Missed(test) = &finding.detection {
+            by_input.insert(&test.input, Test::clone(test));
+        }
+    }
+    by_input.into_values().collect()
+}
+
+/// The public cases and then the hidden, each with the first of every group before any second.
+fn in_turns(cases: &[Case]) -> Vec<&Case> {
+    let mut seen = HashMap::new();
+    let mut keyed = Vec::new();
+    for case in cases {
+        let turn = seen.entry((case.is_hidden(), case.group)).or_insert(0);
+        keyed.push(((case.is_hidden(), *turn), case));
+        *turn += 1;
+    }
+    keyed.sort_by_key(|&(key, _)| key);
+    keyed.into_iter().map(|(_, case)| case).collect()
 }

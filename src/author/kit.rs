@@ -1,40 +1,45 @@
 //! Packs a suite for students, who get no hidden case and no solution, or for a grader elsewhere.
 
 use crate::c::Sources;
-use crate::suite::{Case, SETTINGS_FILE, Suite};
+use crate::suite::settings::{Difference, Rules};
+use crate::suite::{Case, LAB_FILE, SETTINGS_FILE, Suite, case_files};
 use crate::util::bundle::Bundle;
-use crate::util::files;
 use crate::util::problem::{bad_input, refuse};
-use anyhow::Result;
-use std::path::Path;
+use crate::util::{files, text, toml_file};
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+use toml::{Table, Value};
 
+/// Whom a suite is packed for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reader {
-    Student,
+pub enum Reader<'a> {
+    /// With the name and version of the compiler that staff grade with, if there is one.
+    Student {
+        compiler: Option<&'a str>,
+    },
     Grader,
 }
 
-pub fn for_students(suites: &[Suite]) -> Result<Bundle> {
+pub fn for_students(suites: &[Suite], compiler: Option<&str>) -> Result<Bundle> {
     let mut bundle = Bundle::default();
     let mut readme = String::from(
         "# Check your work\n\nPut your program in this folder, and run the command for its task here.\n\n",
     );
     for suite in suites {
-        if suite.cases.iter().all(Case::is_hidden) {
+        if suite.public_cases().is_empty() {
             refuse!(
                 "{}: it has no public case for students to check with; add one with `c4grade case add --public`",
                 suite.folder().display()
             );
         }
-        pack(&mut bundle, suite, Reader::Student)?;
+        pack(&mut bundle, suite, Reader::Student { compiler })?;
         readme += &format!(
             "- `c4grade check --task {}` checks `{}`.",
-            suite.name, suite.settings.submission.file
+            text::shell_word(&suite.name),
+            suite.settings.submission.file
         );
-        if let Some((ending, handout)) = suite.task.handout()? {
-            let name = format!("{}.{ending}", suite.name);
+        if let Some(name) = add_handout(&mut bundle, suite)? {
             readme += &format!(" The handout is `{name}`.");
-            bundle.add(name, handout);
         }
         readme.push('\n');
     }
@@ -42,63 +47,119 @@ pub fn for_students(suites: &[Suite]) -> Result<Bundle> {
     Ok(bundle)
 }
 
+/// Returns its name in the bundle.
+fn add_handout(bundle: &mut Bundle, suite: &Suite) -> Result<Option<String>> {
+    if let Some(rulebook) = &suite.definition.rulebook {
+        let name = format!("{}.md", suite.name);
+        bundle.add(&name, rulebook.handout());
+        return Ok(Some(name));
+    }
+    let Some(file) = suite.settings.custom().handout else { return Ok(None) };
+    let ending = Path::new(&file).extension().and_then(|ending| ending.to_str());
+    let name = format!("{}.{}", suite.name, ending.unwrap_or("txt"));
+    bundle.add(&name, files::read(&suite.folder().join(&file))?);
+    Ok(Some(name))
+}
+
 /// Adds `cases/<task>`. The settings are written anew, so comments for staff do not travel.
 pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: Reader) -> Result<()> {
     let root = format!("cases/{}", suite.name);
-    let mut settings: toml::Table = suite.settings_text.parse()?;
-    settings.remove("model");
-    let programs = suite.task.programs();
-    let has_own_reference = !programs.is_empty() || !suite.task.has_reference();
-    if let Some(toml::Value::Table(custom)) = settings.get_mut("custom") {
-        custom.remove("handout");
-        for (role, path) in programs {
-            if reader == Reader::Student && role != "validator" {
-                custom.remove(role);
-                continue;
-            }
-            let files = tool_files(suite, &path, reader)?;
-            custom.insert(role.into(), format!("{role}/{}", files[0].0).into());
-            for (name, bytes) in files {
-                bundle.add(format!("{root}/{role}/{name}"), bytes);
-            }
+    let mut settings = settings_for(suite, reader)?;
+    for program in suite.settings.custom().programs() {
+        let custom = table_in(&mut settings, "custom")?;
+        if reader != Reader::Grader && program.setting != "validator" {
+            custom.remove(program.setting);
+            continue;
+        }
+        let files = program_files(suite, &suite.folder().join(program.file), reader)?;
+        custom.insert(program.setting.into(), format!("{}/{}", program.setting, files[0].0).into());
+        for (name, bytes) in files {
+            bundle.add(format!("{root}/{}/{name}", program.setting), bytes);
         }
     }
+    if suite.origin.is_lab() {
+        let mut lab = Table::from_iter([("format".into(), toml_file::FORMAT.into())]);
+        lab.extend(settings.remove_entry("deadline"));
+        bundle.add(format!("cases/{LAB_FILE}"), toml::to_string(&lab)?);
+    }
     bundle.add(format!("{root}/{SETTINGS_FILE}"), toml::to_string(&settings)?);
-    for case in suite.cases.iter().filter(|case| reader == Reader::Grader || !case.is_hidden()) {
-        bundle.add(format!("{root}/{}.txt", case.name), case.question.input.as_str());
-        if has_own_reference && (reader == Reader::Student || !suite.task.has_reference()) {
-            let answers = case.question.answers(&*suite.task);
-            let answers = answers.map_err(|cause| {
-                bad_input!("{}: the reference fails on it: {cause}", case.path.display())
-            })?;
-            bundle.add(format!("{root}/{}.ans", case.name), answers[0].as_str());
+    for case in if reader == Reader::Grader { &suite.cases } else { suite.public_cases() } {
+        for file in files_for(suite, case, reader)? {
+            bundle.add(format!("{root}/{}", file.path), file.bytes);
         }
     }
     Ok(())
 }
 
+fn settings_for(suite: &Suite, reader: Reader) -> Result<Table> {
+    let mut settings = suite.settings_files.merged();
+    settings.remove("model");
+    if let Some(Value::Table(custom)) = settings.get_mut("custom") {
+        custom.remove("handout");
+    }
+    let Reader::Student { compiler } = reader else { return Ok(settings) };
+    if let Some(compiler) = compiler {
+        table_in(&mut settings, "compile")?.entry("compiler").or_insert(compiler.into());
+    }
+    // The public cases alone might show something else.
+    if suite.settings.rules() == Rules::Custom {
+        let differences: &[Difference] = suite.format_differences();
+        table_in(&mut settings, "marking")?
+            .insert("format_differences".into(), Value::try_from(differences)?);
+    }
+    Ok(settings)
+}
+
+fn table_in<'a>(settings: &'a mut Table, name: &str) -> Result<&'a mut Table> {
+    settings
+        .entry(name)
+        .or_insert(Table::new().into())
+        .as_table_mut()
+        .with_context(|| format!("`{name}` is no table"))
+}
+
+/// Students get the answers of a reference that they do not get.
+fn files_for(suite: &Suite, case: &Case, reader: Reader) -> Result<Vec<case_files::CaseFile>> {
+    let mut test = case.test.clone();
+    if reader != Reader::Grader && suite.settings.rules() == Rules::Custom {
+        let expected = suite.expected(&case.test).map_err(|cause| {
+            bad_input!("{}: the reference fails on it: {cause}", case.path.display())
+        })?;
+        test.stated.stdout = Some(expected.stdout.clone());
+    }
+    let is_exact = case.path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("txt"));
+    case_files::write(&case.name, &test, is_exact)
+}
+
 /// A program of the task's own, and then the files that it includes.
-fn tool_files(suite: &Suite, path: &Path, reader: Reader) -> Result<Vec<(String, Vec<u8>)>> {
-    let (name, bytes) =
-        (path.file_name().unwrap_or_default().to_string_lossy(), files::read(path)?);
-    let files = match files::is_executable(&bytes) {
-        true => vec![(name.into_owned(), bytes)],
-        false => Sources::on_disk(&name, path, &bytes).files().to_vec(),
-    };
-    let reference = suite.task.programs().into_iter().filter(|(role, _)| *role == "reference");
-    let model = suite.settings.model.iter().map(|name| suite.folder().join(name));
-    let solutions = reference.map(|(_, path)| path).chain(model);
-    let secrets: Vec<_> = solutions.filter_map(|path| path.canonicalize().ok()).collect();
-    let is_secret = |name: &String| {
-        path.with_file_name(name).canonicalize().is_ok_and(|file| secrets.contains(&file))
-    };
-    if let Some((secret, _)) =
-        files.iter().find(|(name, _)| reader == Reader::Student && is_secret(name))
+fn program_files(suite: &Suite, path: &Path, reader: Reader) -> Result<Vec<(String, Vec<u8>)>> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let bytes = files::read(path)?;
+    if files::is_executable(&bytes) {
+        refuse_solution(suite, path, &name, reader)?;
+        return Ok(vec![(name.into_owned(), bytes)]);
+    }
+    let files = Sources::on_disk(&name, path, &bytes).files().to_vec();
+    for (name, _) in &files {
+        refuse_solution(suite, path, name, reader)?;
+    }
+    Ok(files)
+}
+
+/// `name` is a file that the program at `path` needs.
+fn refuse_solution(suite: &Suite, path: &Path, name: &str, reader: Reader) -> Result<()> {
+    let solutions =
+        suite.settings.custom().reference.into_iter().chain(suite.settings.model.clone());
+    // One that is not there cannot be given away.
+    let solutions: Vec<PathBuf> =
+        solutions.flat_map(|name| suite.folder().join(name).canonicalize()).collect();
+    if reader != Reader::Grader
+        && path.with_file_name(name).canonicalize().is_ok_and(|file| solutions.contains(&file))
     {
         refuse!(
-            "{}: students get the validator, and it includes the solution {secret}; make it read the answer file instead",
+            "{}: students get the validator, and it includes the solution {name}; make it read the answer file instead",
             path.display()
         );
     }
-    Ok(files)
+    Ok(())
 }

@@ -1,7 +1,9 @@
 //! The instructor's work on a suite: adding cases, testing them, and packing them for others.
 
 pub mod audit;
-pub mod edit;
+pub mod draft;
+pub mod generate;
 pub mod gradescope;
 pub mod kit;
+pub mod model;
 pub mod verify;

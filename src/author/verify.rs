@@ -1,77 +1,160 @@
 //! Checks what loading a suite does not: that it is fair, answerable, and solved by its model.
 
-use super::audit::Model;
-use crate::exec::Executor;
+use super::model::Model;
+use crate::exec::{End, Executor, Run};
+use crate::grade::JudgedRun;
 use crate::grade::feedback::failure;
+use crate::grade::judge::judge;
 use crate::results::Verdict;
-use crate::suite::{Case, Suite};
+use crate::suite::settings::Match;
+use crate::suite::{Case, Expected, Suite, Test};
 use crate::util::problem::at_line;
-use crate::util::toml_file::line_of;
+use crate::util::text;
 use rayon::prelude::*;
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+/// How many generated inputs are put to the input validator and the reference.
+const GENERATED_INPUTS: usize = 20;
 
 /// What makes the suite unfit to grade with.
 pub fn faults(suite: &Suite) -> Vec<String> {
-    let of_case = |case: &Case| Some(at_line(&case.path, 1, case_fault(suite, case)?));
     let mut faults = suite.empty_groups();
-    faults.extend(suite.cases.par_iter().filter_map(of_case).collect::<Vec<_>>());
+    faults.par_extend(
+        suite
+            .cases
+            .par_iter()
+            .filter_map(|case| Some(at_line(&case.path, 1, case_fault(suite, case)?))),
+    );
+    faults.extend(
+        generator_fault(suite).map(|cause| suite.settings_files.fault_near("generator", cause)),
+    );
     faults
 }
 
 fn case_fault(suite: &Suite, case: &Case) -> Option<String> {
-    let (task, input) = (&*suite.task, &case.question.input);
-    let answer = match case.question.answers(task) {
-        Ok(answers) => &answers[0],
+    let test = &case.test;
+    test_fault(suite, test)
+        .or_else(|| stale_answer(suite, test))
+        .or_else(|| suite.unfair_case(case.group, test))
+}
+
+/// Why a right program could not pass this test, or should not be given it.
+pub fn test_fault(suite: &Suite, test: &Test) -> Option<String> {
+    let task = &suite.definition.task;
+    match task.objection(&test.input) {
+        Ok(None) => {}
+        Ok(Some(objection)) => return Some(objection),
+        Err(cause) => return Some(format!("the input validator fails on it: {cause:#}")),
+    }
+    let answer = match suite.expected(test) {
+        Ok(expected) => &expected.stdout,
         Err(cause) => return Some(format!("the reference fails on it: {cause}")),
     };
-    match task.validate(input, answer, answer.as_bytes()) {
+    match task.ruling(&test.input, answer, answer) {
         Err(cause) => Some(format!("the validator fails on it: {cause:#}")),
         Ok(Some(ruling)) if !ruling.is_accepted => {
             Some("the validator rejects the reference's own answer; mend one of them".into())
         }
-        _ if answer.len() as u64 > suite.settings.limits.for_sandbox().output => {
-            Some("its answer is longer than `output_kb`; raise that".into())
-        }
-        _ => task.doubt_case(suite.group_name(case), input),
+        Ok(_) => suite.overlong(answer),
     }
+}
+
+/// How the reference differs from what is stored with a test, if it does.
+pub fn stale_answer(suite: &Suite, test: &Test) -> Option<String> {
+    let has_stored_answer = test.stated.stdout.is_some() || !test.stated.files.is_empty();
+    if !has_stored_answer || !suite.settings.has_reference() {
+        return None;
+    }
+    let run = match suite.definition.task.expected(test) {
+        Ok(answer) => run_giving(answer, test),
+        Err(cause) => return Some(format!("the reference fails on it: {cause:#}")),
+    };
+    let judgement = judge(suite, test, &run);
+    let judged = JudgedRun {
+        case: None,
+        test: Cow::Borrowed(test),
+        run: Some(run),
+        judgement,
+        is_stopped_early: false,
+    };
+    let how = judged.is_failure().then(|| failure::summary(suite, &judged))?;
+    Some(format!("the reference does not give the stored answer; correct one of them. {how}"))
+}
+
+/// The run of a program that gives just this answer.
+fn run_giving(answer: Expected, test: &Test) -> Run {
+    Run {
+        end: End::Exited(test.stated.status.unwrap_or(0)),
+        stdout: answer.stdout,
+        stderr: Vec::new(),
+        cpu: Default::default(),
+        waited: Default::default(),
+        collected: answer.files.into_values().map(|contents| Some(contents.into())).collect(),
+    }
+}
+
+fn generator_fault(suite: &Suite) -> Option<String> {
+    suite.settings.custom().generator?;
+    if !suite.settings.has_reference() || suite.settings.compare.matching != Match::Whole {
+        return Some("a `generator` is of use only with a `reference`, and output that is compared whole; remove it".into());
+    }
+    let tests = match suite.probes() {
+        Ok(tests) => tests,
+        Err(cause) => return Some(format!("the generator fails: {cause}")),
+    };
+    tests.iter().take(GENERATED_INPUTS).find_map(|test| {
+        let input = text::shortened(&text::one_line(&test.input.stdin), 60);
+        test_fault(suite, test)
+            .map(|cause| format!("the generator makes the input `{input}`, and {cause}"))
+    })
 }
 
 /// What may well be meant, but is worth a second look.
 pub fn warnings(suite: &Suite) -> Vec<String> {
-    let line = line_of(&suite.settings_text, &format!("[{}]", suite.name));
-    let doubt =
-        suite.task.doubt_settings().map(|doubt| at_line(&suite.settings_path(), line, doubt));
-    let copy = |case: &Case| {
-        let first =
-            suite.with_input(&case.question.input).filter(|first| first.name != case.name)?;
-        Some(at_line(&case.path, 1, format!("it is the same as {}", first.name)))
-    };
-    doubt.into_iter().chain(suite.cases.iter().filter_map(copy)).collect()
+    let mut warnings = suite.warnings();
+    let unfair = suite.definition.rulebook.as_ref().and_then(|rulebook| rulebook.unfair_settings());
+    warnings.extend(
+        unfair.map(|cause| suite.settings_files.fault_near(&format!("[{}]", suite.name), cause)),
+    );
+    let mut first_with = HashMap::new();
+    for case in &suite.cases {
+        let first = *first_with.entry(&case.test.input).or_insert(case);
+        if first.name != case.name
+            && first.test.stated.compare == case.test.stated.compare
+            && first.test.stated.stdout == case.test.stated.stdout
+        {
+            warnings.push(at_line(&case.path, 1, format!("it is the same as {}", first.name)));
+        } else if first.name != case.name && suite.compare(&case.test).matching == Match::Whole {
+            warnings.push(at_line(
+                &case.path,
+                1,
+                format!("it has the input of {}, but is not answered alike", first.name),
+            ));
+        }
+    }
+    warnings
 }
 
 /// The cases that the model does not pass, or why it cannot be run.
 pub fn model_faults(executor: &dyn Executor, suite: &Suite, model: &Model) -> Vec<String> {
-    let examiner = match model.examiner(executor, suite) {
-        Ok(examiner) => examiner,
+    let tester = match model.tester(executor, suite) {
+        Ok(tester) => tester,
         Err(cause) => return vec![format!("{cause:#}")],
     };
-    let trials = examiner.sit(true);
-    let failed =
-        trials.iter().filter(|trial| !matches!(trial.verdict(), Verdict::Pass | Verdict::Error));
-    let fault = |trial: &crate::grade::examiner::Trial| {
+    let runs = tester.run_cases(&suite.cases);
+    let mut faults = Vec::new();
+    for (case, run) in suite.cases.iter().zip(&runs).filter(|(_, run)| run.is_failure()) {
         let cause = format!(
             "{} gets `{}` on it: {}",
             model.path.display(),
-            trial.verdict(),
-            failure::of(suite, trial).summary
+            run.verdict(),
+            failure::summary(suite, run)
         );
-        Some(at_line(&trial.case?.path, 1, cause))
-    };
-    let mut faults: Vec<String> = failed.filter_map(fault).collect();
-    faults.extend(
-        trials
-            .iter()
-            .find(|t| t.verdict() == Verdict::Error)
-            .map(|t| format!("{}: not judged: {}", model.path.display(), t.judgement.for_staff)),
-    );
+        faults.push(at_line(&case.path, 1, cause));
+    }
+    if let Some(run) = runs.iter().find(|run| run.verdict() == Verdict::Error) {
+        faults.push(format!("{}: not judged: {}", model.path.display(), run.judgement.for_staff));
+    }
     faults
 }

@@ -1,7 +1,7 @@
 //! `c4grade doctor`.
 
 use super::options::Common;
-use super::{Outcome, output};
+use super::{Exit, output};
 use crate::exec::doctor;
 use crate::report::style::{BAD, GOOD, WARNING, paint};
 use anyhow::Result;
@@ -13,7 +13,7 @@ use clap::Args;
 pub struct Doctor {}
 
 impl Doctor {
-    pub fn run(self, common: &Common) -> Result<Outcome> {
+    pub fn run(self, common: &Common) -> Result<Exit> {
         let machine = common.plain_machine()?;
         output::say(format!("c4grade {}, with {}", env!("CARGO_PKG_VERSION"), common.origin()?));
         output::say(format!("Compiler: {}", machine.compiler()?.version));
@@ -35,6 +35,6 @@ impl Doctor {
                 "This system lacks {missing}.\n`check` works; `grade` needs --allow-unconfined."
             ),
         });
-        Ok(Outcome::Done)
+        Ok(Exit::Done)
     }
 }

@@ -1,7 +1,7 @@
 //! `c4grade export`.
 
 use super::options::Common;
-use super::{Outcome, output};
+use super::{Exit, output};
 use crate::author::{gradescope, kit};
 use crate::class::sheet::{Kind, Sheet};
 use crate::class::{adjustments, gradebook, moodle_feedback, record};
@@ -103,7 +103,7 @@ pub struct Gradebook {
 }
 
 impl Export {
-    pub fn run(self, common: &Common) -> Result<Outcome> {
+    pub fn run(self, common: &Common) -> Result<Exit> {
         match self {
             Export::Canvas(gradebook) => gradebook.fill(Kind::Canvas)?,
             Export::Moodle(gradebook) => gradebook.fill(Kind::Moodle)?,
@@ -117,7 +117,11 @@ impl Export {
                 output::say(format!("Wrote {}", out.display()));
             }
             Export::StudentKit { task, out } => {
-                kit::for_students(&common.plain_course()?.suites(task.as_deref())?)?.write(&out)?;
+                let machine = common.plain_machine()?;
+                let suites = common.course(&machine)?.suites(task.as_deref())?;
+                // A machine with no compiler can still pack a kit.
+                let compiler = machine.compiler().ok().map(|compiler| compiler.version.as_str());
+                kit::for_students(&suites, compiler)?.write(&out)?;
                 output::say(format!(
                     "Wrote {} from {}. Hand it out with the c4grade executable.",
                     out.display(),
@@ -143,7 +147,7 @@ impl Export {
                 output::bytes(format!("{results:#}\n").as_bytes())?;
             }
         }
-        Ok(Outcome::Done)
+        Ok(Exit::Done)
     }
 }
 

@@ -1,7 +1,7 @@
 //! `c4grade grade`.
 
 use super::options::{Common, Trust};
-use super::{Outcome, output};
+use super::{Exit, output};
 use crate::class::adjustments::Adjustments;
 use crate::class::batch::Batch;
 use crate::class::intake::{Tasks, roster};
@@ -58,7 +58,7 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub fn run(self, common: &Common) -> Result<Outcome> {
+    pub fn run(self, common: &Common) -> Result<Exit> {
         let origin = common.origin()?;
         let own: Vec<&Path> = [&*self.out]
             .into_iter()
@@ -167,7 +167,7 @@ impl Grade {
             self.out.join("students").display()
         ));
         let has_errors = results.rows().any(|(_, result)| result.status == Status::Error);
-        Ok(if has_errors { Outcome::HarnessFailed } else { Outcome::Done })
+        Ok(if has_errors { Exit::HarnessFailed } else { Exit::Done })
     }
 
     /// The roster and the adjustments.

@@ -1,6 +1,6 @@
 //! `c4grade init`.
 
-use super::{Outcome, output};
+use super::{Exit, output};
 use crate::suite::{Origin, SETTINGS_FILE};
 use crate::util::files;
 use crate::util::problem::refuse;
@@ -16,8 +16,9 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(self) -> Result<Outcome> {
-        let (suite, root) = (Origin::BuiltIn, self.dir.join("cases"));
+    pub fn run(self) -> Result<Exit> {
+        let suite = Origin::BuiltIn;
+        let root = self.dir.join("cases");
         if let Some(taken) =
             suite.tasks().iter().map(|task| root.join(task)).find(|folder| folder.exists())
         {
@@ -27,13 +28,13 @@ impl Init {
             );
         }
         for task in suite.tasks() {
-            for (name, bytes) in suite.case_files(&task)? {
-                files::create(&root.join(&task).join(name), &bytes)?;
+            for file in suite.case_files(&task)? {
+                files::create(&root.join(&task).join(file.path), &file.bytes)?;
             }
             // Last, since it is what makes the folder a task.
             files::create(
                 &root.join(&task).join(SETTINGS_FILE),
-                suite.settings(&task)?.as_bytes(),
+                suite.settings_files(&task)?.task.text.as_bytes(),
             )?;
         }
         output::say(format!(
@@ -42,6 +43,6 @@ impl Init {
             root.display(),
             self.dir.display()
         ));
-        Ok(Outcome::Done)
+        Ok(Exit::Done)
     }
 }

@@ -6,6 +6,7 @@ mod doctor;
 mod export;
 mod grade;
 mod init;
+mod input;
 mod options;
 mod output;
 mod reference;
@@ -57,31 +58,32 @@ enum Command {
     },
 }
 
+/// The exit statuses.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub enum Exit {
     Done = 0,
     FoundFailure = 1,
     BadInput = 2,
     HarnessFailed = 3,
 }
 
-impl Outcome {
-    fn failed_if(has_failed: bool) -> Outcome {
-        if has_failed { Outcome::FoundFailure } else { Outcome::Done }
+impl Exit {
+    fn failed_if(has_failed: bool) -> Exit {
+        if has_failed { Exit::FoundFailure } else { Exit::Done }
     }
 }
 
-impl From<Outcome> for ExitCode {
-    fn from(outcome: Outcome) -> ExitCode {
-        ExitCode::from(outcome as u8)
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> ExitCode {
+        ExitCode::from(exit as u8)
     }
 }
 
-pub fn run() -> Outcome {
+pub fn run() -> Exit {
     dispatch(Cli::parse()).unwrap_or_else(|error| complain(&error))
 }
 
-fn complain(error: &anyhow::Error) -> Outcome {
+fn complain(error: &anyhow::Error) -> Exit {
     // After a signal, an error is only its echo; this waits for the clean-up to end the process.
     shutdown::uninterrupted(|| ());
     output::remark(format!(
@@ -89,11 +91,12 @@ fn complain(error: &anyhow::Error) -> Outcome {
         paint(BAD.bold(), "error:"),
         text::printable(format!("{error:#}"))
     ));
-    if error.is::<BadInput>() { Outcome::BadInput } else { Outcome::HarnessFailed }
+    if error.is::<BadInput>() { Exit::BadInput } else { Exit::HarnessFailed }
 }
 
-fn dispatch(Cli { command, common }: Cli) -> Result<Outcome> {
+fn dispatch(Cli { command, common }: Cli) -> Result<Exit> {
     shutdown::listen()?;
+    common.start_log();
     common.start_workers()?;
     match command {
         Command::Grade(grade) => grade.run(&common),
@@ -106,7 +109,7 @@ fn dispatch(Cli { command, common }: Cli) -> Result<Outcome> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "c4grade", &mut script);
-            output::bytes(&script).map(|()| Outcome::Done)
+            output::bytes(&script).map(|()| Exit::Done)
         }
     }
 }

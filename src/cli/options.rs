@@ -23,9 +23,23 @@ pub struct Common {
     /// How many programs run at once [default: the number of cores]
     #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
     jobs: Option<u16>,
+    /// Say on stderr why each thing was done, or not done
+    #[arg(long, short, global = true)]
+    verbose: bool,
 }
 
 impl Common {
+    pub fn start_log(&self) {
+        if self.verbose {
+            let log = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG);
+            log.with_writer(std::io::stderr)
+                .without_time()
+                .with_level(false)
+                .with_target(false)
+                .init();
+        }
+    }
+
     pub fn start_workers(&self) -> Result<()> {
         let threads = self.jobs.map_or(0, usize::from);
         // Workers that wait for one student's cases take up other students meanwhile.
@@ -57,7 +71,11 @@ impl Common {
     }
 
     pub fn course(&self, machine: &Arc<Machine>) -> Result<Course> {
-        Ok(Course { origin: self.origin()?, executor: machine.clone(), built_in: games::task })
+        Ok(Course {
+            origin: self.origin()?,
+            executor: machine.clone(),
+            built_in: games::definition,
+        })
     }
 
     /// For a command that runs only staff's programs.

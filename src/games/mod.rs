@@ -7,15 +7,31 @@ mod suspects;
 
 use crate::c::tokens;
 use crate::suite::settings::{Rules, Settings};
-use crate::suite::task::{InvalidInput, Task};
+use crate::suite::task::{Definition, Generator, InvalidInput, Rulebook, Shrinker, Task, Tutor};
 use c4grade_reference::InputError;
+use std::sync::Arc;
 
 /// The game that the settings name, if they name one.
-pub fn task(settings: &Settings) -> Option<Box<dyn Task>> {
-    match settings.rules {
-        Rules::Replay => Some(Box::new(replay::Replay::new(settings))),
-        Rules::Score => Some(Box::new(score::Score::new(settings))),
+pub fn definition(settings: &Settings) -> Option<Definition> {
+    match settings.rules() {
+        Rules::Replay => Some(whole(replay::Replay::new(settings), Some(replay::INPUT_FILE))),
+        Rules::Score => Some(whole(score::Score::new(settings), None)),
         Rules::Custom => None,
+    }
+}
+
+fn whole<Game: Task + Generator + Shrinker + Tutor + Rulebook + 'static>(
+    game: Game,
+    input_file: Option<&str>,
+) -> Definition {
+    let game = Arc::new(game);
+    Definition {
+        input_file: input_file.map(String::from),
+        task: game.clone(),
+        generator: Some(game.clone()),
+        shrinker: Some(game.clone()),
+        tutor: Some(game.clone()),
+        rulebook: Some(game),
     }
 }
 

@@ -119,7 +119,7 @@ impl<'a, I, S: Suspect> Inquiry<'a, I, S> {
         let allows_extra = suspects.len() < theory.len();
         let fits = |pattern: &String| {
             matches(&squeeze(pattern.as_bytes()), squeezed)
-                || allows_extra && find_lines(pattern, seen.output).is_some()
+                || allows_extra && find_lines(pattern.as_bytes(), seen.output).is_some()
         };
         match (self.predict)(input, &suspects) {
             prediction if prediction.telling.iter().any(fits) => Fit::Telling,
@@ -132,11 +132,7 @@ impl<'a, I, S: Suspect> Inquiry<'a, I, S> {
 fn describe<S: Suspect>(suspect: &Option<S>) -> Diagnosis {
     let extra = "Your program prints more than the task asks for, before or after the answer. \
         Print the answer once, and nothing else.";
-    suspect.map_or_else(|| said("extra-text", extra), |suspect| suspect.diagnosis())
-}
-
-pub fn said(mistake: impl Into<String>, text: impl Into<String>) -> Diagnosis {
-    Diagnosis { mistake: mistake.into(), text: text.into() }
+    suspect.map_or_else(|| Diagnosis::new("extra-text", extra), |suspect| suspect.diagnosis())
 }
 
 pub fn in_words(direction: Direction) -> &'static str {

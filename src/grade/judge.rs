@@ -1,49 +1,108 @@
-//! From a run to a verdict, and from verdicts to marks.
+//! From a run to a verdict.
 
 use crate::exec::{End, Run};
 use crate::results::Verdict;
-use crate::suite::{Question, Suite, compare};
+use crate::suite::settings::{Compare, Match};
+use crate::suite::{Expected, Suite, Test, compare};
+use std::fmt::Display;
 
 pub struct Judgement {
     pub verdict: Verdict,
+    /// What the verdict rests on.
+    pub outlet: Outlet,
     /// From a validator.
     pub for_student: String,
     /// From a validator, or the cause of an `error`.
     pub for_staff: String,
 }
 
+/// One of the ways in which a program answers.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Outlet {
+    Stdout,
+    File(String),
+    Status,
+}
+
 impl Judgement {
-    fn plain(verdict: Verdict) -> Judgement {
-        Judgement { verdict, for_student: String::new(), for_staff: String::new() }
+    fn new(verdict: Verdict, outlet: Outlet) -> Judgement {
+        Judgement { verdict, outlet, for_student: String::new(), for_staff: String::new() }
     }
 
-    pub fn error(cause: impl std::fmt::Display) -> Judgement {
-        Judgement { for_staff: format!("{cause:#}"), ..Judgement::plain(Verdict::Error) }
+    pub fn error(cause: impl Display) -> Judgement {
+        Judgement {
+            for_staff: format!("{cause:#}"),
+            ..Judgement::new(Verdict::Error, Outlet::Stdout)
+        }
     }
 }
 
-pub fn judge(suite: &Suite, question: &Question, run: &Run) -> Judgement {
-    let answers = match question.answers(&*suite.task) {
-        Ok(answers) => answers,
+pub fn judge(suite: &Suite, test: &Test, run: &Run) -> Judgement {
+    let expected = match suite.expected(test) {
+        Ok(expected) => expected,
         Err(cause) => return Judgement::error(cause),
     };
-    Judgement::plain(match run.end {
+    let needs_zero = suite.settings.marking.require_exit_zero && expected.status.is_none();
+    let verdict = match run.end {
         End::Signalled(_) => Verdict::Crash,
-        End::Exited(1..) if suite.settings.marking.require_exit_zero => Verdict::Crash,
+        End::Exited(1..) if needs_zero => Verdict::Crash,
         End::StillComputing | End::StillWaiting => Verdict::Timeout,
         End::TooMuchMemory => Verdict::Memory,
         End::TooMuchOutput => Verdict::OutputLimit,
-        End::Exited(_) => match suite.task.validate(&question.input, &answers[0], &run.stdout) {
-            Ok(None) => compare::verdict(answers, &run.stdout),
-            Ok(Some(ruling)) => {
-                let verdict = if ruling.is_accepted { Verdict::Pass } else { Verdict::Wrong };
-                return Judgement {
-                    verdict,
-                    for_student: ruling.for_student,
-                    for_staff: ruling.for_staff,
-                };
+        End::Exited(_) => return judge_answer(suite, test, expected, run),
+    };
+    Judgement::new(verdict, Outlet::Stdout)
+}
+
+/// The worst of the verdicts on each outlet, and the first of equals.
+fn judge_answer(suite: &Suite, test: &Test, expected: &Expected, run: &Run) -> Judgement {
+    let mut worst = judge_stdout(suite, test, expected, run);
+    let compare = compare_for_files(suite, test);
+    for (name, wanted) in &expected.files {
+        let verdict = match file_left(test, run, name) {
+            Some(left) => {
+                compare::verdict(&compare, &[wanted], left, || suite.format_differences())
             }
-            Err(cause) => return Judgement::error(cause),
+            None => Verdict::Wrong,
+        };
+        if verdict > worst.verdict {
+            worst = Judgement::new(verdict, Outlet::File(name.clone()));
+        }
+    }
+    if expected.status.is_some_and(|status| run.end != End::Exited(status))
+        && worst.verdict < Verdict::Wrong
+    {
+        return Judgement::new(Verdict::Wrong, Outlet::Status);
+    }
+    worst
+}
+
+fn judge_stdout(suite: &Suite, test: &Test, expected: &Expected, run: &Run) -> Judgement {
+    match suite.definition.task.ruling(&test.input, &expected.stdout, &run.stdout) {
+        Ok(None) => {
+            let verdict =
+                compare::verdict(suite.compare(test), &expected.stdouts(), &run.stdout, || {
+                    suite.format_differences()
+                });
+            Judgement::new(verdict, Outlet::Stdout)
+        }
+        Ok(Some(ruling)) => Judgement {
+            verdict: if ruling.is_accepted { Verdict::Pass } else { Verdict::Wrong },
+            outlet: Outlet::Stdout,
+            for_student: ruling.for_student,
+            for_staff: ruling.for_staff,
         },
-    })
+        Err(cause) => Judgement::error(cause),
+    }
+}
+
+/// A wanted file is always compared whole.
+pub fn compare_for_files(suite: &Suite, test: &Test) -> Compare {
+    Compare { matching: Match::Whole, ..suite.compare(test).clone() }
+}
+
+/// The contents of a wanted file, if the program left it.
+pub fn file_left<'r>(test: &Test, run: &'r Run, name: &str) -> Option<&'r [u8]> {
+    let index = test.stated.files.keys().position(|wanted| wanted == name)?;
+    Some(run.collected.get(index)?.as_ref()?)
 }

@@ -1,19 +1,24 @@
 //! The pipeline that `check` and `grade` share: from one program to its result.
 
-pub mod examiner;
 pub mod feedback;
-mod judge;
+pub mod judge;
 pub mod marks;
+mod schedule;
+mod tally;
+mod tester;
+#[cfg(test)]
+mod tests;
+mod variation;
+
+pub use tester::{Allowance, JudgedRun, Tester};
 
 use crate::c::{Sources, tokens};
-use crate::exec::Executor;
-use crate::exec::sandbox::Role;
-use crate::grade::examiner::{Examiner, Trial};
-use crate::grade::feedback::Search;
-use crate::results::{CaseResult, GroupResult, SourceRecord, Status, TaskResult, Verdict};
-use crate::suite::{Case, Question, Suite};
+use crate::exec::{Built, Executor, Role};
+use crate::results::{SourceRecord, Status, TaskResult};
+use crate::suite::{Case, Suite, Test};
 use crate::util::text;
 use anyhow::Result;
+use feedback::{Depth, Search, Subject};
 use std::borrow::Cow;
 
 const SHOWN_SOURCE_BYTES: usize = 60_000;
@@ -26,19 +31,43 @@ pub struct Work {
     pub source: Option<Sources>,
 }
 
-/// Which inputs a program is put to.
+/// Which tests a program is run on.
 #[derive(Clone, Copy)]
 pub enum Scope<'a> {
     Public,
     All,
     Case(&'a Case),
-    Input(&'a Question),
+    Input(&'a Test),
+}
+
+impl<'a> Scope<'a> {
+    fn count(self, suite: &Suite) -> usize {
+        match self {
+            Scope::Public => suite.public_cases().len(),
+            Scope::All => suite.cases.len(),
+            Scope::Case(_) | Scope::Input(_) => 1,
+        }
+    }
+
+    fn run(self, tester: &Tester<'a>) -> Vec<JudgedRun<'a>> {
+        match self {
+            Scope::Public => tester.run_cases(tester.suite.public_cases()),
+            Scope::All => tester.run_cases(&tester.suite.cases),
+            Scope::Case(case) => vec![tester.run_case(case, Allowance::Full)],
+            Scope::Input(test) => vec![tester.run(Cow::Borrowed(test), Allowance::Full)],
+        }
+    }
 }
 
 /// A result with nothing run, and no score yet.
 pub fn blank(suite: &Suite, status: Status) -> TaskResult {
-    let (task, max_score, total) = (suite.name.clone(), suite.max_score(), suite.cases.len());
-    TaskResult { task, status, max_score, total, ..TaskResult::default() }
+    TaskResult {
+        task: suite.name.clone(),
+        status,
+        max_score: suite.max_score(),
+        total: suite.cases.len(),
+        ..TaskResult::default()
+    }
 }
 
 /// Never fails: the harness's own trouble with this one program becomes the status `error`.
@@ -49,107 +78,46 @@ pub fn assess(
     scope: Scope,
     search: Option<Search>,
 ) -> TaskResult {
-    let text = work.source.as_ref().map(Sources::text);
     let mut result = blank(suite, Status::Graded);
-    result.total = match scope {
-        Scope::Public => suite.cases.iter().filter(|case| !case.is_hidden()).count(),
-        Scope::All => suite.cases.len(),
-        Scope::Case(_) | Scope::Input(_) => 1,
-    };
-    result.source = Some(SourceRecord {
-        file: text::one_line(&work.file),
-        hash: blake3::hash(&work.bytes).to_string(),
-        shape: text.as_deref().and_then(tokens::shape),
-        text: text.as_ref().map(|text| text::excerpt(text, SHOWN_SOURCE_BYTES)),
-    });
-    match prepare(executor, suite, work, &mut result) {
-        Ok(None) => result.status = Status::CompileError,
-        Ok(Some(examiner)) => {
-            let trials = match scope {
-                Scope::Public | Scope::All => examiner.sit(matches!(scope, Scope::All)),
-                Scope::Case(case) => vec![examiner.ask_case(case, None)],
-                Scope::Input(question) => vec![examiner.ask(Cow::Borrowed(question), None)],
-            };
-            tally(&mut result, suite, &trials);
-            let explores = matches!(scope, Scope::Public | Scope::All);
-            let subject =
-                feedback::Subject { executor, examiner: &examiner, source: work.source.as_ref() };
-            subject.explain(&mut result, trials, explores, search);
+    result.total = scope.count(suite);
+    result.source = Some(source_record(work));
+    match build(executor, suite, work) {
+        Ok(mut built) => {
+            let runner = built.runner.take();
+            record_build(&mut result, built);
+            match runner {
+                Some(runner) => {
+                    let subject = Subject {
+                        executor,
+                        tester: &Tester { suite, runner },
+                        sources: work.source.as_ref(),
+                    };
+                    test_and_explain(&mut result, &subject, scope, search);
+                }
+                None => result.status = Status::CompileError,
+            }
         }
         Err(cause) => record_error(&mut result, &format!("{cause:#}")),
     }
-    if result.passed * 2 < result.total {
-        result.looks_like = text.and_then(|text| suite.task.mistaken_for(&text)).map(String::from);
-    }
-    if result.looks_like.is_some() {
-        // Any other cause would only mislead.
-        result.diagnoses.clear();
-        result.groups.iter_mut().for_each(|group| group.hint = None);
-    }
+    note_other_task(&mut result, suite, work);
     result
 }
 
-/// `None` if the work cannot be made into a program; the result then says why.
-pub fn prepare<'a>(
-    executor: &dyn Executor,
-    suite: &'a Suite,
-    work: &Work,
-    result: &mut TaskResult,
-) -> Result<Option<Examiner<'a>>> {
-    let runner = match &work.source {
-        Some(source) => {
-            let built = executor.build(source, &suite.settings.compile.flags, Role::Student)?;
-            result.compiler_messages = built.messages;
-            result.notes.extend(built.hints);
-            result.flags.extend(
-                built
-                    .first_error
-                    .map(|error| format!("it does not compile: {}", text::shortened(&error, 100))),
-            );
-            built.runner
+/// Compiles or loads the work. An `Err` is the machine's fault.
+pub fn build(executor: &dyn Executor, suite: &Suite, work: &Work) -> Result<Built> {
+    if let Some(sources) = &work.source {
+        return executor.build(sources, &suite.settings.compile.flags, Role::Student);
+    }
+    Ok(match executor.load(work.bytes.clone(), Role::Student) {
+        Ok(runner) => Built { runner: Some(runner), ..Built::default() },
+        Err(cause) => {
+            let hint = format!("{} cannot be run: {cause}.", text::one_line(&work.file));
+            Built { first_error: Some(hint.clone()), hints: vec![hint], ..Built::default() }
         }
-        None => match executor.load(work.bytes.clone(), Role::Student) {
-            Ok(runner) => Some(runner),
-            Err(cause) => {
-                let note = format!("{} cannot be run: {cause}.", text::one_line(&work.file));
-                result.flags.push(format!("it does not compile: {}", text::shortened(&note, 100)));
-                result.notes.push(note);
-                None
-            }
-        },
-    };
-    Ok(runner.map(|runner| Examiner { suite, runner }))
+    })
 }
 
-fn tally(result: &mut TaskResult, suite: &Suite, trials: &[Trial]) {
-    let is_pass = |trial: &&Trial| trial.verdict() == Verdict::Pass;
-    let name = |trial: &Trial| trial.case.map_or("input".into(), |case| case.name.clone());
-    result.cases =
-        trials.iter().map(|t| CaseResult { name: name(t), verdict: t.verdict() }).collect();
-    result.passed = trials.iter().filter(is_pass).count();
-    let marks = suite.group_marks();
-    for (index, group) in suite.settings.groups.iter().enumerate() {
-        let own =
-            || trials.iter().filter(|trial| trial.case.is_some_and(|case| case.group == index));
-        let (name, passed, total) =
-            (group.name.clone(), own().filter(is_pass).count(), own().count());
-        if total > 0 {
-            result.groups.push(GroupResult {
-                name,
-                marks: marks[index],
-                format: own().filter(|trial| trial.verdict() == Verdict::Format).count(),
-                score: None,
-                passed,
-                total,
-                hint: None,
-            });
-        }
-    }
-    if let Some(trial) = trials.iter().find(|trial| trial.verdict() == Verdict::Error) {
-        record_error(result, &format!("{}: {}", name(trial), trial.judgement.for_staff));
-    }
-}
-
+/// Leaves the result with no score, and says why.
 pub fn record_error(result: &mut TaskResult, cause: &str) {
     result.status = Status::Error;
     result.flags.push(text::printable(cause));
@@ -157,4 +125,53 @@ pub fn record_error(result: &mut TaskResult, cause: &str) {
         "The grader itself failed, so there is no score yet. This is not counted against you."
             .into(),
     );
+}
+
+fn source_record(work: &Work) -> SourceRecord {
+    let text = work.source.as_ref().map(Sources::text);
+    SourceRecord {
+        file: text::one_line(&work.file),
+        hash: blake3::hash(&work.bytes).to_string(),
+        shape: text.as_deref().and_then(tokens::shape),
+        text: text.map(|text| text::excerpt(text, SHOWN_SOURCE_BYTES)),
+    }
+}
+
+fn record_build(result: &mut TaskResult, built: Built) {
+    result.compiler_messages = built.messages;
+    result.notes.extend(built.hints);
+    if let Some(error) = built.first_error {
+        result.flags.push(format!("it does not compile: {}", text::shortened(&error, 100)));
+    }
+}
+
+fn test_and_explain<'a>(
+    result: &mut TaskResult,
+    subject: &Subject<'a>,
+    scope: Scope<'a>,
+    search: Option<Search>,
+) {
+    let runs = scope.run(subject.tester);
+    tally::tally(result, subject.tester.suite, &runs);
+    variation::flag_variation(result, subject.tester, &runs);
+    let depth = match scope {
+        Scope::Public | Scope::All => Depth::Explore(search),
+        Scope::Case(_) | Scope::Input(_) => Depth::OneRun,
+    };
+    subject.explain(runs, depth).add_to(result);
+}
+
+fn note_other_task(result: &mut TaskResult, suite: &Suite, work: &Work) {
+    let (Some(tutor), Some(sources)) = (&suite.definition.tutor, &work.source) else { return };
+    if result.passed * 2 >= result.total {
+        return;
+    }
+    let Some(other) = tutor.mistaken_for(&sources.text()) else { return };
+    tracing::debug!("no diagnosis is given, since it seems to be written for `{other}`");
+    result.looks_like = Some(other.into());
+    result.diagnoses.clear();
+    result.smaller_faults.clear();
+    for group in &mut result.groups {
+        group.hint = None;
+    }
 }

@@ -50,7 +50,7 @@ pub fn results(results: &Results, visibility: &str) -> Result<Value> {
     let output = match score {
         None => "Staff must look at this submission, so the score is not final.".into(),
         Some(_) if result.cases.is_empty() => format!("Not graded: {}.", result.status),
-        Some(_) => style::plain(&terminal::check(&result, "public case", false)),
+        Some(_) => style::plain(&terminal::check(&result, terminal::Extent::PublicCases)),
     };
     Ok(
         json!({"score": score.unwrap_or_default(), "output": output, "output_format": "text", "tests": tests}),

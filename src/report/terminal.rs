@@ -7,10 +7,35 @@ use crate::results::{Failure, Status, TaskResult, Verdict};
 use crate::util::text::{counted, listed};
 use std::collections::BTreeMap;
 
-/// With `in_full` the one case or input that was run is shown whole.
-pub fn check(result: &TaskResult, noun: &str, in_full: bool) -> String {
-    let mut screen = outcome(result, noun);
-    screen.extend(result.flags.iter().map(|flag| format!("{flag}\n")));
+/// What a program was run on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    PublicCases,
+    AllCases,
+    OneCase,
+    OneInput,
+}
+
+impl Extent {
+    fn noun(self) -> &'static str {
+        match self {
+            Extent::PublicCases => "public case",
+            Extent::AllCases | Extent::OneCase => "case",
+            Extent::OneInput => "input",
+        }
+    }
+
+    /// One run is shown whole.
+    fn is_one_run(self) -> bool {
+        matches!(self, Extent::OneCase | Extent::OneInput)
+    }
+}
+
+pub fn check(result: &TaskResult, extent: Extent) -> String {
+    let mut screen = outcome(result, extent.noun());
+    if result.status == Status::Error {
+        screen.extend(result.flags.iter().map(|flag| format!("{flag}\n")));
+    }
     screen.extend(
         text::notes(result).iter().map(|note| format!("{} {note}\n", paint(WARNING, "Note:"))),
     );
@@ -22,31 +47,23 @@ pub fn check(result: &TaskResult, noun: &str, in_full: bool) -> String {
     }
     screen += &text::advice(result);
     match (&result.smallest_failure, result.failures.first()) {
-        (_, Some(failure)) if in_full => screen += &text::failure(failure),
+        (_, Some(failure)) if extent.is_one_run() => screen += &text::failure(failure),
         (Some(smallest), _) => screen += &briefly("The smallest failing input", smallest),
         (None, Some(failure)) => screen += &briefly(&listed(&failure.cases, 1), failure),
         (None, None) => {}
     }
-    let mut warnings = result.compiler_messages.lines().filter(|line| line.contains("warning:"));
-    match warnings.next() {
-        Some(_) if in_full => {
-            screen + &text::section("Compiler messages", &result.compiler_messages, usize::MAX)
-        }
-        Some(first) => {
-            screen
-                + &format!(
-                    "{} {first}\n",
-                    paint(
-                        WARNING,
-                        format!(
-                            "{}, the first:",
-                            counted(warnings.count() + 1, "compiler warning")
-                        )
-                    )
-                )
-        }
-        None => screen,
+    screen + &text::smaller_faults(result) + &compiler_warnings(result, extent)
+}
+
+fn compiler_warnings(result: &TaskResult, extent: Extent) -> String {
+    let warnings: Vec<&str> =
+        result.compiler_messages.lines().filter(|line| line.contains("warning:")).collect();
+    let Some(first) = warnings.first() else { return String::new() };
+    if extent.is_one_run() {
+        return text::section("Compiler messages", &result.compiler_messages, usize::MAX);
     }
+    let title = format!("{}, the first:", counted(warnings.len(), "compiler warning"));
+    format!("{} {first}\n", paint(WARNING, title))
 }
 
 fn outcome(result: &TaskResult, noun: &str) -> String {

@@ -2,7 +2,7 @@
 
 use super::board::{boards, side_by_side};
 use super::style::{BAD, GOOD, STRONG, indented, paint, plain};
-use crate::results::{Detail, Failure, Student, TaskResult, Verdict};
+use crate::results::{Detail, Failure, Marks, Student, TaskResult, Verdict};
 use crate::util::text::{counted, listed};
 
 pub const OPENING: &str = "c4grade report for ";
@@ -36,20 +36,7 @@ pub fn task(result: &TaskResult) -> String {
         text += &format!("File: {}{when}\n", source.file);
     }
     text.extend(notes(result).iter().map(|note| format!("{note}\n")));
-    if !result.groups.is_empty() {
-        let width =
-            result.groups.iter().map(|group| group.name.chars().count()).fold(5, usize::max);
-        text += &format!("\n{:width$}  {:>8}  {:>14}\n", "Group", "Passed", "Score");
-        for group in &result.groups {
-            let score =
-                format!("{} of {}", group.score.map_or("-".into(), |s| s.to_string()), group.marks);
-            text += &format!(
-                "{:width$}  {:>8}  {score:>14}\n",
-                group.name,
-                format!("{}/{}", group.passed, group.total)
-            );
-        }
-    }
+    text += &score_table(result);
     text += &advice(result);
     if let Some(smallest) = &result.smallest_failure {
         text += &format!(
@@ -58,6 +45,7 @@ pub fn task(result: &TaskResult) -> String {
             failure(smallest)
         );
     }
+    text += &smaller_faults(result);
     for shown in &result.failures {
         text += &format!(
             "\n--- {} ({})\n{}",
@@ -73,6 +61,58 @@ pub fn task(result: &TaskResult) -> String {
         );
     }
     text
+}
+
+fn score_table(result: &TaskResult) -> String {
+    if result.groups.is_empty() {
+        return String::new();
+    }
+    let mut rows = vec![["Group", "Passed", "Score"].map(String::from)];
+    for group in &result.groups {
+        let score = group.score.map_or("-".into(), |score| score.to_string());
+        rows.push([
+            group.name.clone(),
+            format!("{}/{}", group.passed, group.total),
+            format!("{score} of {}", group.marks),
+        ]);
+    }
+    rows.extend(
+        parts(result).into_iter().map(|part| [part.name.into(), String::new(), part.marks]),
+    );
+    let width = rows.iter().map(|[name, ..]| name.chars().count()).max().unwrap_or(0);
+    let lines = rows
+        .iter()
+        .map(|[name, passed, score]| format!("{name:width$}  {passed:>8}  {score:>14}\n"));
+    format!("\n{}", lines.collect::<String>())
+}
+
+/// A row that follows the groups in a table of scores.
+pub struct PartRow {
+    pub name: &'static str,
+    pub marks: String,
+}
+
+/// What leads from the groups' scores to the total. Empty if nothing else counts.
+pub fn parts(result: &TaskResult) -> Vec<PartRow> {
+    let Some(parts) = result.parts else { return Vec::new() };
+    let others = parts.named().into_iter().skip(1).filter(|&(_, marks)| marks != Marks::ZERO);
+    let mut rows: Vec<PartRow> =
+        others.map(|(name, marks)| PartRow { name, marks: format!("{marks:+}") }).collect();
+    if !rows.is_empty() {
+        rows.push(PartRow {
+            name: "Total",
+            marks: format!("{} of {}", parts.total(), result.max_score),
+        });
+    }
+    rows
+}
+
+pub fn smaller_faults(result: &TaskResult) -> String {
+    result
+        .smaller_faults
+        .iter()
+        .map(|fault| format!("{} {}\n", paint(STRONG, "Also:"), fault.text))
+        .collect()
 }
 
 /// Notes and adjustments, a sentence or two each.
@@ -111,9 +151,9 @@ pub fn failure(failure: &Failure) -> String {
         if failure.verdict == Verdict::Wrong && detail.actual_board.is_some() {
             text += &side_by_side(&boards(detail));
         }
-        text += &section("Expected output", &detail.expected, usize::MAX);
+        text += &section(&expected_title(detail), &detail.expected, usize::MAX);
         text += &section(
-            "Your output",
+            &actual_title(detail),
             if detail.actual.is_empty() { "(nothing)" } else { &detail.actual },
             usize::MAX,
         );
@@ -122,6 +162,17 @@ pub fn failure(failure: &Failure) -> String {
         text += &section("Your program's error output", &detail.stderr, usize::MAX);
     }
     text + &format!("Run it again: {}\n", failure.reproduce)
+}
+
+pub fn expected_title(detail: &Detail) -> String {
+    detail
+        .compared_file
+        .as_ref()
+        .map_or("Expected output".into(), |name| format!("Expected in {name}"))
+}
+
+pub fn actual_title(detail: &Detail) -> String {
+    detail.compared_file.as_ref().map_or("Your output".into(), |name| format!("Your {name}"))
 }
 
 /// Nothing if the body is empty.
@@ -137,15 +188,25 @@ pub fn section(title: &str, body: &str, most_lines: usize) -> String {
 pub fn joined_input(detail: &Detail) -> Option<String> {
     let is_word = |line: &str| (1..=3).contains(&line.len()) && !line.contains(' ');
     let lines: Vec<&str> = detail.input.lines().collect();
-    (!lines.is_empty() && lines.iter().all(|line| is_word(line))).then(|| lines.join(" "))
+    (lines.len() > 1 && lines.iter().all(|line| is_word(line))).then(|| lines.join(" "))
 }
 
+/// All that the program was given.
 pub fn input(title: &str, detail: &Detail, most_lines: usize) -> String {
-    match joined_input(detail) {
+    let mut text = match joined_input(detail) {
         Some(words) => format!("{title}, one on each line: {words}\n"),
-        None if detail.input.is_empty() => format!("{title} is empty.\n"),
+        None if detail.input.is_empty() && detail.command.is_none() && detail.given.is_empty() => {
+            format!("{title} is empty.\n")
+        }
+        None if detail.input.is_empty() => format!("{title} has nothing on stdin.\n"),
         None => section(title, &detail.input, most_lines),
+    };
+    text.extend(detail.command.iter().map(|command| format!("Run as: {command}\n")));
+    for file in &detail.given {
+        let contents = if file.text.is_empty() { "(empty)" } else { &file.text };
+        text += &section(&format!("Given the file {}", file.name), contents, most_lines);
     }
+    text
 }
 
 pub fn diff(detail: &Detail, most_lines: usize) -> String {

@@ -26,7 +26,14 @@ pub struct TaskResult {
     /// The task that the program seems to be written for, if it is not this one.
     pub looks_like: Option<String>,
     pub compiler_messages: String,
+    /// The most useful first.
     pub diagnoses: Vec<Diagnosis>,
+    /// Faults of format, where something else that has no known cause costs more.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub smaller_faults: Vec<Diagnosis>,
+    /// How many random inputs `check --search` tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs_searched: Option<usize>,
     /// The shortest input found on which the program fails.
     pub smallest_failure: Option<Failure>,
     pub failures: Vec<Failure>,
@@ -70,7 +77,7 @@ macro_rules! display_as_serialised {
 }
 display_as_serialised!(Layout, Status, Verdict);
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct GroupResult {
     pub name: String,
     pub marks: Marks,
@@ -79,6 +86,9 @@ pub struct GroupResult {
     /// How many cases got the verdict `format`.
     #[serde(default)]
     pub format: usize,
+    /// How many got the verdict `timeout` without the full limit.
+    #[serde(default)]
+    pub stopped_early: usize,
     pub total: usize,
     /// Present where the group fails and no failing input can be shown.
     pub hint: Option<String>,
@@ -115,6 +125,18 @@ pub struct Adjusted {
 pub struct Diagnosis {
     pub mistake: String,
     pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Counted from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+}
+
+impl Diagnosis {
+    /// One that points to no line.
+    pub fn new(mistake: impl Into<String>, text: impl Into<String>) -> Diagnosis {
+        Diagnosis { mistake: mistake.into(), text: text.into(), file: None, line: None }
+    }
 }
 
 /// One way of failing, shown on the first of the cases that share it.
@@ -131,9 +153,17 @@ pub struct Failure {
     pub detail: Option<Detail>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Detail {
+    /// How the program was called, if that was with arguments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     pub input: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub given: Vec<GivenFile>,
+    /// The file that `expected`, `actual` and `diff` are of. Absent, they are of stdout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compared_file: Option<String>,
     pub expected: String,
     pub actual: String,
     pub stderr: String,
@@ -143,6 +173,13 @@ pub struct Detail {
     pub explanation: String,
     pub expected_board: Option<Picture>,
     pub actual_board: Option<Picture>,
+}
+
+/// A file that was put in the program's working directory.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GivenFile {
+    pub name: String,
+    pub text: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

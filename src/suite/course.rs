@@ -1,7 +1,7 @@
 //! All of a course's tasks, and what it takes to load one.
 
 use super::settings::Settings;
-use super::task::Task;
+use super::task::Definition;
 use super::{Origin, Suite};
 use crate::exec::Executor;
 use anyhow::Result;
@@ -13,7 +13,7 @@ pub struct Course {
     /// Builds and runs staff's own programs.
     pub executor: Arc<dyn Executor>,
     /// Gives the built-in task that some settings name. Any other task is made of programs.
-    pub built_in: fn(&Settings) -> Option<Box<dyn Task>>,
+    pub built_in: fn(&Settings) -> Option<Definition>,
 }
 
 impl Course {

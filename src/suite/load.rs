@@ -1,164 +1,119 @@
 //! Reads a task's folder, and collects every fault in it.
 
-use super::custom::Custom;
-use super::{Case, Course, Question, SETTINGS_FILE, Suite};
+use super::settings::{MOST_GROUPS, Rules, Settings, SettingsFiles};
+use super::{Course, Suite, case_files, programs};
 use crate::results::Marks;
-use crate::suite::settings::{Rules, Settings};
-use crate::util::problem::{at_line, refuse, suggestion};
-use crate::util::toml_file::line_of;
-use crate::util::{text, toml_file};
+use crate::util::problem::refuse;
+use crate::util::text;
 use anyhow::Result;
+use std::collections::HashSet;
+
+/// As much of a suite as is valid, and the faults in the rest.
+pub struct Inspection {
+    pub suite: Suite,
+    pub faults: Vec<String>,
+}
 
 impl Suite {
     /// Refuses a suite with any fault.
     pub fn load(course: &Course, name: &str) -> Result<Suite> {
-        match Suite::inspect(course, name)? {
-            (suite, faults) if faults.is_empty() => Ok(suite),
-            (_, faults) if faults.len() == 1 => refuse!("{}", faults[0]),
-            (_, faults) => {
-                let more = text::counted(faults.len() - 1, "more fault");
-                refuse!("{}\n({more}; `c4grade case verify` lists them all)", faults[0])
+        let Inspection { suite, faults } = Suite::inspect(course, name)?;
+        match &faults[..] {
+            [] => Ok(suite),
+            [fault] => refuse!("{fault}"),
+            [first, rest @ ..] => {
+                let more = text::counted(rest.len(), "more fault");
+                refuse!("{first}\n({more}; `c4grade case verify` lists them all)")
             }
         }
     }
 
-    /// As much of the suite as is valid, and the faults in the rest.
-    pub fn inspect(course: &Course, name: &str) -> Result<(Suite, Vec<String>)> {
-        let origin = &course.origin;
-        let folder = origin.task_folder(name);
-        let settings_text = origin.settings(name)?;
-        let (settings, mut faults) =
-            match toml_file::parse(&folder.join(SETTINGS_FILE), &settings_text) {
-                Ok(settings) => (settings, Vec::new()),
-                // The cases can still be held to their rules.
-                Err(faults) => {
-                    (Settings { rules: rules_in(&settings_text), ..Settings::default() }, faults)
-                }
-            };
+    pub fn inspect(course: &Course, name: &str) -> Result<Inspection> {
+        let files = course.origin.settings_files(name)?;
+        let (settings, mut faults) = match files.parse() {
+            Ok(settings) => (settings, Vec::new()),
+            // The cases can still be held to their rules.
+            Err(faults) => (files.rules_alone(), faults),
+        };
         let are_settings_read = faults.is_empty();
-        let mut suite = Suite {
-            name: name.into(),
-            origin: origin.clone(),
-            task: (course.built_in)(&settings)
-                .unwrap_or_else(|| Box::new(Custom::new(&settings, &folder, &course.executor))),
-            settings,
-            settings_text,
-            cases: Vec::new(),
-            probes: Default::default(),
-        };
+        if settings.groups.len() > MOST_GROUPS {
+            let cause = format!(
+                "it has more than the limit of {MOST_GROUPS} groups; put several cases in each"
+            );
+            refuse!("{}", files.fault_near("[[group]]", cause));
+        }
+        let mut suite = Suite::without_cases(course, name, settings, files);
         if are_settings_read {
-            faults.extend(suite.clashes());
+            faults.extend(clashes(&suite));
         }
-        let files = origin.case_files(name)?;
-        for (file, bytes) in &files {
-            match suite.read_case(file, bytes, &files, are_settings_read) {
-                Ok(case) => suite.cases.extend(case),
-                Err(fault) if faults.contains(&fault) => {}
-                Err(fault) => faults.push(fault),
-            }
-        }
-        suite.sort_cases();
-        Ok((suite, faults))
+        let reading = case_files::read(&suite, course.origin.case_files(name)?, are_settings_read);
+        faults.extend(reading.faults);
+        suite.unused_files = reading.warnings;
+        suite.add_cases(reading.cases);
+        Ok(Inspection { suite, faults })
     }
 
-    /// Faults that no single setting shows.
-    fn clashes(&self) -> Vec<String> {
-        let Settings { rules, replay, score, custom, groups, .. } = &self.settings;
-        let mut faults = Vec::new();
-        let mut fault = |near: &str, cause: String| {
-            faults.push(at_line(&self.settings_path(), line_of(&self.settings_text, near), cause));
-        };
-        for (is_present, owner, table) in [
-            (replay.is_some(), Rules::Replay, "[replay]"),
-            (score.is_some(), Rules::Score, "[score]"),
-            (custom.is_some(), Rules::Custom, "[custom]"),
-        ] {
-            if is_present && owner != *rules {
-                fault(table, format!("{table} has no effect under these `rules`; remove it"));
-            }
+    pub fn without_cases(
+        course: &Course,
+        name: &str,
+        settings: Settings,
+        files: SettingsFiles,
+    ) -> Suite {
+        let folder = course.origin.task_folder(name);
+        let definition = (course.built_in)(&settings)
+            .unwrap_or_else(|| programs::definition(&settings, &folder, &course.executor));
+        Suite {
+            name: name.into(),
+            origin: course.origin.clone(),
+            settings,
+            settings_files: files,
+            definition,
+            cases: Vec::new(),
+            unused_files: Vec::new(),
+            probes: Default::default(),
+            format_differences: Default::default(),
         }
-        for (index, group) in groups.iter().enumerate() {
-            if groups[..index].iter().any(|earlier| earlier.name == group.name) {
-                fault(
-                    &format!("\"{}\"", group.name),
-                    format!("group `{}` is listed twice; keep one", group.name),
-                );
-            }
-        }
-        if self.max_score() == Marks::ZERO {
-            fault("marks", "no group has any marks; give at least one some".into());
-        }
-        let named =
-            custom.iter().flat_map(|c| [&c.reference, &c.validator, &c.generator, &c.handout]);
-        for name in named.flatten().filter(|name| !self.folder().join(name).is_file()) {
-            fault(
-                name,
-                format!(
-                    "there is no file `{name}` in {}; correct the name",
-                    self.folder().display()
-                ),
-            );
-        }
-        faults
-    }
-
-    /// `None` for a file that holds a case's answer, and for any case if groups are unknown.
-    fn read_case(
-        &self,
-        file: &str,
-        bytes: &[u8],
-        all: &[(String, Vec<u8>)],
-        has_groups: bool,
-    ) -> Result<Option<Case>, String> {
-        let path = self.folder().join(file);
-        let fault = |cause: &str| Err(format!("{}: {cause}", path.display()));
-        let [_, group, _] = file.split('/').collect::<Vec<_>>()[..] else {
-            return fault(
-                "a case belongs directly in a group's folder, as public/<group>/<name>.txt",
-            );
-        };
-        let name = match file.rsplit_once('.') {
-            Some((name, ending)) if ending.eq_ignore_ascii_case("txt") => name,
-            Some((_, "ans")) if !self.task.has_reference() => return Ok(None),
-            Some((_, "ans")) => {
-                return fault("expected output comes from the reference; remove this file");
-            }
-            _ => {
-                return fault(
-                    "the name of a case must end in .txt; rename this file, or move it out",
-                );
-            }
-        };
-        let cleaned = self.task.clean(&text::decode(bytes));
-        let question =
-            Question::new(cleaned.map_err(|error| at_line(&path, error.line, error.cause))?);
-        if !has_groups {
-            return Ok(None);
-        }
-        let groups = self.settings.groups.iter().map(|group| group.name.as_str());
-        let Some(group) = groups.clone().position(|known| known == group) else {
-            let (folder, close) = (path.with_file_name(""), suggestion(group, groups));
-            let advice = format!("add a [[group]] with that name and its marks{close}");
-            return Err(format!(
-                "{}: {SETTINGS_FILE} has no group `{group}`; {advice}",
-                folder.display()
-            ));
-        };
-        if !self.task.has_reference() {
-            let Some((_, answer)) = all.iter().find(|(file, _)| *file == format!("{name}.ans"))
-            else {
-                return fault(
-                    "it has no .ans file beside it; add one, or name a `reference` under [custom]",
-                );
-            };
-            let _ = question.answers.set(Ok(vec![text::decode(answer)]));
-        }
-        Ok(Some(Case { name: text::one_line(name), group, path, question }))
     }
 }
 
-fn rules_in(settings: &str) -> Rules {
-    let line = settings.lines().find(|line| line.trim_start().starts_with("rules"));
-    let table = line.and_then(|line| line.parse::<toml::Table>().ok());
-    table.and_then(|mut table| table.remove("rules")?.try_into().ok()).unwrap_or_default()
+/// Faults that no single setting shows.
+fn clashes(suite: &Suite) -> Vec<String> {
+    let settings = &suite.settings;
+    let files = &suite.settings_files;
+    let mut faults = Vec::new();
+    for (is_present, owner, table) in [
+        (settings.replay.is_some(), Rules::Replay, "[replay]"),
+        (settings.score.is_some(), Rules::Score, "[score]"),
+        (settings.custom.is_some(), Rules::Custom, "[custom]"),
+    ] {
+        if is_present && owner != settings.rules() && files.task.text.contains(table) {
+            let cause = format!("{table} has no effect under these `rules`; remove it");
+            faults.push(files.fault_near(table, cause));
+        }
+    }
+    let mut seen = HashSet::new();
+    for group in settings.groups.iter().filter(|group| !seen.insert(&group.name)) {
+        let cause = format!("group `{}` is listed twice; keep one", group.name);
+        faults.push(files.fault_near(&format!("\"{}\"", group.name), cause));
+    }
+    if suite.max_score() == Marks::ZERO {
+        faults.push(files.fault_near("marks", "no group has any marks; give at least one some"));
+    }
+    faults.extend(settings.compare.conflict().map(|cause| files.fault_near("[compare]", cause)));
+    let custom = settings.custom();
+    if custom.validator.is_some() && settings.compare != Default::default() {
+        let cause = "[compare] has no effect on output that a `validator` judges; keep one of them";
+        faults.push(files.fault_near("[compare]", cause));
+    }
+    let programs = custom.programs().into_iter().map(|program| program.file);
+    for name in programs.chain(custom.handout.clone()) {
+        if !suite.folder().join(&name).is_file() {
+            let cause = format!(
+                "there is no file `{name}` in {}; correct the name",
+                suite.folder().display()
+            );
+            faults.push(files.fault_near(&name, cause));
+        }
+    }
+    faults
 }

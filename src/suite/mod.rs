@@ -1,82 +1,50 @@
 //! One task's settings and cases, validated before anything runs.
 
+mod case;
+pub mod case_files;
 pub mod compare;
 mod course;
-mod custom;
+pub mod cuts;
 pub mod generate;
 mod load;
 mod origin;
+mod programs;
+#[cfg(test)]
+pub mod sample;
 pub mod settings;
 pub mod task;
 
+pub use case::{Case, Expected, Input, Stated, Test};
 pub use course::Course;
-pub use origin::{Assignment, Origin, SETTINGS_FILE};
+pub use load::Inspection;
+pub use origin::{Assignment, LAB_FILE, Origin, SETTINGS_FILE};
 
 use crate::c::Sources;
-use crate::results;
+use crate::exec::Job;
 use crate::results::Marks;
 use crate::results::marks::exact;
-use crate::suite::settings::Settings;
-use crate::suite::task::Task;
-use crate::util::problem::refuse;
+use crate::util::problem::{refuse, suggestion};
 use crate::util::{hash, text};
 use anyhow::Result;
+use settings::{Compare, Difference, Rules, Settings, SettingsFiles};
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::OnceLock;
-
-const PROBE_SEED: u64 = 0xC4;
+use task::{Definition, InvalidInput};
 
 pub struct Suite {
     /// The task's name.
     pub name: String,
     pub origin: Origin,
     pub settings: Settings,
-    pub settings_text: String,
-    pub task: Box<dyn Task>,
+    pub settings_files: SettingsFiles,
+    pub definition: Definition,
     /// Public before hidden, then in the order of the groups, then by name.
     pub cases: Vec<Case>,
-    probes: OnceLock<Vec<Question>>,
-}
-
-pub struct Case {
-    /// `public/<group>/<name>` or `hidden/<group>/<name>`.
-    pub name: String,
-    /// An index into the settings' groups.
-    pub group: usize,
-    pub path: PathBuf,
-    pub question: Question,
-}
-
-impl Case {
-    pub fn is_hidden(&self) -> bool {
-        results::is_hidden(&self.name)
-    }
-}
-
-/// A valid input, with its answers worked out when they are first needed.
-#[derive(Clone)]
-pub struct Question {
-    pub input: String,
-    answers: OnceLock<Result<Vec<String>, String>>,
-}
-
-impl Question {
-    pub fn new(input: String) -> Question {
-        Question { input, answers: OnceLock::new() }
-    }
-
-    /// How much there is to read, once the answer has been worked out.
-    pub fn size(&self) -> usize {
-        let answer = self.answers.get().and_then(|answers| answers.as_ref().ok()?.first());
-        self.input.len() + answer.map_or(0, String::len)
-    }
-
-    /// The reference's own first, and never none.
-    pub fn answers(&self, task: &dyn Task) -> Result<&[String], &str> {
-        let work_out = || task.answers(&self.input).map_err(|error| format!("{error:#}"));
-        self.answers.get_or_init(work_out).as_deref().map_err(String::as_str)
-    }
+    /// A warning for each.
+    unused_files: Vec<String>,
+    probes: OnceLock<Result<Vec<Test>, String>>,
+    format_differences: OnceLock<Vec<Difference>>,
 }
 
 impl Suite {
@@ -84,12 +52,21 @@ impl Suite {
         self.origin.task_folder(&self.name)
     }
 
-    pub fn sort_cases(&mut self) {
-        self.cases.sort_by_cached_key(|case| (case.is_hidden(), case.group, case.name.clone()));
+    /// In memory only.
+    pub fn add_cases(&mut self, cases: impl IntoIterator<Item = Case>) {
+        self.cases.extend(cases);
+        self.cases.sort_by(|a, b| {
+            (a.is_hidden(), a.group, &a.name).cmp(&(b.is_hidden(), b.group, &b.name))
+        });
     }
 
-    pub fn settings_path(&self) -> PathBuf {
-        self.folder().join(SETTINGS_FILE)
+    pub fn public_cases(&self) -> &[Case] {
+        &self.cases[..self.cases.partition_point(|case| !case.is_hidden())]
+    }
+
+    /// Whether a program of staff's judges stdout, in place of a comparison.
+    pub fn has_validator(&self) -> bool {
+        self.settings.custom().validator.is_some()
     }
 
     pub fn max_score(&self) -> Marks {
@@ -102,93 +79,194 @@ impl Suite {
         Marks::apportion(self.max_score(), &typed, |_, _| false)
     }
 
-    pub fn group_name(&self, case: &Case) -> &str {
-        &self.settings.groups[case.group].name
+    /// What programs get for these bytes: the same if they are exact, and otherwise clean text.
+    pub fn stdin_from(&self, bytes: Vec<u8>, is_exact: bool) -> Result<Vec<u8>, InvalidInput> {
+        let task = &self.definition.task;
+        if !is_exact {
+            return Ok(task.clean(&text::decode(&bytes))?.into());
+        }
+        task.clean(&String::from_utf8_lossy(&bytes))?;
+        Ok(bytes)
+    }
+
+    /// Whether this would change if it were stored or read as text.
+    pub fn needs_exact_bytes(&self, stdin: &[u8]) -> bool {
+        !self.stdin_from(stdin.into(), false).is_ok_and(|clean| clean == stdin)
+    }
+
+    /// The `Err` says how the reference failed.
+    pub fn expected<'a>(&self, test: &'a Test) -> Result<&'a Expected, &'a str> {
+        test.expected(&*self.definition.task)
+    }
+
+    /// Whether an answer is stored with the test, or can be worked out.
+    pub fn can_answer(&self, test: &Test) -> bool {
+        test.stated.stdout.is_some() || self.settings.has_reference()
+    }
+
+    pub fn job(&self, test: &Test) -> Job {
+        test.job(self.settings.submission.executable(), self.definition.input_file.as_deref())
+    }
+
+    pub fn compare<'a>(&'a self, test: &'a Test) -> &'a Compare {
+        test.stated.compare.as_ref().unwrap_or(&self.settings.compare)
+    }
+
+    /// The kinds of difference that earn the verdict `format`: as set, or else as the cases show.
+    pub fn format_differences(&self) -> &[Difference] {
+        self.format_differences.get_or_init(|| {
+            if let Some(set) = &self.settings.marking.format_differences {
+                return set.clone();
+            }
+            if self.settings.rules() != Rules::Custom {
+                return Difference::ALL.into();
+            }
+            let mut examples = Vec::new();
+            for Case { test, .. } in &self.cases {
+                // A case that the reference fails on gets the verdict `error` in any event.
+                let Ok(expected) = self.expected(test) else { continue };
+                let given =
+                    test.input.files.values().next().filter(|_| test.input.stdin.is_empty());
+                let answer = expected.files.values().next().unwrap_or(&expected.stdout);
+                examples.push((&given.unwrap_or(&test.input.stdin)[..], &answer[..]));
+            }
+            compare::differences_that_are_format(&examples)
+        })
+    }
+
+    /// Why no program could print this.
+    pub fn overlong(&self, answer: &[u8]) -> Option<String> {
+        (answer.len() as u64 > self.settings.limits.for_sandbox().output)
+            .then(|| "its answer is longer than `output_kb`; raise that".into())
+    }
+
+    /// What staff should know, though the suite can be graded with.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.unused_files.clone();
+        let format = self.format_differences();
+        if self.settings.marking.format_differences.is_none() && format != Difference::ALL {
+            let kind = if format.contains(&Difference::LetterCase) {
+                "white space"
+            } else {
+                "letter case"
+            };
+            warnings.push(format!(
+                "{}: its answers are its inputs with other {kind}, so such a difference is `wrong` and not \
+                 `format`. To settle this, set `format_differences` under [marking].",
+                self.name
+            ));
+        }
+        if let Some(Err(cause)) = self.probes.get() {
+            warnings.push(format!(
+                "{}: the generator fails, so feedback has only the cases to go on: {cause}",
+                self.name
+            ));
+        }
+        warnings
     }
 
     /// Covers the settings, the cases, any stored answers and a task's own programs.
     pub fn hash(&self) -> String {
-        let of_case = |case: &Case| {
-            let stored = (!self.task.has_reference()).then(|| case.question.answers(&*self.task));
-            *hash::of(&(&case.name, &case.question.input, stored)).as_bytes()
-        };
-        let of_program = |(_, path): (&str, PathBuf)| {
+        let cases: Vec<_> = self.cases.iter().map(hash_of_case).collect();
+        let mut programs = Vec::new();
+        for program in self.settings.custom().programs() {
+            let path = self.folder().join(program.file);
+            // One that cannot be read gives `error` wherever it is needed.
             let bytes = std::fs::read(&path).unwrap_or_default();
-            (Sources::on_disk("", &path, &bytes), bytes)
-        };
-        let cases: Vec<_> = self.cases.iter().map(of_case).collect();
-        let programs: Vec<_> = self.task.programs().into_iter().map(of_program).collect();
-        hash::of(&(&self.settings_text, cases, programs)).to_string()
+            programs.push((Sources::on_disk("", &path, &bytes), bytes));
+        }
+        let mut settings = self.settings_files.task.text.clone();
+        settings.extend(self.settings_files.lab.as_ref().map(|lab| lab.text.as_str()));
+        hash::of(&(settings, cases, programs)).to_string()
     }
 
     /// The case whose name is this, or ends in it.
     pub fn case(&self, wanted: &str) -> Result<&Case> {
-        let wanted = wanted.trim_end_matches(".txt");
-        let is_meant = |case: &&Case| {
-            let (ends, is_inside) = (format!("/{}", case.name), format!("/{wanted}"));
-            ends.ends_with(&is_inside) || is_inside.ends_with(&ends)
-        };
-        match self.cases.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+        if let Some(case) = self.cases.iter().find(|case| case.name == wanted) {
+            return Ok(case);
+        }
+        let wanted = wanted.trim_end_matches(".txt").trim_end_matches(".in");
+        let meant: Vec<&Case> =
+            self.cases.iter().filter(|case| ends_alike(&case.name, wanted)).collect();
+        match meant[..] {
             [case] => Ok(case),
             [] => {
                 let public = self.cases.iter().filter(|case| !case.is_hidden());
-                let close = crate::util::problem::suggestion(
-                    wanted,
-                    public.filter_map(|c| c.name.rsplit('/').next()),
-                );
+                let close =
+                    suggestion(wanted, public.filter_map(|case| case.name.rsplit('/').next()));
                 refuse!(
                     "`{}` has no case `{wanted}` (`c4grade case list` shows them){close}",
                     self.name
                 )
             }
-            ref several => {
-                let names = text::listed(several.iter().map(|case| &case.name), 5);
+            _ => {
+                let names = text::listed(meant.iter().map(|case| &case.name), 5);
                 refuse!("`{wanted}` could be {names}; give more of the name")
             }
         }
     }
 
+    pub fn case_with(&self, input: &Input) -> Option<&Case> {
+        self.cases.iter().find(|case| case.test.input == *input)
+    }
+
+    /// A public case that is the same as this test in all but stdin, if there is more to it than that.
+    pub fn public_case_like(&self, test: &Test) -> Option<&Case> {
+        self.public_cases().iter().find(|case| !test.is_plain() && case.test.is_set_up_as(test))
+    }
+
+    /// What is unfair about having this test in this group, if anything.
+    pub fn unfair_case(&self, group: usize, test: &Test) -> Option<String> {
+        self.definition
+            .rulebook
+            .as_ref()?
+            .unfair_case(&self.settings.groups[group].name, &test.input.text())
+    }
+
     /// Groups whose marks nobody could earn.
     pub fn empty_groups(&self) -> Vec<String> {
-        let groups = self.settings.groups.iter().enumerate();
-        let empty = groups
-            .filter(|(at, group)| group.marks > 0.0 && !self.cases.iter().any(|c| c.group == *at));
-        let fault = |name: &str| {
-            let line = crate::util::toml_file::line_of(&self.settings_text, &format!("\"{name}\""));
-            let cause =
-                format!("group `{name}` has marks but no cases; add a case, or set its marks to 0");
-            crate::util::problem::at_line(&self.settings_path(), line, cause)
-        };
-        empty.map(|(_, group)| fault(&group.name)).collect()
+        let used: HashSet<usize> = self.cases.iter().map(|case| case.group).collect();
+        let mut faults = Vec::new();
+        for (index, settings::Group { name, marks, .. }) in self.settings.groups.iter().enumerate()
+        {
+            if *marks > 0.0 && !used.contains(&index) {
+                let cause = format!(
+                    "group `{name}` has marks but no cases; add a case, or set its marks to 0"
+                );
+                faults.push(self.settings_files.fault_near(&format!("\"{name}\""), cause));
+            }
+        }
+        faults
     }
 
     /// The hidden cases that anyone can read, because they are in the built-in suite too.
     pub fn published_hidden(&self) -> Vec<&Case> {
-        let tasks = Origin::BuiltIn.tasks().into_iter();
-        let files = tasks.flat_map(|task| Origin::BuiltIn.case_files(&task).unwrap_or_default());
-        let published: HashSet<Vec<u8>> = files.map(|(_, bytes)| bytes).collect();
-        let is_published = |case: &&Case| published.contains(case.question.input.as_bytes());
-        self.cases.iter().filter(|case| case.is_hidden()).filter(is_published).collect()
+        if self.settings.rules() == Rules::Custom {
+            return Vec::new();
+        }
+        let published = origin::built_in_inputs();
+        let hidden = self.cases.iter().filter(|case| case.is_hidden());
+        hidden.filter(|case| published.contains(&case.test.input.stdin)).collect()
     }
 
     /// Whether a student may be shown this input.
-    pub fn may_show(&self, input: &str) -> bool {
-        !self.cases.iter().any(|case| case.is_hidden() && case.question.input == input)
+    pub fn may_show(&self, input: &Input) -> bool {
+        !self.cases.iter().any(|case| case.is_hidden() && case.test.input == *input)
     }
+}
 
-    /// Generated inputs for finding out what a failing program does. The same in every run.
-    pub fn probes(&self) -> &[Question] {
-        self.probes.get_or_init(|| {
-            let mut random = task::seeded(PROBE_SEED);
-            let make = |order: Vec<String>| self.generated(&mut random, &order);
-            self.task.probe_orders().into_iter().filter_map(make).collect()
-        })
+/// A plain case hashes as it does in format 1, so that an unchanged suite keeps its hash.
+fn hash_of_case(case: &Case) -> [u8; 32] {
+    let Test { input, stated, .. } = &case.test;
+    if !case.test.is_plain() {
+        return hash::of(&(&case.name, input, stated)).into();
     }
+    let answers = stated.stdout.as_ref().map(|answer| Ok::<_, ()>(vec![answer]));
+    hash::of(&(&case.name, &input.stdin, answers)).into()
+}
 
-    /// A random input that a student may be shown, if the task can make and answer one.
-    pub fn generated(&self, random: &mut task::Random, wanted: &[String]) -> Option<Question> {
-        let made =
-            task::generate(&*self.task, random, wanted, 20_000, &|input| self.may_show(input));
-        made.ok().flatten().filter(|_| self.task.has_reference()).map(Question::new)
-    }
+/// Whether one path is the end of the other.
+fn ends_alike(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|path| format!("/{path}"));
+    one.ends_with(&other) || other.ends_with(&one)
 }

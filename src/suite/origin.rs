@@ -1,10 +1,12 @@
 //! Where a suite's files are: in a folder, or inside this executable.
 
-use crate::suite::settings::Settings;
+use super::case_files::CaseFile;
+use super::settings::{SettingsFile, SettingsFiles, Submission};
 use crate::util::problem::{bad_input, refuse, suggestion};
 use crate::util::{files, toml_file};
 use anyhow::Result;
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, include_dir};
+use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -12,7 +14,12 @@ use walkdir::WalkDir;
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 pub const SETTINGS_FILE: &str = "task.toml";
+pub const LAB_FILE: &str = "lab.toml";
 const USUAL_TASK: &str = "replay";
+
+/// Of one file of a case, and of all the cases of a task.
+pub const LARGEST_CASE_FILE: u64 = 64 << 20;
+const MOST_CASE_BYTES: u64 = 1 << 30;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Origin {
@@ -82,12 +89,22 @@ impl Origin {
 
     /// Faults in a task's settings are left for when that task is loaded.
     pub fn assignments(&self) -> Vec<Assignment> {
-        let of_task = |task: String| {
-            let settings = self.settings(&task).ok().and_then(|text| toml::from_str(&text).ok());
-            let Settings { submission, .. } = settings.unwrap_or_default();
-            Assignment { task, file: submission.file }
-        };
-        self.tasks().into_iter().map(of_task).collect()
+        let mut assignments = Vec::new();
+        for task in self.tasks() {
+            let stated = self
+                .settings_files(&task)
+                .ok()
+                .and_then(|files| files.merged().remove("submission"));
+            let submission: Submission =
+                stated.and_then(|table| table.try_into().ok()).unwrap_or_default();
+            assignments.push(Assignment { task, file: submission.file });
+        }
+        assignments
+    }
+
+    /// Whether the tasks are the exercises of one assignment.
+    pub fn is_lab(&self) -> bool {
+        self.folder().is_some_and(|folder| folder.join(LAB_FILE).is_file())
     }
 
     /// The task named, or else the one that is meant when none is.
@@ -115,51 +132,105 @@ impl Origin {
         self.folder().unwrap_or(Path::new("built-in")).join(task)
     }
 
-    pub fn settings(&self, task: &str) -> Result<String> {
-        if self.folder().is_some() {
-            return toml_file::read::<Settings>(&self.task_folder(task).join(SETTINGS_FILE));
-        }
-        let file = BUILT_IN.get_file(Path::new(task).join(SETTINGS_FILE));
-        let text = file.and_then(|file| file.contents_utf8()).unwrap_or_default();
-        // The model solutions stay in the repository, so that students can be given the executable.
-        let unnamed = |line: &str| {
-            if line.starts_with("model =") {
-                "# model = \"model.c\"\n".into()
-            } else {
-                line.to_owned()
-            }
+    pub fn settings_files(&self, task: &str) -> Result<SettingsFiles> {
+        let path = self.task_folder(task).join(SETTINGS_FILE);
+        let Some(folder) = self.folder() else {
+            let own = SettingsFile { path, text: built_in_settings(task) };
+            return Ok(SettingsFiles { task_name: task.into(), task: own, lab: None });
         };
-        Ok(text.split_inclusive('\n').map(unnamed).collect())
+        let lab = self.is_lab().then(|| read_settings(folder.join(LAB_FILE))).transpose()?;
+        Ok(SettingsFiles { task_name: task.into(), task: read_settings(path)?, lab })
     }
 
-    /// Each file under `public` and `hidden`, by its path from the task's folder, in order.
-    pub fn case_files(&self, task: &str) -> Result<Vec<(String, Vec<u8>)>> {
-        let mut found = Vec::new();
-        for part in ["public", "hidden"] {
-            let (root, folder) = (self.task_folder(task), self.task_folder(task).join(part));
-            if self.folder().is_none() {
-                let entries =
-                    BUILT_IN.get_dir(format!("{task}/{part}")).map_or(&[][..], Dir::entries);
-                let files = entries.iter().filter_map(DirEntry::as_dir).flat_map(Dir::files);
-                let name =
-                    |path: &Path| path.strip_prefix(task).unwrap_or(path).display().to_string();
-                found.extend(files.map(|file| (name(file.path()), file.contents().to_vec())));
-            } else if folder.exists() {
-                let walk = WalkDir::new(folder).follow_links(true).into_iter();
-                for entry in
-                    walk.filter_entry(|e| !files::is_clutter(&e.file_name().to_string_lossy()))
-                {
-                    let entry = entry.map_err(|error| bad_input!("{error}; mend or remove it"))?;
-                    if entry.file_type().is_file() {
-                        let name = entry.path().strip_prefix(&root)?.to_string_lossy().into_owned();
-                        found.push((name, files::read(entry.path())?));
-                    }
-                }
-            }
-        }
-        found.sort();
+    /// Each file under `public` and `hidden`, in order.
+    pub fn case_files(&self, task: &str) -> Result<Vec<CaseFile>> {
+        let mut found = match self {
+            Origin::BuiltIn => built_in_case_files(task),
+            Origin::Folder(_) => read_case_files(&self.task_folder(task))?,
+        };
+        found.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(found)
     }
+}
+
+fn read_settings(path: PathBuf) -> Result<SettingsFile> {
+    Ok(SettingsFile { text: toml_file::read::<()>(&path)?, path })
+}
+
+/// The model solutions stay in the repository, so that students can be given the executable.
+fn built_in_settings(task: &str) -> String {
+    let file = BUILT_IN.get_file(Path::new(task).join(SETTINGS_FILE));
+    let lines =
+        file.and_then(|file| file.contents_utf8()).unwrap_or_default().split_inclusive('\n');
+    lines
+        .map(|line| if line.starts_with("model =") { "# model = \"model.c\"\n" } else { line })
+        .collect()
+}
+
+fn built_in_case_files(task: &str) -> Vec<CaseFile> {
+    let sides = BUILT_IN.get_dir(task).into_iter().flat_map(Dir::dirs);
+    let files = sides.flat_map(Dir::dirs).flat_map(Dir::files);
+    files
+        .map(|file| CaseFile {
+            path: file.path().strip_prefix(task).unwrap_or(file.path()).display().to_string(),
+            bytes: file.contents().into(),
+        })
+        .collect()
+}
+
+/// The input of every case that is built in.
+pub(super) fn built_in_inputs() -> HashSet<Vec<u8>> {
+    let files = Origin::BuiltIn.tasks().into_iter().flat_map(|task| built_in_case_files(&task));
+    files.map(|file| file.bytes).collect()
+}
+
+/// Sizes are checked first, so that too much is refused unread.
+fn read_case_files(root: &Path) -> Result<Vec<CaseFile>> {
+    let mut paths = Vec::new();
+    let mut total = 0;
+    for side in ["public", "hidden"].map(|side| root.join(side)).iter().filter(|side| side.exists())
+    {
+        for entry in
+            WalkDir::new(side).follow_links(true).into_iter().filter_entry(is_part_of_a_case)
+        {
+            let entry = entry.map_err(|error| bad_input!("{error}; mend or remove it"))?;
+            if !entry.file_type().is_file() {
+                continue;
+            }
+            let size = entry.metadata()?.len();
+            if size > LARGEST_CASE_FILE {
+                refuse!(
+                    "{}: it is over the limit of {} MB for a case's file; make the case smaller",
+                    entry.path().display(),
+                    LARGEST_CASE_FILE >> 20
+                );
+            }
+            total += size;
+            paths.push(entry.into_path());
+        }
+    }
+    if total > MOST_CASE_BYTES {
+        refuse!(
+            "{}: its cases are over the limit of {} MB for a task; remove some",
+            root.display(),
+            MOST_CASE_BYTES >> 20
+        );
+    }
+    let mut found = Vec::new();
+    for path in paths {
+        let bytes = files::read(&path)?;
+        found.push(CaseFile { path: path.strip_prefix(root)?.to_string_lossy().into(), bytes });
+    }
+    Ok(found)
+}
+
+/// Inside `<name>.given` and `<name>.wanted`, a name that starts with a dot may well be meant.
+fn is_part_of_a_case(entry: &walkdir::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    let is_meant = entry.depth() > 2
+        && name.starts_with('.')
+        && ![".DS_Store", ".git", "._"].iter().any(|start| name.starts_with(start));
+    is_meant || !files::is_clutter(&name)
 }
 
 impl fmt::Display for Origin {

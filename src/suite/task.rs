@@ -1,54 +1,45 @@
-//! Everything that differs between tasks, behind one trait.
+//! Everything that differs between tasks. Only [`Task`] is required.
 
-pub use super::generate::{Random, generate, seeded};
-
+use super::generate::Random;
+use super::{Expected, Input, Test};
 use crate::results::{Diagnosis, Picture};
 use anyhow::Result;
-use std::path::PathBuf;
+use std::sync::Arc;
 
-/// Every method but `clean` takes an input that `clean` returned.
-pub trait Task: Send + Sync {
+/// The parts that one task has.
+pub struct Definition {
     /// The file that a program reads its input from, or `None` for stdin.
-    fn input_file(&self) -> Option<&str>;
+    pub input_file: Option<String>,
+    pub task: Arc<dyn Task>,
+    pub generator: Option<Arc<dyn Generator>>,
+    pub shrinker: Option<Arc<dyn Shrinker>>,
+    pub tutor: Option<Arc<dyn Tutor>>,
+    pub rulebook: Option<Arc<dyn Rulebook>>,
+}
 
-    /// Checks an input, and gives the form of it that programs get.
+/// Checks an input, gives what is expected, and judges an output.
+pub trait Task: Send + Sync {
+    /// Checks typed text, and gives the form of it that programs get.
     fn clean(&self, text: &str) -> Result<String, InvalidInput>;
 
-    /// The outputs known to be right, the reference's own first. Never empty.
-    fn answers(&self, input: &str) -> Result<Vec<String>>;
-
-    /// The ending of the handout's file name, and its contents.
-    fn handout(&self) -> Result<Option<(&str, Vec<u8>)>>;
-
-    /// False where the answers cannot be worked out, and are stored beside the cases.
-    fn has_reference(&self) -> bool {
-        true
-    }
-
-    /// The programs that define the task, each with the name of its setting.
-    fn programs(&self) -> Vec<(&'static str, PathBuf)> {
-        Vec::new()
-    }
-
-    /// A validator's ruling on an output. `None` leaves it to a comparison with the answers.
-    fn validate(&self, _input: &str, _answer: &str, _output: &[u8]) -> Result<Option<Ruling>> {
+    /// An input validator's objection, if there is one.
+    fn objection(&self, _input: &Input) -> Result<Option<String>> {
         Ok(None)
     }
 
-    /// What the input comes to, in a line.
-    fn outcome(&self, _input: &str, answer: &str) -> String {
-        answer.lines().last().unwrap_or("no output").to_owned()
-    }
+    /// What the reference does on this test.
+    fn expected(&self, test: &Test) -> Result<Expected>;
 
-    /// Why the answer is what it is.
-    fn explain(&self, _input: &str) -> String {
-        String::new()
+    /// A validator's ruling on an output. `None` leaves it to a comparison.
+    fn ruling(&self, _input: &Input, _answer: &[u8], _output: &[u8]) -> Result<Option<Ruling>> {
+        Ok(None)
     }
+}
 
-    /// The board that an output shows around this line, counted from 0.
-    fn picture(&self, _output: &str, _line: usize) -> Option<Picture> {
-        None
-    }
+/// Makes valid inputs.
+pub trait Generator: Send + Sync {
+    /// An input that stands a fair chance of having these features. `None` if this try failed.
+    fn propose(&self, random: &mut Random, wanted: &[String]) -> Result<Option<String>>;
 
     /// What an input tests, the most telling first.
     fn features(&self, _input: &str) -> Vec<String> {
@@ -60,62 +51,77 @@ pub trait Task: Send + Sync {
         Vec::new()
     }
 
-    /// A valid input that stands a fair chance of having these features.
-    fn propose(&self, random: &mut Random, wanted: &[String]) -> Result<Proposal>;
-
     /// Orders for a set of inputs that between them bring out every known mistake.
     fn probe_orders(&self) -> Vec<Vec<String>> {
         vec![Vec::new(); 60]
     }
+}
 
-    /// Shorter valid inputs, the boldest cuts first.
-    fn smaller(&self, _input: &str) -> Vec<String> {
-        Vec::new()
+/// Makes an input shorter.
+pub trait Shrinker: Send + Sync {
+    /// The boldest first. [`Task::objection`] sorts out any that are not valid.
+    fn cuts<'a>(&self, input: &'a [u8]) -> Cuts<'a>;
+}
+
+/// Shorter inputs, each made only when it is asked for, since all together may not fit in memory.
+pub struct Cuts<'a> {
+    pub count: usize,
+    pub make: Box<dyn Fn(usize) -> Vec<u8> + 'a>,
+}
+
+impl From<Vec<String>> for Cuts<'_> {
+    fn from(made: Vec<String>) -> Self {
+        Cuts { count: made.len(), make: Box::new(move |index| made[index].clone().into()) }
     }
+}
+
+/// Explains answers and mistakes in the task's own terms.
+pub trait Tutor: Send + Sync {
+    /// Why the answer is what it is.
+    fn explain(&self, input: &str) -> String;
+
+    /// The board that an output shows around this line, counted from 0.
+    fn picture(&self, output: &str, line: usize) -> Option<Picture>;
 
     /// The known mistakes that account for all of these outputs.
-    fn diagnose(&self, _evidence: &[Observation]) -> Vec<Diagnosis> {
-        Vec::new()
-    }
+    fn diagnose(&self, evidence: &[Observation]) -> Vec<Diagnosis>;
+
+    /// The other task, if this C source seems to be written for that.
+    fn mistaken_for(&self, source: &str) -> Option<&'static str>;
+}
+
+/// What a built-in task can tell an instructor about its rules.
+pub trait Rulebook: Send + Sync {
+    /// In Markdown, and following the settings.
+    fn handout(&self) -> String;
+
+    /// The `-D` flags that make the model solution follow the settings.
+    fn model_flags(&self) -> Vec<String>;
 
     /// Which parts of the game these inputs reach.
-    fn coverage(&self, _inputs: &[&str]) -> String {
-        String::new()
+    fn coverage(&self, inputs: &[&str]) -> String;
+
+    /// What an answer comes to, in a line, where its last line does not say.
+    fn outcome(&self, _answer: &str) -> Option<String> {
+        None
     }
 
     /// What is unfair about the settings, if anything.
-    fn doubt_settings(&self) -> Option<String> {
+    fn unfair_settings(&self) -> Option<String> {
         None
     }
 
     /// What is unfair about having this input in this group, if anything.
-    fn doubt_case(&self, _group: &str, _input: &str) -> Option<String> {
-        None
-    }
-
-    /// The `-D` flags that make the model solution follow the settings.
-    fn model_flags(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// The other task, if this C source seems to be written for that.
-    fn mistaken_for(&self, _source: &str) -> Option<&'static str> {
+    fn unfair_case(&self, _group: &str, _input: &str) -> Option<String> {
         None
     }
 }
 
+/// What a validator said of an output.
 pub struct Ruling {
     pub is_accepted: bool,
     pub for_student: String,
     pub for_staff: String,
-}
-
-pub enum Proposal {
-    Input(String),
-    /// This try came to nothing; another may not.
-    Miss,
-    /// The task has no way to make inputs.
-    Never,
 }
 
 /// Why an input breaks its task's rules.

@@ -3,18 +3,19 @@
 use crate::util::files;
 use crate::util::problem::refuse;
 use anyhow::Result;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 
 #[derive(Default)]
-pub struct Bundle(Vec<(String, Vec<u8>)>);
+pub struct Bundle(BTreeMap<String, Vec<u8>>);
 
 impl Bundle {
+    /// In place of any file that has this path.
     pub fn add(&mut self, path: impl Into<String>, contents: impl Into<Vec<u8>>) {
-        self.0.push((path.into(), contents.into()));
+        self.0.insert(path.into(), contents.into());
     }
 
     /// As a zip if the path ends in `.zip`, and otherwise into a folder that holds nothing else.

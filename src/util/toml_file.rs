@@ -1,31 +1,77 @@
 //! Reading the TOML files that people edit, with every fault at its line.
 
-use crate::util::problem::{at_line, suggestion};
-use serde::de::{DeserializeOwned, Error};
+use crate::util::files;
+use crate::util::problem::{at_line, refuse, suggestion};
+use serde::de::{DeserializeOwned, Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
+use toml::de::{DeTable, DeValue};
 
-/// The version of `task.toml` and `adjustments.toml` that this release writes.
-const FORMAT: i64 = 1;
+/// The version of the TOML files that this release writes.
+pub const FORMAT: i64 = 1;
 
-/// The file's text, with those keys and keywords of `T` in lower case that were typed in another.
-pub fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<String> {
-    let mut text = crate::util::files::read_text(path)?;
-    while let Some(span) = miscased_word::<T>(&text) {
-        text[span].make_ascii_lowercase();
+/// Room for ten adjustments for each of 3,000 students.
+const MOST_BYTES: u64 = 4 << 20;
+
+/// The file's text, with its keys in lower case.
+pub fn read<T>(path: &Path) -> anyhow::Result<String> {
+    if path.metadata().is_ok_and(|file| file.len() > MOST_BYTES) {
+        refuse!(
+            "{}: it is over the limit of {} MB; check that it is the right file",
+            path.display(),
+            MOST_BYTES >> 20
+        );
     }
-    Ok(text)
+    Ok(with_plain_keys(files::read_text(path)?))
 }
 
-fn miscased_word<T: DeserializeOwned>(text: &str) -> Option<Range<usize>> {
-    let error = toml::from_str::<T>(text).err()?;
-    let mut quoted = error.message().strip_prefix("unknown")?.split('`').skip(1).step_by(2);
-    let typed = quoted.next()?;
-    let is_known = quoted.any(|known| known.eq_ignore_ascii_case(typed));
-    let span = error.span()?;
-    let is_just_the_word = text.get(span.clone())?.trim_matches(['"', '\'']) == typed;
-    (is_known && is_just_the_word && typed != typed.to_ascii_lowercase()).then_some(span)
+/// Puts every key in lower case, and moves nothing.
+pub fn with_plain_keys(mut text: String) -> String {
+    // The parser gives the place of only the first `[[Header]]` of each spelling.
+    let mut start = 0;
+    for line in text.clone().split_inclusive('\n') {
+        let name = line.trim().trim_start_matches('[').trim_end_matches(']');
+        if line.trim_start().starts_with("[[")
+            && name.trim().bytes().all(|byte| byte.is_ascii_alphabetic())
+        {
+            text[start..start + line.len()].make_ascii_lowercase();
+        }
+        start += line.len();
+    }
+    let mut spans = Vec::new();
+    // Any faults are left for `parse` to report.
+    collect_keys(&DeValue::Table(DeTable::parse_recoverable(&text).0.into_inner()), &mut spans);
+    for span in spans {
+        text.get_mut(span).into_iter().for_each(str::make_ascii_lowercase);
+    }
+    text
+}
+
+fn collect_keys(value: &DeValue, spans: &mut Vec<Range<usize>>) {
+    match value {
+        DeValue::Table(table) => {
+            for (key, inner) in table {
+                spans.push(key.span());
+                collect_keys(inner.get_ref(), spans);
+            }
+        }
+        DeValue::Array(items) => items.iter().for_each(|item| collect_keys(item.get_ref(), spans)),
+        _ => {}
+    }
+}
+
+/// Reads one of an enum's words in any letter case, for `deserialize_with`.
+pub fn keyword<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> Result<T, D::Error> {
+    T::deserialize(String::deserialize(from)?.to_ascii_lowercase().into_deserializer())
+}
+
+/// The same for a list.
+pub fn keywords<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    from: D,
+) -> Result<Vec<T>, D::Error> {
+    let words = Vec::<String>::deserialize(from)?;
+    words.into_iter().map(|word| keyword(word.into_deserializer())).collect()
 }
 
 /// The value, or as many faults as can be found: a faulty line is blanked and the rest read again.

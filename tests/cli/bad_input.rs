@@ -67,7 +67,8 @@ fn an_invalid_case_is_refused_with_its_file_line_and_cause() {
             "0\n1\n0\n1\n0\n1\n0\n0\n0\n0\n",
             "bad.txt:10: column 0 already holds six",
         ),
-        ("public/draws/bad.in", "1\n", "must end in .txt"),
+        ("public/draws/bad.dat", "1\n", "must end in .txt"),
+        ("public/draws/bad.in", "9", "bad.in:1: `9` is not a column"),
         ("public/bad.txt", "1\n", "directly in a group's folder"),
         ("public/drwas/new.txt", "1\n", "did you mean `draws`"),
     ] {

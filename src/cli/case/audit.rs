@@ -1,20 +1,22 @@
 //! `c4grade case audit`.
 
-use super::announce;
-use crate::author::audit;
-use crate::author::audit::{Fate, Finding, Model};
-use crate::author::edit::Place;
+use super::commit;
+use super::findings::account;
+use crate::author::audit::{Audit, Finding, tests_found};
+use crate::author::draft::{Draft, Naming, Place};
+use crate::author::generate::fitting_group;
+use crate::author::model::Model;
 use crate::class::batch::Batch;
 use crate::class::intake;
 use crate::class::intake::Tasks;
 use crate::cli::options::{Common, Trust};
-use crate::cli::{Outcome, output};
+use crate::cli::{Exit, output};
 use crate::exec::cache::Cache;
 use crate::exec::machine::Machine;
-use crate::report::style::{BAD, GOOD, STRONG, paint};
-use crate::suite::{Question, Suite};
+use crate::report::style::{STRONG, paint};
+use crate::suite::{Suite, Test};
 use crate::util::problem::refuse;
-use crate::util::text::{counted, one_line};
+use crate::util::text::counted;
 use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
@@ -29,7 +31,7 @@ const USUAL_SEED: u64 = 1;
 Examples:
   c4grade case audit --task replay --model solution.c
   c4grade case audit --task replay --against download.zip --add")]
-pub struct Audit {
+pub struct AuditFlags {
     /// The task [default: all; with --against, as for `grade`]
     #[arg(long, value_name = "T")]
     task: Option<String>,
@@ -45,6 +47,10 @@ pub struct Audit {
     /// Add them as public cases instead
     #[arg(long, requires = "add")]
     public: bool,
+    /// Add them to this group [default: that of the most similar case; for a custom task, the
+    /// group with the most marks]
+    #[arg(long, value_name = "G", requires = "add")]
+    group: Option<String>,
     /// How many generated inputs each survivor is tried on
     #[arg(long, value_name = "N", default_value_t = USUAL_INPUTS)]
     search: usize,
@@ -55,76 +61,119 @@ pub struct Audit {
     trust: Trust,
 }
 
-impl Audit {
-    pub fn run(self, common: &Common) -> Result<Outcome> {
-        let origin = common.origin()?;
+/// A class's real programs.
+struct Class {
+    intake: intake::Class,
+    tasks: Tasks,
+}
+
+impl AuditFlags {
+    pub fn run(self, common: &Common) -> Result<Exit> {
         let machine = common.machine(
             self.against.as_deref().as_slice(),
             self.trust.user()?,
             Cache::default(),
         )?;
-        let class = self
-            .against
-            .as_ref()
-            .map(|path| intake::read(path, origin.folder().as_slice(), &origin.assignments(), None))
-            .transpose()?;
-        let tasks = class
-            .as_ref()
-            .map(|class| Tasks::choose(class, &origin, self.task.as_deref()))
-            .transpose()?;
-        if class.is_some() {
-            self.trust.admit(&machine)?;
+        let class = self.read_class(common, &machine)?;
+        let mut exit = Exit::Done;
+        for suite in common.course(&machine)?.suites(self.task.as_deref())? {
+            if class.as_ref().is_none_or(|class| class.tasks.graded.contains(&suite.name)) {
+                exit = exit.max(self.audit(&machine, suite, class.as_ref())?);
+            }
         }
-        let mut outcome = Outcome::Done;
-        for mut suite in common.course(&machine)?.suites(self.task.as_deref())? {
-            if tasks.as_ref().is_some_and(|tasks| !tasks.graded.contains(&suite.name)) {
-                continue;
-            }
-            if self.add {
-                suite.require_editable()?;
-            }
-            let inputs: Vec<&str> =
-                suite.cases.iter().map(|case| case.question.input.as_str()).collect();
-            output::say(format!(
-                "\n{}\n{}",
-                paint(STRONG.underline(), &suite.name),
-                suite.task.coverage(&inputs)
-            ));
-            let audit = audit::Audit::new(&*machine, &suite, self.search, self.seed);
-            let (noun, findings) = match class.as_ref().zip(tasks.as_ref()) {
-                Some((class, tasks)) => {
-                    let allows_executables = self.trust.allow_executables;
-                    let batch = Batch {
-                        machine: &machine,
-                        suites: &[],
-                        tasks,
-                        adjustments: &Default::default(),
-                        allows_executables,
-                    };
-                    ("program", of_class(&audit, &batch, &class.people, &suite)?)
-                }
-                None => {
-                    ("mutant", of_mutants(&audit, &suite, &model(&suite, self.model.as_deref())?)?)
-                }
-            };
-            output::say(account(&findings, noun, audit.pool.len()));
-            let found = inputs_found(&findings);
-            if self.add {
-                add(&mut suite, &found, self.public)?;
-            } else if !found.is_empty() {
+        Ok(exit)
+    }
+
+    fn read_class(&self, common: &Common, machine: &Machine) -> Result<Option<Class>> {
+        let Some(path) = &self.against else { return Ok(None) };
+        let origin = common.origin()?;
+        let intake = intake::read(path, origin.folder().as_slice(), &origin.assignments(), None)?;
+        let tasks = Tasks::choose(&intake, &origin, self.task.as_deref())?;
+        self.trust.admit(machine)?;
+        Ok(Some(Class { intake, tasks }))
+    }
+
+    fn audit(&self, machine: &Machine, suite: Suite, class: Option<&Class>) -> Result<Exit> {
+        if !self.add {
+            let found = self.find_tests(machine, &suite, class)?;
+            if !found.is_empty() {
                 output::say(format!("Pass --add to add {}.", counted(found.len(), "case")));
-                outcome = Outcome::FoundFailure;
             }
+            return Ok(Exit::failed_if(!found.is_empty()));
         }
-        Ok(outcome)
+        let mut draft = Draft::new(suite)?;
+        let group = self.group.as_deref().map(|name| draft.group(Some(name), None)).transpose()?;
+        for test in self.find_tests(machine, &draft.suite, class)? {
+            let place = Place {
+                group: group.unwrap_or_else(|| fitting_group(&draft.suite, &test)),
+                is_public: self.public,
+            };
+            draft.add(place, Naming::Features(&[]), test, false)?;
+        }
+        commit(draft).map(|()| Exit::Done)
+    }
+
+    /// Prints the audit, and returns the tests that the suite lacks.
+    fn find_tests(
+        &self,
+        machine: &Machine,
+        suite: &Suite,
+        class: Option<&Class>,
+    ) -> Result<Vec<Test>> {
+        output::say(format!("\n{}\n{}", paint(STRONG.underline(), &suite.name), coverage(suite)));
+        let audit = Audit::new(machine, suite, self.search, self.seed)?;
+        let findings = match class {
+            Some(class) => self.audit_class(machine, &audit, suite, class)?,
+            None => audit_mutants(&audit, suite, &model(suite, self.model.as_deref())?)?,
+        };
+        output::say(account(
+            &findings,
+            if class.is_some() { "program" } else { "mutant" },
+            audit.generated.len(),
+        ));
+        Ok(tests_found(&findings))
+    }
+
+    fn audit_class(
+        &self,
+        machine: &Machine,
+        audit: &Audit,
+        suite: &Suite,
+        class: &Class,
+    ) -> Result<Vec<Finding>> {
+        let batch = Batch {
+            machine,
+            suites: &[],
+            tasks: &class.tasks,
+            adjustments: &Default::default(),
+            allows_executables: self.trust.allow_executables,
+        };
+        let people = &class.intake.people;
+        let bar = output::progress(format!("Auditing {}", suite.name), people.len());
+        let works = people
+            .par_iter()
+            .inspect(|_| bar.inc(1))
+            .filter_map(|person| Some((person, batch.work(person, suite)?)));
+        works.map(|(person, work)| audit.submission(&person.id, &work)).collect()
     }
 }
 
 /// Adds whatever hidden cases an audit with the usual flags asks for.
-pub fn top_up(machine: &Machine, suite: &mut Suite, model: &Model) -> Result<()> {
+pub fn top_up(machine: &Machine, suite: Suite, model: &Model) -> Result<()> {
     let findings =
-        of_mutants(&audit::Audit::new(machine, suite, USUAL_INPUTS, USUAL_SEED), suite, model)?;
-    add(suite, &inputs_found(&findings), false)
+        audit_mutants(&Audit::new(machine, &suite, USUAL_INPUTS, USUAL_SEED)?, &suite, model)?;
+    let mut draft = Draft::new(suite)?;
+    for test in tests_found(&findings) {
+        let place = Place { group: fitting_group(&draft.suite, &test), is_public: false };
+        draft.add(place, Naming::Features(&[]), test, false)?;
+    }
+    commit(draft)
+}
+
+fn coverage(suite: &Suite) -> String {
+    let Some(rulebook) = &suite.definition.rulebook else { return String::new() };
+    let inputs: Vec<_> = suite.cases.iter().map(|case| case.test.input.text()).collect();
+    rulebook.coverage(&inputs.iter().map(AsRef::as_ref).collect::<Vec<_>>())
 }
 
 fn model(suite: &Suite, named: Option<&Path>) -> Result<Model> {
@@ -138,76 +187,7 @@ fn model(suite: &Suite, named: Option<&Path>) -> Result<Model> {
     }
 }
 
-fn of_mutants(audit: &audit::Audit, suite: &Suite, model: &Model) -> Result<Vec<Finding>> {
-    let bar =
-        output::progress(format!("Auditing {}", suite.name), audit::Audit::count_mutants(model));
-    audit.mutate(model, &|| bar.inc(1))
-}
-
-fn of_class(
-    audit: &audit::Audit,
-    batch: &Batch,
-    people: &[intake::Person],
-    suite: &Suite,
-) -> Result<Vec<Finding>> {
-    let bar = output::progress(format!("Auditing {}", suite.name), people.len());
-    let works = people
-        .par_iter()
-        .inspect(|_| bar.inc(1))
-        .filter_map(|person| Some((person, batch.work(person, suite)?)));
-    works.map(|(person, work)| audit.examine(&person.id, &work)).collect()
-}
-
-fn inputs_found(findings: &[Finding]) -> Vec<&str> {
-    let found = findings.iter().filter_map(|f| {
-        if let Fate::ToldApart(input) = &f.fate { Some(input.as_str()) } else { None }
-    });
-    found.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
-}
-
-fn add(suite: &mut Suite, inputs: &[&str], is_public: bool) -> Result<()> {
-    for &input in inputs {
-        let place = Place { group: suite.fitting_group(input), is_public };
-        let name = suite.add(place, None, &[], Question::new(input.into()))?.name.clone();
-        announce(suite, &name)?;
-    }
-    Ok(())
-}
-
-fn account(findings: &[Finding], noun: &str, tried: usize) -> String {
-    let (mut public, mut hidden, mut void) = (0, 0, 0);
-    let (mut told_apart, mut alike) = (Vec::new(), Vec::new());
-    for Finding { suspect, fate } in findings {
-        match fate {
-            Fate::Void => void += 1,
-            Fate::CaughtByPublic => public += 1,
-            Fate::CaughtByHidden => hidden += 1,
-            Fate::ToldApart(input) => {
-                told_apart.push(format!("{suspect}\n  fails on: {}", one_line(input)))
-            }
-            Fate::NotToldApart => alike.push(suspect.as_str()),
-        }
-    }
-    let (all, wrong) = (findings.len() - void, public + hidden + told_apart.len());
-    let mut text =
-        format!("{} (and {void} that did not compile or changed nothing)\n", counted(all, noun));
-    text += &format!(
-        "{public:>6} caught by public cases: {:.1}% of the {wrong} shown to be wrong\n",
-        100.0 * public as f64 / wrong.max(1) as f64
-    );
-    text += &format!("{hidden:>6} caught only by hidden cases\n");
-    let search = match tried {
-        0 => "could not be tried further, since the task has no generator".into(),
-        _ => format!("were not told apart by {}", counted(tried, "generated input")),
-    };
-    text += &format!("{:>6} pass every case, and {search}\n", alike.len());
-    let under =
-        |items: String| items.lines().map(|line| format!("         {line}\n")).collect::<String>();
-    text += &under(alike.join("\n"));
-    let style = if told_apart.is_empty() { GOOD } else { BAD };
-    text += &paint(
-        style,
-        format!("{:>6} pass every case, but fail on an input that was found", told_apart.len()),
-    );
-    text + "\n" + &under(told_apart.join("\n"))
+fn audit_mutants(audit: &Audit, suite: &Suite, model: &Model) -> Result<Vec<Finding>> {
+    let bar = output::progress(format!("Auditing {}", suite.name), Audit::count_mutants(model));
+    audit.mutants(model, &|| bar.inc(1))
 }

@@ -1,16 +1,17 @@
 //! `c4grade case generate`.
 
-use super::{Destination, announce, audit, editable};
-use crate::author::audit::Model;
-use crate::author::edit::TRIES;
+use super::{Destination, audit, commit};
+use crate::author::draft::{Draft, Naming, require_editable};
+use crate::author::generate::{new_test, replace_published};
+use crate::author::model::Model;
+use crate::author::verify;
 use crate::cli::options::Common;
-use crate::cli::{Outcome, output};
-use crate::suite::{Question, Suite, task};
+use crate::cli::{Exit, output};
+use crate::suite::{Suite, generate};
 use crate::util::problem::{refuse, suggestion};
 use crate::util::text::counted;
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Args;
-use std::hash::{BuildHasher, RandomState};
 
 /// Make valid, distinct cases to order
 #[derive(Args)]
@@ -44,46 +45,40 @@ pub struct Generate {
 }
 
 impl Generate {
-    pub fn run(self, common: &Common) -> Result<Outcome> {
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        let seed = self
+            .seed
+            .map_or_else(getrandom::u64, Ok)
+            .map_err(|error| anyhow!("cannot pick a seed: {error}"))?;
         if self.list_features {
             for suite in common.plain_course()?.suites(self.task.as_deref())? {
-                output::say(format!("\n{}: {}", suite.name, suite.task.known_features().join(" ")));
+                output::say(format!("\n{}: {}", suite.name, suite.known_features().join(" ")));
             }
-            return Ok(Outcome::Done);
+            return Ok(Exit::Done);
         }
         if self.replace_hidden {
             return self.replace_hidden(common, seed);
         }
-        let mut suite = editable(common, self.task.as_deref())?;
-        let wanted = self.wanted(&suite)?;
-        let place = self.destination.place(&mut suite)?;
-        let mut random = task::seeded(seed);
+        let mut draft = Draft::new(common.plain_course()?.suite(self.task.as_deref())?)?;
+        let wanted = self.wanted(&draft.suite)?;
+        let place = self.destination.place(&mut draft)?;
+        let mut random = generate::seeded(seed);
         output::say(format!("Seed {seed}"));
         for _ in 0..self.count {
-            let Some(input) = suite.invent(&mut random, place.group, &wanted, TRIES)? else {
-                let group = &suite.settings.groups[place.group].name;
-                match suite.task.known_features().is_empty() {
-                    true => refuse!(
-                        "{}: found no new input; name a `generator` under [custom] that can make one",
-                        suite.settings_path().display()
-                    ),
-                    false => refuse!(
-                        "found no new input with {} that is fair in `{group}`; ask for less, or choose another group",
-                        wanted.join(", ")
-                    ),
-                }
-            };
-            let name = suite.add(place, None, &wanted, Question::new(input))?.name.clone();
-            announce(&suite, &name)?;
+            let test = new_test(&draft.suite, &mut random, place.group, &wanted)?;
+            if let Some(cause) = verify::test_fault(&draft.suite, &test) {
+                refuse!("nothing was added, since the generator made an input and {cause}");
+            }
+            draft.add(place, Naming::Features(&wanted), test, false)?;
         }
-        Ok(Outcome::Done)
+        commit(draft)?;
+        Ok(Exit::Done)
     }
 
     fn wanted(&self, suite: &Suite) -> Result<Vec<String>> {
         let wanted: Vec<String> =
             self.with.iter().map(|feature| feature.trim().to_lowercase()).collect();
-        let known = suite.task.known_features();
+        let known = suite.known_features();
         if let Some(unknown) = wanted.iter().find(|feature| !known.contains(feature)) {
             let close = suggestion(unknown, known.iter().map(String::as_str));
             refuse!(
@@ -94,12 +89,13 @@ impl Generate {
         Ok(wanted)
     }
 
-    fn replace_hidden(&self, common: &Common, seed: u64) -> Result<Outcome> {
+    fn replace_hidden(&self, common: &Common, seed: u64) -> Result<Exit> {
         let machine = common.plain_machine()?;
-        for mut suite in common.course(&machine)?.suites(self.task.as_deref())? {
-            suite.require_editable()?;
+        let course = common.course(&machine)?;
+        for suite in course.suites(self.task.as_deref())? {
+            require_editable(&suite)?;
             let bar = output::progress(&suite.name, suite.published_hidden().len());
-            let replaced = suite.replace_published(seed, &|| bar.inc(1))?;
+            let replaced = replace_published(&suite, seed, &|| bar.inc(1))?;
             drop(bar);
             output::say(format!(
                 "{}: replaced {}",
@@ -107,12 +103,12 @@ impl Generate {
                 counted(replaced, "published hidden case")
             ));
             if let Some(model) = Model::find(&suite, None)?.filter(|_| replaced > 0) {
-                audit::top_up(&machine, &mut suite, &model)?;
+                audit::top_up(&machine, Suite::load(&course, &suite.name)?, &model)?;
             }
         }
         output::say(format!(
             "Seed {seed}. Anyone who knows it can make the same cases, so keep it private."
         ));
-        Ok(Outcome::Done)
+        Ok(Exit::Done)
     }
 }

@@ -2,14 +2,15 @@
 
 mod add;
 mod audit;
+mod findings;
 mod generate;
 mod list;
 mod verify;
 
 use super::options::Common;
-use super::{Outcome, output};
-use crate::author::edit::Place;
-use crate::suite::Suite;
+use super::{Exit, output};
+use crate::author::draft::{Committed, Draft, Place};
+use crate::util::text;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
@@ -21,11 +22,11 @@ pub enum Case {
     Add(add::Add),
     Generate(generate::Generate),
     Verify(verify::Verify),
-    Audit(audit::Audit),
+    Audit(audit::AuditFlags),
 }
 
 impl Case {
-    pub fn run(self, common: &Common) -> Result<Outcome> {
+    pub fn run(self, common: &Common) -> Result<Exit> {
         output::say(format!("Using {}", common.origin()?));
         match self {
             Case::List(list) => list.run(common),
@@ -55,23 +56,24 @@ struct Destination {
 }
 
 impl Destination {
-    fn place(&self, suite: &mut Suite) -> Result<Place> {
+    fn place(&self, draft: &mut Draft) -> Result<Place> {
         Ok(Place {
-            group: suite.group(self.group.as_deref(), self.marks)?,
+            group: draft.group(self.group.as_deref(), self.marks)?,
             is_public: self.public && !self.hidden,
         })
     }
 }
 
-/// One task of a suite on disk.
-fn editable(common: &Common, task: Option<&str>) -> Result<Suite> {
-    let suite = common.plain_course()?.suite(task)?;
-    suite.require_editable()?;
-    Ok(suite)
-}
-
-fn announce(suite: &Suite, case_name: &str) -> Result<()> {
-    let case = suite.case(case_name)?;
-    output::say(format!("Added {}: {}", case.path.display(), suite.outcome(case)));
+/// Writes the draft, and names what it added.
+fn commit(draft: Draft) -> Result<()> {
+    let Committed { suite, added } = draft.commit()?;
+    for name in added {
+        let case = suite.case(&name)?;
+        output::say(format!(
+            "Added {}: {}",
+            text::one_line(case.path.display().to_string()),
+            list::outcome(&suite, case)
+        ));
+    }
     Ok(())
 }

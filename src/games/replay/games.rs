@@ -3,7 +3,7 @@
 
 use super::features::of_line;
 use super::shapes::{between, holds_all, run_through, wrapped};
-use crate::suite::task::Random;
+use crate::suite::generate::Random;
 use c4grade_reference::Direction;
 use c4grade_reference::replay::{Board, COLUMNS, Colour, Line, Position, ROWS};
 use rand::RngExt;

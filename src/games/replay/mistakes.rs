@@ -1,7 +1,7 @@
 //! The known mistakes in `replay`, and what a student is told about each.
 
 use super::{moves_of, simulate};
-use crate::games::suspects::{Inquiry, Suspect, in_words, said};
+use crate::games::suspects::{Inquiry, Suspect, in_words};
 use crate::results::Diagnosis;
 use crate::suite::task::Observation;
 use c4grade_reference::Direction;
@@ -89,7 +89,7 @@ impl Suspect for Mistake {
                     "Your program never notices four discs {}. It finds the other lines, so look at how you check this direction.",
                     in_words(direction)
                 );
-                return said(format!("no-{}", direction.name()), text);
+                return Diagnosis::new(format!("no-{}", direction.name()), text);
             }
             Misses(edge) => {
                 let name = format!("{edge:?}").to_lowercase();
@@ -97,14 +97,14 @@ impl Suspect for Mistake {
                 let text = format!(
                     "Your program misses winning lines that touch the {name} edge of the board ({place}). Check where your loops and bounds start and stop."
                 );
-                return said(format!("misses-{name}-edge"), text);
+                return Diagnosis::new(format!("misses-{name}-edge"), text);
             }
             OnlyWins(colour) => {
                 let text = format!(
                     "Your program notices a win only for {}. Both players need the same check.",
                     colour.name()
                 );
-                return said(format!("only-{}-wins", colour.name().to_lowercase()), text);
+                return Diagnosis::new(format!("only-{}-wins", colour.name().to_lowercase()), text);
             }
             NoDiagonals => (
                 "no-diagonals",
@@ -197,6 +197,6 @@ impl Suspect for Mistake {
                 prints no result. That is a draw, full board or not: print the board, then say so.",
             ),
         };
-        said(id, text)
+        Diagnosis::new(id, text)
     }
 }

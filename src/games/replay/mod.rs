@@ -10,13 +10,19 @@ mod tests;
 
 use super::{REPLAY_WORDS, SCORE_WORDS, handout, invalid};
 use crate::results::{Diagnosis, Picture};
-use crate::suite::generate::{orders, with_a_cut};
+use crate::suite::cuts::with_a_cut;
+use crate::suite::generate::{Random, orders};
 use crate::suite::settings::Settings;
-use crate::suite::task::{InvalidInput, Observation, Proposal, Random, Task};
+use crate::suite::task::{
+    Cuts, Generator, InvalidInput, Observation, Rulebook, Shrinker, Task, Tutor,
+};
+use crate::suite::{Expected, Test};
 use crate::util::text;
 use anyhow::Result;
 use c4grade_reference::Direction;
 use c4grade_reference::replay::{self, Colour, Game, Line, ROWS};
+
+pub const INPUT_FILE: &str = "connect1.txt";
 
 pub struct Replay {
     draw_spellings: Vec<String>,
@@ -38,28 +44,67 @@ fn input_of(moves: &[usize]) -> String {
 }
 
 impl Task for Replay {
-    fn input_file(&self) -> Option<&str> {
-        Some("connect1.txt")
-    }
-
     fn clean(&self, text: &str) -> Result<String, InvalidInput> {
         Ok(input_of(&replay::parse(text).map_err(invalid)?))
     }
 
-    fn answers(&self, input: &str) -> Result<Vec<String>> {
-        Ok(Game::replay(&moves_of(input)).outputs(&self.draw_spellings))
+    fn expected(&self, test: &Test) -> Result<Expected> {
+        let game = Game::replay(&moves_of(&test.input.text()));
+        let mut outputs = game.outputs(&self.draw_spellings).into_iter().map(String::into_bytes);
+        let stdout = outputs.next().unwrap_or_default();
+        Ok(Expected { stdout, other_stdouts: outputs.collect(), ..Expected::default() })
+    }
+}
+
+impl Generator for Replay {
+    fn propose(&self, random: &mut Random, wanted: &[String]) -> Result<Option<String>> {
+        Ok(games::propose(random, wanted).map(|moves| input_of(&moves)))
     }
 
-    fn handout(&self) -> Result<Option<(&str, Vec<u8>)>> {
-        let spellings: Vec<_> =
-            self.draw_spellings.iter().map(|text| format!("`{text}`")).collect();
-        let draw = format!("For a draw, the result line is {}.\n", spellings.join(" or "));
-        Ok(Some((
-            "md",
-            handout::fill(include_str!("../../../docs/replay.md"), &[("draw", draw)]).into(),
-        )))
+    fn features(&self, input: &str) -> Vec<String> {
+        features::of(&moves_of(input))
     }
 
+    fn known_features(&self) -> Vec<String> {
+        features::known()
+    }
+
+    fn probe_orders(&self) -> Vec<Vec<String>> {
+        let mut all: Vec<_> =
+            Line::all().iter().map(|line| vec![features::of_line(line)]).collect();
+        all.extend(orders(&[
+            (10, "long-line"),
+            (3, "several-lines"),
+            (6, "rival-wins-later"),
+            (4, "moves-after-win"),
+            (12, "draw"),
+            (2, "draw full-board"),
+            (3, "black full-board"),
+            (4, "wrap-to-next-row"),
+            (4, "wrap-in-row"),
+            (4, "wrap-diagonal"),
+            (6, "wrap-column"),
+        ]));
+        all
+    }
+}
+
+impl Shrinker for Replay {
+    fn cuts<'a>(&self, input: &'a [u8]) -> Cuts<'a> {
+        let input = &String::from_utf8_lossy(input);
+        let moves = moves_of(input);
+        let mut cuts = with_a_cut(&moves);
+        // Taking one move from each player leaves the later discs their colours.
+        for gap in (3..moves.len()).step_by(2) {
+            let without =
+                |at| [&moves[..at], &moves[at + 1..at + gap], &moves[at + gap + 1..]].concat();
+            cuts.extend((0..moves.len() - gap).map(without));
+        }
+        cuts.iter().map(|moves| input_of(moves)).collect::<Vec<_>>().into()
+    }
+}
+
+impl Tutor for Replay {
     fn explain(&self, input: &str) -> String {
         let moves = moves_of(input);
         let game = Game::replay(&moves);
@@ -99,51 +144,26 @@ impl Task for Replay {
         Some(Picture { rows: rows.into(), line, caption: text::shortened(caption, 40) })
     }
 
-    fn features(&self, input: &str) -> Vec<String> {
-        features::of(&moves_of(input))
-    }
-
-    fn known_features(&self) -> Vec<String> {
-        features::known()
-    }
-
-    fn propose(&self, random: &mut Random, wanted: &[String]) -> Result<Proposal> {
-        Ok(games::propose(random, wanted).map_or(Proposal::Miss, |m| Proposal::Input(input_of(&m))))
-    }
-
-    fn probe_orders(&self) -> Vec<Vec<String>> {
-        let mut all: Vec<_> =
-            Line::all().iter().map(|line| vec![features::of_line(line)]).collect();
-        all.extend(orders(&[
-            (10, "long-line"),
-            (3, "several-lines"),
-            (6, "rival-wins-later"),
-            (4, "moves-after-win"),
-            (12, "draw"),
-            (2, "draw full-board"),
-            (3, "black full-board"),
-            (4, "wrap-to-next-row"),
-            (4, "wrap-in-row"),
-            (4, "wrap-diagonal"),
-            (6, "wrap-column"),
-        ]));
-        all
-    }
-
-    fn smaller(&self, input: &str) -> Vec<String> {
-        let moves = moves_of(input);
-        let mut cuts = with_a_cut(&moves);
-        // Taking one move from each player leaves the later discs their colours.
-        for gap in (3..moves.len()).step_by(2) {
-            let without =
-                |at| [&moves[..at], &moves[at + 1..at + gap], &moves[at + gap + 1..]].concat();
-            cuts.extend((0..moves.len() - gap).map(without));
-        }
-        cuts.iter().map(|moves| input_of(moves)).collect()
-    }
-
     fn diagnose(&self, evidence: &[Observation]) -> Vec<Diagnosis> {
         mistakes::diagnose(evidence, &self.draw_spellings)
+    }
+
+    fn mistaken_for(&self, source: &str) -> Option<&'static str> {
+        super::speaks_only_of(source, SCORE_WORDS, REPLAY_WORDS).then_some("score")
+    }
+}
+
+impl Rulebook for Replay {
+    fn handout(&self) -> String {
+        let spellings: Vec<_> =
+            self.draw_spellings.iter().map(|text| format!("`{text}`")).collect();
+        let draw = format!("For a draw, the result line is {}.\n", spellings.join(" or "));
+        handout::fill(include_str!("../../../docs/replay.md"), &[("draw", draw)])
+    }
+
+    fn model_flags(&self) -> Vec<String> {
+        let escaped = self.draw_spellings[0].replace('\\', r"\\").replace('"', "\\\"");
+        vec![format!("-DDRAW_TEXT=\"{escaped}\"")]
     }
 
     fn coverage(&self, inputs: &[&str]) -> String {
@@ -169,14 +189,5 @@ impl Task for Replay {
             text += &format!("Never the only winning line: {}\n", never.join(", "));
         }
         text
-    }
-
-    fn model_flags(&self) -> Vec<String> {
-        let escaped = self.draw_spellings[0].replace('\\', r"\\").replace('"', "\\\"");
-        vec![format!("-DDRAW_TEXT=\"{escaped}\"")]
-    }
-
-    fn mistaken_for(&self, source: &str) -> Option<&'static str> {
-        super::speaks_only_of(source, SCORE_WORDS, REPLAY_WORDS).then_some("score")
     }
 }

@@ -1,10 +1,16 @@
 //! Which result lines are accepted.
 
 use crate::results::Verdict;
-use crate::suite::compare::verdict;
+use crate::suite::compare;
+use crate::suite::settings::{Compare, Difference};
 use c4grade_reference::replay::{COLUMNS, Colour, DRAW, Game, ROWS, win_sentence};
 
 type End = (usize, usize);
+
+fn verdict(answers: &[String], output: &[u8]) -> Verdict {
+    let answers: Vec<&[u8]> = answers.iter().map(String::as_bytes).collect();
+    compare::verdict(&Compare::default(), &answers, output, || &Difference::ALL)
+}
 
 /// Tries all 48 x 48 pairs of ends, for either colour, and lists those that are not `wrong`.
 fn accepted(moves: &[usize]) -> Vec<(Colour, End, End)> {

@@ -1,7 +1,7 @@
 //! Makes boards at random, and simpler boards from a given one.
 
 use super::features::OF_GAMES;
-use crate::suite::task::Random;
+use crate::suite::generate::Random;
 use c4grade_reference::score::{
     self, Action, Board, COLUMNS, Command, HEIGHT, Layout, Player, Rules, Script,
 };

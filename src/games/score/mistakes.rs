@@ -3,7 +3,7 @@
 //! Scoring is examined first and by itself, since one wrong score changes all the rest of a game.
 
 use super::{script_of, simulate};
-use crate::games::suspects::{Inquiry, Suspect, in_words, said};
+use crate::games::suspects::{Inquiry, Suspect, in_words};
 use crate::results::Diagnosis;
 use crate::suite::compare::squeeze;
 use crate::suite::task::Observation;
@@ -73,7 +73,7 @@ pub fn diagnose(evidence: &[Observation], rules: &Rules) -> Vec<Diagnosis> {
     };
     if games.len() >= 2 && !games.iter().any(|(_, seen)| moves(seen)) {
         let text = "Your program makes no moves for the `play` command. Scoring earns part of the marks, and playing the rest.";
-        diagnoses.push(said("no-play", text));
+        diagnoses.push(Diagnosis::new("no-play", text));
     } else if !scoring.has_failures() || !made.is_empty() {
         let predict = |commands: &Vec<Command>, more: &[Mistake]| {
             simulate::games(commands, &[&made, more].concat(), rules)
@@ -160,14 +160,14 @@ impl Suspect for Mistake {
                     ("misvalued", points.to_string())
                 };
                 let text = format!("Your program gives {given} for {what}. That is worth {right}.");
-                return said(format!("{}-{id}", kind.name()), text);
+                return Diagnosis::new(format!("{}-{id}", kind.name()), text);
             }
             No { direction, .. } => {
                 let text = format!(
                     "Your program gives no points for pairs and triples {}. Runs count in all four directions.",
                     in_words(direction)
                 );
-                return said(format!("no-{}", direction.name()), text);
+                return Diagnosis::new(format!("no-{}", direction.name()), text);
             }
             NoDiagonals { .. } => (
                 "no-diagonals",
@@ -210,6 +210,6 @@ impl Suspect for Mistake {
                 takes the wrong one. Read the handout's rule for ties, then look at your comparison.",
             ),
         };
-        said(id, text)
+        Diagnosis::new(id, text)
     }
 }

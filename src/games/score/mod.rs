@@ -9,9 +9,13 @@ mod simulate;
 
 use super::{REPLAY_WORDS, SCORE_WORDS, invalid};
 use crate::results::{Diagnosis, Picture};
-use crate::suite::generate::{orders, with_a_cut};
+use crate::suite::cuts::with_a_cut;
+use crate::suite::generate::{Random, orders};
 use crate::suite::settings::{self, Settings};
-use crate::suite::task::{InvalidInput, Observation, Proposal, Random, Task};
+use crate::suite::task::{
+    Cuts, Generator, InvalidInput, Observation, Rulebook, Shrinker, Task, Tutor,
+};
+use crate::suite::{Expected, Test};
 use crate::util::text;
 use anyhow::Result;
 use c4grade_reference::score::{self, Action, Command, Kind, PairCount, Rules, Script, TieBreak};
@@ -54,40 +58,19 @@ fn input_of(commands: Vec<Command>) -> String {
 }
 
 impl Task for Score {
-    fn input_file(&self) -> Option<&str> {
-        None
-    }
-
     fn clean(&self, text: &str) -> Result<String, InvalidInput> {
         Ok(score::parse(text).map_err(invalid)?.to_string())
     }
 
-    fn answers(&self, input: &str) -> Result<Vec<String>> {
-        Ok(vec![score::output(&script_of(input).commands, &self.rules)])
+    fn expected(&self, test: &Test) -> Result<Expected> {
+        let stdout = score::output(&script_of(&test.input.text()).commands, &self.rules);
+        Ok(Expected { stdout: stdout.into(), ..Expected::default() })
     }
+}
 
-    fn handout(&self) -> Result<Option<(&str, Vec<u8>)>> {
-        Ok(Some(("md", examples::handout(&self.rules).into())))
-    }
-
-    fn outcome(&self, _: &str, answer: &str) -> String {
-        let is_result =
-            |line: &&str| line.starts_with("Player") || line.ends_with("wins") || *line == "Draw";
-        let results =
-            answer.lines().filter(is_result).map(|line| line.trim_start_matches("Player "));
-        if answer.is_empty() { "no output".into() } else { text::listed(results, 3) }
-    }
-
-    fn explain(&self, input: &str) -> String {
-        script_of(input)
-            .commands
-            .iter()
-            .map(|command| explain::command(command, &self.rules))
-            .collect()
-    }
-
-    fn picture(&self, output: &str, line: usize) -> Option<Picture> {
-        explain::picture(output, line)
+impl Generator for Score {
+    fn propose(&self, random: &mut Random, wanted: &[String]) -> Result<Option<String>> {
+        Ok(Some(boards::propose(random, wanted).to_string()))
     }
 
     fn features(&self, input: &str) -> Vec<String> {
@@ -96,10 +79,6 @@ impl Task for Score {
 
     fn known_features(&self) -> Vec<String> {
         features::known()
-    }
-
-    fn propose(&self, random: &mut Random, wanted: &[String]) -> Result<Proposal> {
-        Ok(Proposal::Input(boards::propose(random, wanted).to_string()))
     }
 
     fn probe_orders(&self) -> Vec<Vec<String>> {
@@ -121,8 +100,11 @@ impl Task for Score {
             (4, "y-wins"),
         ])
     }
+}
 
-    fn smaller(&self, input: &str) -> Vec<String> {
+impl Shrinker for Score {
+    fn cuts<'a>(&self, input: &'a [u8]) -> Cuts<'a> {
+        let input = &String::from_utf8_lossy(input);
         let commands = script_of(input).commands;
         let mut cuts = with_a_cut(&commands);
         for (index, command) in commands.iter().enumerate() {
@@ -137,36 +119,35 @@ impl Task for Score {
             };
             cuts.extend(simpler.into_iter().map(with));
         }
-        cuts.into_iter().map(input_of).collect()
+        cuts.into_iter().map(input_of).collect::<Vec<_>>().into()
+    }
+}
+
+impl Tutor for Score {
+    fn explain(&self, input: &str) -> String {
+        script_of(input)
+            .commands
+            .iter()
+            .map(|command| explain::command(command, &self.rules))
+            .collect()
+    }
+
+    fn picture(&self, output: &str, line: usize) -> Option<Picture> {
+        explain::picture(output, line)
     }
 
     fn diagnose(&self, evidence: &[Observation]) -> Vec<Diagnosis> {
         mistakes::diagnose(evidence, &self.rules)
     }
 
-    fn coverage(&self, inputs: &[&str]) -> String {
-        let all: Vec<_> = inputs.iter().map(|input| self.features(input)).collect();
-        let count =
-            |feature: &str| all.iter().filter(|found| found.iter().any(|f| f == feature)).count();
-        let mut text = String::from("Row of the table  cases  alone\n");
-        for name in Kind::ALL.map(Kind::name) {
-            text +=
-                &format!("{name:<16} {:>6} {:>6}\n", count(name), count(&format!("only-{name}")));
-        }
-        let games = features::OF_GAMES.map(|feature| format!("{feature} {}", count(feature)));
-        text + &format!("Games: {}\n", games.join(", "))
+    fn mistaken_for(&self, source: &str) -> Option<&'static str> {
+        super::speaks_only_of(source, REPLAY_WORDS, SCORE_WORDS).then_some("replay")
     }
+}
 
-    fn doubt_settings(&self) -> Option<String> {
-        examples::contradiction(&self.rules)
-    }
-
-    fn doubt_case(&self, group: &str, input: &str) -> Option<String> {
-        let rule = features::chosen_rule(&script_of(input))
-            .filter(|_| !GROUPS_FOR_CHOSEN_RULES.contains(&group))?;
-        Some(format!(
-            "its answer depends on a chosen rule ({rule}); move it to `house-rules` or `play`"
-        ))
+impl Rulebook for Score {
+    fn handout(&self) -> String {
+        examples::handout(&self.rules)
     }
 
     fn model_flags(&self) -> Vec<String> {
@@ -182,7 +163,36 @@ impl Task for Score {
         flags
     }
 
-    fn mistaken_for(&self, source: &str) -> Option<&'static str> {
-        super::speaks_only_of(source, REPLAY_WORDS, SCORE_WORDS).then_some("replay")
+    fn coverage(&self, inputs: &[&str]) -> String {
+        let all: Vec<_> = inputs.iter().map(|input| self.features(input)).collect();
+        let count =
+            |feature: &str| all.iter().filter(|found| found.iter().any(|f| f == feature)).count();
+        let mut text = String::from("Row of the table  cases  alone\n");
+        for name in Kind::ALL.map(Kind::name) {
+            text +=
+                &format!("{name:<16} {:>6} {:>6}\n", count(name), count(&format!("only-{name}")));
+        }
+        let games = features::OF_GAMES.map(|feature| format!("{feature} {}", count(feature)));
+        text + &format!("Games: {}\n", games.join(", "))
+    }
+
+    fn outcome(&self, answer: &str) -> Option<String> {
+        let is_result =
+            |line: &&str| line.starts_with("Player") || line.ends_with("wins") || *line == "Draw";
+        let results =
+            answer.lines().filter(is_result).map(|line| line.trim_start_matches("Player "));
+        (!answer.is_empty()).then(|| text::listed(results, 3))
+    }
+
+    fn unfair_settings(&self) -> Option<String> {
+        examples::contradiction(&self.rules)
+    }
+
+    fn unfair_case(&self, group: &str, input: &str) -> Option<String> {
+        let rule = features::chosen_rule(&script_of(input))
+            .filter(|_| !GROUPS_FOR_CHOSEN_RULES.contains(&group))?;
+        Some(format!(
+            "its answer depends on a chosen rule ({rule}); move it to `house-rules` or `play`"
+        ))
     }
 }

@@ -2,18 +2,28 @@
 
 use super::Subject;
 use crate::c::{Sources, tokens};
-use crate::exec::sandbox::{Job, Limits, Role};
+use crate::exec::{End, Limits, Role};
+use crate::grade::{Allowance, JudgedRun};
 use crate::results::Diagnosis;
 use crate::util::{pattern, text};
+use anyhow::Result;
 use regex_lite::Regex;
 use std::sync::LazyLock;
+use tracing::debug;
 
-const FLAGS: [&str; 4] = ["-g", "-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+const FLAGS: [&str; 6] = [
+    "-g",
+    "-O0",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-Wformat",
+    "-Wno-error",
+];
 
 /// Words of a sanitizer's report, and what they mean that the line does.
 const MEANINGS: [(&str, &str); 13] = [
     ("null pointer", "uses a pointer that is NULL"),
-    ("zero page", "uses a pointer that is NULL; did fopen or malloc fail"),
+    ("zero page", "uses a pointer that is NULL, or a small number as a pointer"),
     ("division by zero", "divides by zero"),
     ("signed integer overflow", "works out a number too large for its type"),
     (
@@ -30,44 +40,140 @@ const MEANINGS: [(&str, &str); 13] = [
     ("SEGV", "uses a bad pointer or index"),
 ];
 
-/// `None` where the sanitizers are not installed, or find nothing.
-pub fn diagnose(subject: &Subject, input: &str) -> Option<Diagnosis> {
-    let (suite, source) = (subject.examiner.suite, subject.source?);
-    let flags = [suite.settings.compile.flags.clone(), FLAGS.map(String::from).into()].concat();
-    let runner = subject.executor.build(source, &flags, Role::Sanitized).ok()?.runner?;
-    let own = suite.settings.limits.for_sandbox();
-    let limits = Limits { cpu: own.cpu * 3, memory: own.memory * 3, ..own };
-    let run = runner.run(&Job::with_input(input, suite.task.input_file()), limits).ok()?;
-    let text = in_words(&text::printable(run.stderr), source)?;
-    Some(Diagnosis { mistake: "memory-error".into(), text })
+/// A spot in the student's source.
+struct Place {
+    file: String,
+    /// Both counted from 1.
+    line: usize,
+    column: usize,
+    /// The whole line.
+    code: String,
 }
 
-fn in_words(report: &str, source: &Sources) -> Option<String> {
-    static PLACE: LazyLock<Regex> = pattern!(r"([\w.-]+\.[ch]):(\d+)(?::(\d+))?");
+impl Place {
+    /// The first that the text names.
+    fn first_in(text: &str, sources: &Sources) -> Option<Place> {
+        static PLACE: LazyLock<Regex> = pattern!(r"(?:\./)?([\w./-]+\.[ch]):(\d+)(?::(\d+))?");
+        PLACE.captures_iter(text).find_map(|found| {
+            let mut files = sources.files().iter().map(|(name, _)| name);
+            let file =
+                files.find(|name| format!("/{}", &found[1]).ends_with(&format!("/{name}")))?;
+            let line: usize = found[2].parse().ok()?;
+            let code = sources.text_of(file)?.lines().nth(line.checked_sub(1)?)?.into();
+            let column = found.get(3).map_or(Ok(1), |column| column.as_str().parse()).ok()?;
+            Some(Place { file: file.clone(), line, column, code })
+        })
+    }
+
+    fn diagnosis(self, mistake: &str, what: &str) -> Diagnosis {
+        let code = text::shortened(&text::one_line(self.code.trim()), 100);
+        let text = format!("Line {} of {} {what}: `{code}`", self.line, self.file);
+        Diagnosis { file: Some(self.file), line: Some(self.line), ..Diagnosis::new(mistake, text) }
+    }
+}
+
+/// `None` where the sanitizers are not installed, or find nothing.
+pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Option<Diagnosis> {
+    let sources = subject.sources?;
+    if let Some(diagnosis) = failed_assertion(failure, sources) {
+        return Some(diagnosis);
+    }
+    sanitize(subject, sources, failure).unwrap_or_else(|error| {
+        debug!("the sanitizers could not be run: {error:#}");
+        None
+    })
+}
+
+fn failed_assertion(failure: &JudgedRun, sources: &Sources) -> Option<Diagnosis> {
+    let run = failure.run.as_ref().filter(|run| run.end == End::Signalled(libc::SIGABRT))?;
+    let stderr = text::printable(&run.stderr);
+    let message = stderr
+        .lines()
+        .last()
+        .filter(|line| line.contains("Assertion") && line.contains("failed"))?;
+    Some(
+        Place::first_in(message, sources)?
+            .diagnosis("failed-assertion", "has an assertion that fails"),
+    )
+}
+
+fn sanitize(
+    subject: &Subject,
+    sources: &Sources,
+    failure: &JudgedRun,
+) -> Result<Option<Diagnosis>> {
+    let suite = subject.suite();
+    let flags = [suite.settings.compile.flags.clone(), FLAGS.map(String::from).into()].concat();
+    let built = subject.executor.build(sources, &flags, Role::Sanitized)?;
+    let Some(runner) = &built.runner else {
+        debug!("the program does not build with the sanitizers: {}", built.messages.trim());
+        return Ok(None);
+    };
+    let usual = subject.tester.limits(Allowance::Full);
+    let limits = Limits { cpu: usual.cpu * 3, memory: usual.memory * 3, ..usual };
+    let run = runner.run(&suite.job(&failure.test), limits)?;
+    let diagnosis = in_words(&text::printable(run.stderr), &built.messages, sources);
+    if diagnosis.is_none() {
+        debug!("the sanitizers find no fault in the program's own lines on {}", failure.name());
+    }
+    Ok(diagnosis)
+}
+
+fn in_words(stderr: &str, warnings: &str, sources: &Sources) -> Option<Diagnosis> {
     static INDEX: LazyLock<Regex> =
         pattern!(r"index (-?\d+) out of bounds for type '[^'\[]*\[(\d+)\]");
-    static VARIABLE: LazyLock<Regex> =
-        pattern!(r"'(\w+)'[^\n]*<== Memory access|global variable '(\w+)'");
-    let start = report.find("runtime error:").or_else(|| report.find("ERROR: AddressSanitizer"))?;
-    let report = &report[report[..start].rfind('\n').unwrap_or(0)..];
-    let (file, number, column, line) = PLACE.captures_iter(report).find_map(|place| {
-        let number: usize = place[2].parse().ok()?;
-        let line = source.text_of(&place[1])?.lines().nth(number.checked_sub(1)?)?.to_owned();
-        let column = place.get(3).and_then(|column| column.as_str().parse::<usize>().ok());
-        Some((place[1].to_owned(), number, column.unwrap_or(1), line))
-    })?;
-    let what = if let Some(found) = INDEX.captures(report) {
-        let array =
-            array_at(&line, column).map_or("an array".into(), |name| format!("the array `{name}`"));
+    let start = stderr.find("runtime error:").or_else(|| stderr.find("ERROR: AddressSanitizer"))?;
+    let report = &stderr[stderr[..start].rfind('\n').unwrap_or(0)..];
+    let place = Place::first_in(report, sources)?;
+    let what = if lacks_address(&place, warnings, sources) {
+        "gives scanf a value where it needs an address; put `&` before the variable".into()
+    } else if let Some(found) = INDEX.captures(report) {
+        let array = array_at(&place.code, place.column)
+            .map_or("an array".into(), |name| format!("the array `{name}`"));
         let last = found[2].parse::<u64>().ok()?.saturating_sub(1);
         format!("uses index {} of {array}, where only 0 to {last} exist", &found[1])
     } else {
         let (_, meaning) = MEANINGS.iter().find(|(words, _)| report.contains(words))?;
-        let variable = VARIABLE.captures(report).and_then(|found| found.get(1).or(found.get(2)));
-        variable.map_or(meaning.to_string(), |name| format!("{meaning}, `{}`", name.as_str()))
+        variable_overrun(report, &place.code)
+            .map_or(meaning.to_string(), |name| format!("{meaning}, `{name}`"))
     };
-    let line = text::shortened(&text::one_line(line.trim()), 100);
-    Some(format!("Line {number} of {file} {what}: `{line}`"))
+    Some(place.diagnosis("memory-error", &what))
+}
+
+/// Whether the compiler warns that a format on this line wants a pointer, and gets none.
+fn lacks_address(place: &Place, warnings: &str, sources: &Sources) -> bool {
+    static MISMATCH: LazyLock<Regex> =
+        pattern!(r"warning: format .*\*['’].* has type ['‘][^*'’\[]+['’]");
+    let mismatches = warnings.lines().filter(|line| MISMATCH.is_match(line));
+    let mut places = mismatches.filter_map(|warning| Place::first_in(warning, sources));
+    place.code.contains("scanf")
+        && places.any(|warned| warned.file == place.file && warned.line == place.line)
+}
+
+/// The report names each variable beside the bad address, of which at most one was meant.
+fn variable_overrun<'r>(report: &'r str, code: &str) -> Option<&'r str> {
+    static NEIGHBOUR: LazyLock<Regex> =
+        pattern!(r"'(\w+)'[^\n]*<== Memory access[^\n]*|located [^\n]*?global variable '(\w+)'");
+    let tokens = tokens::of(code);
+    let mut on_the_line = Vec::new();
+    let mut overrun = Vec::new();
+    for found in NEIGHBOUR.captures_iter(report) {
+        let name = found.get(1).or(found.get(2))?.as_str();
+        if tokens.iter().any(|token| token.text == name) {
+            on_the_line.push(name);
+        }
+        // An access that starts in a variable or just at its end can hardly be meant for the next.
+        if [" overflows ", " is inside ", "located 0 bytes to the right", "located 0 bytes after"]
+            .iter()
+            .any(|words| found[0].contains(words))
+        {
+            overrun.push(name);
+        }
+    }
+    match (&on_the_line[..], &overrun[..]) {
+        ([name], _) | (_, [name]) => Some(name),
+        _ => None,
+    }
 }
 
 /// gcc points at the bracket of the bad index, and clang at the array's name.
@@ -88,6 +194,16 @@ fn array_at(line: &str, column: usize) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn of_two_arrays_beside_a_bad_address_the_overrun_one_is_named() {
+        let report = "[32, 40) 'other' (line 3) <== Memory access at offset 72 partially underflows this variable\n\
+                      [64, 72) 'line' (line 4) <== Memory access at offset 72 overflows this variable\n";
+        assert_eq!(variable_overrun(report, "strcpy(line, text);"), Some("line"));
+        assert_eq!(variable_overrun(report, "strcpy(to, from);"), Some("line"));
+        assert_eq!(variable_overrun(report, "strcpy(line, other);"), Some("line"));
+        assert_eq!(variable_overrun(report.lines().next().unwrap(), "p[9] = 0;"), None);
+    }
 
     #[test]
     fn the_array_is_found_from_either_compilers_column() {

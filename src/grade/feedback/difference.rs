@@ -1,155 +1,289 @@
-//! How an output differs from the right one, in words and as a diff. It claims no cause.
+//! How an output differs from the right one, in words. It claims no cause.
 
+use super::diff::{WIDTH, first_difference, visible, window};
 use super::format;
-use crate::suite::compare::{find_lines, squeeze};
+use crate::exec::Run;
+use crate::grade::JudgedRun;
+use crate::grade::judge::{Outlet, compare_for_files, file_left};
+use crate::suite::compare::{find_lines, lines, passes_but_for, squeeze, without_prompts};
+use crate::suite::settings::{Compare, Difference, Ignore, Match};
+use crate::suite::{Expected, Suite};
 use crate::util::text;
-use crate::util::text::{one_line, printable};
-use similar::{ChangeTag, DiffOp, TextDiff};
+use std::borrow::Cow;
 use std::collections::HashSet;
-use std::time::Duration;
 
-/// How many characters of a line are shown, and how many lines of a diff.
-const WIDTH: usize = 90;
-const DIFF_LINES: usize = 40;
+/// The two texts that a verdict rests on, and how they were compared.
+pub struct Comparison<'a> {
+    pub expected: &'a [u8],
+    /// Less any prompts that are ignored.
+    pub actual: Cow<'a, [u8]>,
+    pub compare: Compare,
+    /// The kinds of difference that are only format.
+    pub format: &'a [Difference],
+}
+
+impl<'a> Comparison<'a> {
+    /// Of stdout, unless the verdict rests on a file.
+    pub fn new(
+        suite: &'a Suite,
+        judged: &'a JudgedRun,
+        run: &'a Run,
+        expected: &'a Expected,
+    ) -> Comparison<'a> {
+        let mut compare = suite.compare(&judged.test).clone();
+        let mut actual = &run.stdout[..];
+        let mut wanted = closest(&expected.stdouts(), actual);
+        if let Outlet::File(name) = &judged.judgement.outlet {
+            compare = compare_for_files(suite, &judged.test);
+            actual = file_left(&judged.test, run, name).unwrap_or_default();
+            wanted = &expected.files[name];
+        }
+        let actual = without_prompts(&compare, wanted, actual);
+        Comparison { expected: wanted, actual, compare, format: suite.format_differences() }
+    }
+
+    /// Whether two pieces of text differ at most in format.
+    pub fn is_alike(&self, expected: &[u8], actual: &[u8]) -> bool {
+        passes_but_for(self.format, &self.compare, expected, actual)
+    }
+
+    /// The text around the right answer, if that is all there.
+    pub fn extra_text(&self) -> Option<Vec<String>> {
+        find_lines(self.expected, &self.actual)
+            .filter(|extra| !extra.is_empty() && self.format == Difference::ALL)
+    }
+
+    /// Counted from 0. Lines that differ only in format are passed over.
+    pub fn first_unlike_line(&self) -> usize {
+        let pairs = lines(self.expected).into_iter().zip(lines(&self.actual));
+        pairs.take_while(|(expected, actual)| self.is_alike(expected, actual)).count()
+    }
+
+    pub fn in_words(&self) -> String {
+        if self.is_alike(self.expected, &self.actual) {
+            return format!("The answer is right, but not its format. {}", self.format_in_words());
+        }
+        if self.actual.trim_ascii().is_empty() && !self.expected.trim_ascii().is_empty() {
+            return "It printed nothing.".into();
+        }
+        let wanted = window(&shown_line(self.expected), 0);
+        match (self.compare.matching, self.extra_text()) {
+            (Match::Contains, _) => format!("Its output does not contain `{wanted}`."),
+            (Match::Pattern, _) => format!("Its output does not match the pattern `{wanted}`."),
+            (Match::Whole, Some(extra)) => {
+                let quoted = extra.iter().map(|piece| {
+                    format!("`{}`", text::shortened(&shown_line(piece.as_bytes()), 40))
+                });
+                format!(
+                    "The right answer is there, but so is extra text: {}.",
+                    text::listed(quoted, 2)
+                )
+            }
+            (Match::Whole, None) if self.compare.ignores(Ignore::WhiteSpace) => {
+                self.first_unlike("word", words(self.expected), words(&self.actual))
+            }
+            (Match::Whole, None) => self.first_unlike(
+                "line",
+                self.lines_compared(self.expected),
+                self.lines_compared(&self.actual),
+            ),
+        }
+    }
+
+    fn lines_compared<'t>(&self, text: &'t [u8]) -> Vec<&'t [u8]> {
+        lines(if self.compare.ignores(Ignore::Ends) { text.trim_ascii() } else { text })
+    }
+
+    fn format_in_words(&self) -> String {
+        let faults: Vec<String> =
+            format::faults(self).into_iter().map(|fault| fault.text).collect();
+        if !faults.is_empty() {
+            return faults.join(" ");
+        }
+        if self.compare != Compare::default() {
+            return "It differs in white space or letter case.".into();
+        }
+        character_in_words(self.expected, &self.actual)
+    }
+
+    /// `unit` is what the two lists hold.
+    fn first_unlike(&self, unit: &str, expected: Vec<&[u8]>, actual: Vec<&[u8]>) -> String {
+        let index = expected
+            .iter()
+            .zip(&actual)
+            .take_while(|(wanted, got)| self.is_alike(wanted, got))
+            .count();
+        let place = format!("{unit} {}", index + 1);
+        match (expected.get(index), actual.get(index)) {
+            (Some(wanted), Some(got)) => {
+                format!("{}{}", text::capitalised(&place), should_be(wanted, got))
+            }
+            (Some(wanted), None) => {
+                format!("It stops too soon: {place} should be {}.", quoted(&shown_line(wanted), 0))
+            }
+            (None, Some(got)) => {
+                format!("It goes on too long, from {place}: {}.", quoted(&shown_line(got), 0))
+            }
+            (None, None) => character_in_words(self.expected, &self.actual),
+        }
+    }
+}
 
 /// Of several right answers, the one that the program came nearest to.
-pub fn closest<'a>(answers: &'a [String], output: &[u8]) -> &'a str {
+fn closest<'a>(answers: &[&'a [u8]], output: &[u8]) -> &'a [u8] {
+    if let [only] = answers {
+        return only;
+    }
     let squeezed = squeeze(output);
     let printed: HashSet<Vec<u8>> = lines(output).into_iter().map(squeeze).collect();
-    let likeness = |answer: &&String| {
+    let nearest = answers.iter().rev().max_by_key(|answer| {
         let same_lines =
-            answer.lines().filter(|line| printed.contains(&squeeze(line.as_bytes()))).count();
-        let same_start =
-            squeeze(answer.as_bytes()).iter().zip(&squeezed).take_while(|(a, b)| a == b).count();
+            lines(answer).into_iter().filter(|line| printed.contains(&squeeze(line))).count();
+        let same_start = squeeze(answer).iter().zip(&squeezed).take_while(|(a, b)| a == b).count();
         (find_lines(answer, output).is_some(), same_lines, same_start)
+    });
+    nearest.copied().unwrap_or_default()
+}
+
+fn words(text: &[u8]) -> Vec<&[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect()
+}
+
+fn shown_line(line: &[u8]) -> String {
+    visible(line.trim_ascii_end()).replace('\n', r"\n").replace('\t', r"\t")
+}
+
+fn quoted(line: &str, around: usize) -> String {
+    if line.is_empty() { "a blank line".into() } else { format!("`{}`", window(line, around)) }
+}
+
+/// The rest of a sentence about one line or word.
+fn should_be(wanted: &[u8], got: &[u8]) -> String {
+    let shown_wanted = shown_line(wanted);
+    let shown_got = shown_line(got);
+    let at = first_difference(&shown_wanted, &shown_got);
+    let place = if at > WIDTH / 2 { format!(", at character {},", at + 1) } else { String::new() };
+    let sentence = format!(
+        "{place} should be {} but is {}.",
+        quoted(&shown_wanted, at),
+        quoted(&shown_got, at)
+    );
+    let same = wanted.iter().zip(got).take_while(|(a, b)| a == b).count();
+    let is_plain = [wanted, got].iter().all(|line| {
+        line.get(same).is_none_or(|&byte| byte.is_ascii_graphic() || b" \n".contains(&byte))
+    });
+    if is_plain && squeeze(wanted) != squeeze(got) && shown_wanted != shown_got
+        || wanted.eq_ignore_ascii_case(got)
+    {
+        return sentence;
+    }
+    format!("{sentence} {}", character_in_words(wanted, got))
+}
+
+/// Names the first character that differs, which may be invisible or look like the right one.
+fn character_in_words(wanted: &[u8], got: &[u8]) -> String {
+    let mut same = wanted.iter().zip(got).take_while(|(a, b)| a == b).count();
+    // Back to the start of a character of several bytes.
+    while same > 0
+        && wanted[same - 1] >= 0x80
+        && wanted.get(same).is_some_and(|byte| byte & 0xC0 == 0x80)
+    {
+        same -= 1;
+    }
+    let line = wanted[..same].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let place = match wanted[..same].iter().filter(|&&byte| byte == b'\n').count() {
+        0 => "Character".into(),
+        before => format!("In line {}, character", before + 1),
     };
-    answers.iter().rev().max_by_key(likeness).map_or("", String::as_str)
+    let number = String::from_utf8_lossy(line).chars().count() + 1;
+    format!(
+        "{place} {number} is {}, where there should be {}.",
+        name_of_first(&got[same..]),
+        name_of_first(&wanted[same..])
+    )
 }
 
-fn lines(text: &[u8]) -> Vec<&[u8]> {
-    text.split_inclusive(|&byte| byte == b'\n').collect()
-}
-
-/// Counted from 0. Lines that differ only in format are passed over.
-pub fn first_unlike_line(expected: &str, actual: &[u8]) -> usize {
-    let pairs = lines(expected.as_bytes()).into_iter().zip(lines(actual));
-    pairs.take_while(|(a, b)| squeeze(a) == squeeze(b)).count()
-}
-
-pub fn in_words(expected: &str, actual: &[u8]) -> String {
-    if squeeze(expected.as_bytes()) == squeeze(actual) {
-        let faults = format::faults(expected, actual).into_iter().map(|fault| fault.text);
-        return format!(
-            "The answer is right, but not its format. {}",
-            faults.collect::<Vec<_>>().join(" ")
-        );
-    }
-    if actual.trim_ascii().is_empty() {
-        return "It printed nothing.".into();
-    }
-    if let Some(extra) = find_lines(expected, actual).filter(|extra| !extra.is_empty()) {
-        let quoted =
-            extra.iter().map(|piece| format!("`{}`", text::shortened(&one_line(piece), 40)));
-        return format!(
-            "The right answer is there, but so is extra text: {}.",
-            text::listed(quoted, 2)
-        );
-    }
-    let index = first_unlike_line(expected, actual);
-    let line = |text: &[u8]| lines(text).get(index).map(|line| one_line(line.trim_ascii_end()));
-    let number = index + 1;
-    match (line(expected.as_bytes()), line(actual)) {
-        (Some(wanted), Some(got)) => {
-            let at = first_difference(&wanted, &got);
-            let place =
-                if at > WIDTH / 2 { format!(", at character {},", at + 1) } else { String::new() };
-            format!(
-                "Line {number}{place} should be `{}` but is `{}`.",
-                window(&wanted, at),
-                window(&got, at)
-            )
+fn name_of_first(text: &[u8]) -> String {
+    let Some(chunk) = text.utf8_chunks().next() else { return "nothing".into() };
+    match chunk.valid().chars().next() {
+        None => format!("the byte 0x{:02X}", text[0]),
+        Some(' ') => "a space".into(),
+        Some('\t') => "a tab".into(),
+        Some('\n') => "a newline".into(),
+        Some('\r') => "a carriage return".into(),
+        Some('\0') => "a NUL character".into(),
+        Some('\u{a0}') => "a no-break space (U+00A0)".into(),
+        Some(c) if c.is_ascii_graphic() => format!("`{c}`"),
+        Some(c) if visible(c.to_string().as_bytes()).starts_with(c) => {
+            format!("`{c}` (U+{:04X})", u32::from(c))
         }
-        (Some(wanted), None) => {
-            format!("It stops too soon: line {number} should be `{}`.", window(&wanted, 0))
-        }
-        (None, got) => format!(
-            "It goes on too long, from line {number}: `{}`.",
-            window(&got.unwrap_or_default(), 0)
-        ),
+        Some(c) => format!("the invisible character U+{:04X}", u32::from(c)),
     }
-}
-
-fn first_difference(a: &str, b: &str) -> usize {
-    a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count()
-}
-
-/// A short line whole, and of a long one the part around a character.
-fn window(line: &str, at: usize) -> String {
-    match at.checked_sub(WIDTH / 2).filter(|_| line.chars().count() > WIDTH) {
-        Some(start @ 1..) => {
-            format!("…{}", text::shortened(&line.chars().skip(start).collect::<String>(), WIDTH))
-        }
-        _ => text::shortened(line, WIDTH),
-    }
-}
-
-pub fn diff(expected: &str, actual: &[u8]) -> Vec<String> {
-    let is_invisible =
-        format::faults(expected, actual).iter().any(|fault| fault.mistake != "letter-case");
-    let (expected, actual) = (printable(expected), printable(actual));
-    let unlike = expected.lines().zip(actual.lines()).find(|(a, b)| a != b);
-    let at = unlike.map_or(0, |(a, b)| first_difference(a, b));
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&expected, &actual);
-    // Each changed line stands next to what it should be.
-    let in_pairs = |op: &DiffOp| {
-        let mut changes: Vec<_> = diff.iter_changes(op).collect();
-        changes.sort_by_key(|change| match change.old_index() {
-            Some(index) => index - op.old_range().start,
-            None => change.new_index().unwrap_or_default() - op.new_range().start,
-        });
-        changes
-    };
-    let mut shown = Vec::new();
-    for (index, hunk) in diff.grouped_ops(2).iter().enumerate() {
-        shown.extend((index > 0).then(|| "  …".to_owned()));
-        for change in hunk.iter().flat_map(in_pairs) {
-            let line = match change.tag() != ChangeTag::Equal && is_invisible {
-                true => change.value().replace(' ', "·").replace('\t', "→").replace('\n', "↵"),
-                false => change.value().trim_end_matches('\n').to_owned(),
-            };
-            shown.push(format!("{} {}", change.tag(), window(&line, at)));
-        }
-    }
-    if shown.len() > DIFF_LINES {
-        shown.splice(DIFF_LINES.., ["  …".to_owned()]);
-    }
-    shown
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
+
+    pub fn comparison<'a>(expected: &'a str, actual: &'a str) -> Comparison<'a> {
+        Comparison {
+            expected: expected.as_bytes(),
+            actual: actual.as_bytes().into(),
+            compare: Compare::default(),
+            format: &Difference::ALL,
+        }
+    }
 
     #[test]
     fn a_difference_far_into_a_long_line_is_shown() {
-        let (expected, actual) = ("x".repeat(5000) + "GOOD\n", "x".repeat(5000) + "BAD\n");
-        let words = in_words(&expected, actual.as_bytes());
+        let expected = "x".repeat(5000) + "GOOD\n";
+        let actual = "x".repeat(5000) + "BAD\n";
+        let words = comparison(&expected, &actual).in_words();
         assert!(
             words.contains("character 5001") && words.contains("xGOOD`") && words.contains("xBAD`")
         );
-        assert!(words.len() < 300 && diff(&expected, actual.as_bytes())[1].ends_with("xBAD"));
+        assert!(words.len() < 300);
     }
 
     #[test]
     fn a_right_choice_of_result_is_not_shown_as_a_difference() {
-        let answers = ["board\none end\n".to_owned(), "board\nother end\n".to_owned()];
+        let answers: [&[u8]; 2] = [b"board\none end\n", b"board\nother end\n"];
         assert_eq!(closest(&answers, b"bored\nother end\n"), answers[1]);
     }
 
     #[test]
-    fn spaces_become_symbols_only_when_they_are_the_difference() {
-        assert_eq!(diff("a b\n", b"a b \n"), ["- a·b↵", "+ a·b·↵"]);
-        assert_eq!(diff("a b\n", b"a b"), ["- a·b↵", "+ a·b"]);
-        assert_eq!(diff("a b\n", b"a c\n"), ["- a b", "+ a c"]);
+    fn what_cannot_be_seen_is_said_in_words() {
+        for (expected, actual, words) in [
+            (
+                "5\n",
+                "5\u{a0}\n",
+                "Character 2 is a no-break space (U+00A0), where there should be a newline.",
+            ),
+            ("ok\n", "\u{43e}k\n", "Character 1 is `\u{43e}` (U+043E), where there should be `o`."),
+            ("ok\n", "o\u{200d}k\n", "Character 2 is the invisible character U+200D"),
+            ("é\n", "è\n", "Character 1 is `è` (U+00E8), where there should be `é` (U+00E9)."),
+            ("1", "1\n", "The output should end without a newline"),
+            ("1\n", "1\n\n", "Blank lines are added or missing."),
+            (
+                "a\n1 \n",
+                "a\n1\n",
+                "In line 2, character 2 is a newline, where there should be a space.",
+            ),
+        ] {
+            let said = comparison(expected, actual).in_words();
+            assert!(said.contains(words), "{said}");
+        }
+    }
+
+    #[test]
+    fn the_words_follow_the_way_of_comparing() {
+        for (settings, actual, words) in [
+            ("tolerance = 0.1", "1.05\n7\n", "Line 2 should be `2` but is `7`."),
+            ("ignore = ['white-space']", "1 7", "Word 2 should be `2` but is `7`."),
+            ("match = 'contains'", "3", r"Its output does not contain `1\n2`."),
+        ] {
+            let compare = toml::from_str(settings).unwrap();
+            assert_eq!(Comparison { compare, ..comparison("1\n2\n", actual) }.in_words(), words);
+        }
     }
 }

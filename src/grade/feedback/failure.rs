@@ -1,78 +1,87 @@
 //! One failed run as a report shows it.
 
-use super::difference;
+use super::difference::Comparison;
+use super::{diff, reproduce};
 use crate::exec::sandbox::MOST_FILES;
 use crate::exec::{End, Run};
-use crate::grade::examiner::{MOST_TIMEOUTS, Trial};
-use crate::results::{Detail, Failure, Verdict};
-use crate::suite::Suite;
-use crate::suite::compare::find_lines;
-use crate::util::text;
-use crate::util::text::{excerpt, shell_word};
+use crate::grade::JudgedRun;
+use crate::grade::judge::{Outlet, file_left};
+use crate::grade::schedule::MOST_TIMEOUTS;
+use crate::results::{Detail, Failure, GivenFile, Verdict};
+use crate::suite::{Expected, Suite};
+use crate::util::text::{self, excerpt, one_line};
+use std::collections::HashMap;
 
 const SHOWN_BYTES: usize = 3000;
+const MOST_FILES_SHOWN: usize = 5;
 
 /// How much detail one result holds for public cases, and as much again for hidden ones.
 const DETAIL_BYTES: usize = 24_000;
 
 /// The failures in the order of their cases, equal ones merged.
-pub fn grouped(suite: &Suite, trials: &[Trial]) -> Vec<Failure> {
+pub fn grouped(suite: &Suite, runs: &[JudgedRun]) -> Vec<Failure> {
+    let (public, hidden) = runs.split_at(runs.partition_point(|run| !run.is_hidden()));
+    [public, hidden].into_iter().flat_map(|side| merged(suite, side)).collect()
+}
+
+fn merged(suite: &Suite, runs: &[JudgedRun]) -> Vec<Failure> {
     let mut failures: Vec<Failure> = Vec::new();
-    let mut spent = [0, 0];
-    for trial in trials.iter().filter(|trial| trial.verdict() != Verdict::Pass) {
-        let mut failure = outline(suite, trial);
-        let is_equal = |other: &&mut Failure| {
-            other.summary == failure.summary && other.is_hidden() == trial.is_hidden()
-        };
-        if let Some(equal) = failures.iter_mut().find(is_equal) {
+    let mut by_summary = HashMap::new();
+    let mut spent = 0;
+    for run in runs.iter().filter(|run| run.verdict() != Verdict::Pass) {
+        let mut failure = outline(suite, run);
+        let index = *by_summary.entry(failure.summary.clone()).or_insert(failures.len());
+        if let Some(equal) = failures.get_mut(index) {
             equal.cases.append(&mut failure.cases);
             continue;
         }
-        let spent = &mut spent[usize::from(trial.is_hidden())];
-        if *spent < DETAIL_BYTES {
-            failure.detail = detail(suite, trial);
-            *spent += serde_json::to_vec(&failure.detail).map_or(0, |json| json.len());
+        if spent < DETAIL_BYTES {
+            failure.detail = detail(suite, run);
+            spent += serde_json::to_vec(&failure.detail).map_or(0, |json| json.len());
         }
         failures.push(failure);
     }
     failures
 }
 
-pub fn of(suite: &Suite, trial: &Trial) -> Failure {
-    Failure { detail: detail(suite, trial), ..outline(suite, trial) }
+pub fn in_full(suite: &Suite, run: &JudgedRun) -> Failure {
+    Failure { detail: detail(suite, run), ..outline(suite, run) }
 }
 
-fn outline(suite: &Suite, trial: &Trial) -> Failure {
-    let check = format!("c4grade check --task {}", shell_word(&suite.name));
-    let reproduce = match trial.case {
-        Some(case) => format!("{check} --case {}", shell_word(&case.name)),
-        None => {
-            let escaped =
-                trial.question.input.replace('\\', r"\\").replace('%', "%%").replace('\n', r"\n");
-            // A first `-` would be taken for a flag.
-            let escaped =
-                escaped.strip_prefix('-').map_or(escaped.clone(), |rest| format!(r"\055{rest}"));
-            format!("printf {} | {check} --input -", shell_word(&text::printable(escaped)))
-        }
-    };
-    let summary = match (&trial.run, trial.question.answers(&*suite.task)) {
-        (Some(run), Ok(answers)) if trial.verdict() != Verdict::Error => {
-            in_words(suite, trial, run, answers)
-        }
-        _ => "The grader itself failed on this input.".into(),
-    };
-    let for_staff = text::printable(&trial.judgement.for_staff);
-    let cases = trial.case.map(|case| case.name.clone()).into_iter().collect();
-    Failure { cases, verdict: trial.verdict(), summary, reproduce, for_staff, detail: None }
+fn outline(suite: &Suite, run: &JudgedRun) -> Failure {
+    Failure {
+        cases: Vec::from_iter(run.case.map(|case| case.name.clone())),
+        verdict: run.verdict(),
+        summary: summary(suite, run),
+        reproduce: reproduce::check_command(suite, run),
+        for_staff: text::printable(&run.judgement.for_staff),
+        detail: None,
+    }
 }
 
-fn in_words(suite: &Suite, trial: &Trial, run: &Run, answers: &[String]) -> String {
-    let limits = suite.settings.limits;
+/// What went wrong, in a sentence or two.
+pub fn summary(suite: &Suite, judged: &JudgedRun) -> String {
+    let run = judged.run.as_ref().filter(|_| judged.verdict() != Verdict::Error);
+    let (Some(run), Ok(expected)) = (run, suite.expected(&judged.test)) else {
+        return "The grader itself failed on this input.".into();
+    };
     let doing = if run.end == End::StillWaiting { "waiting" } else { "computing" };
     match run.end {
-        _ if trial.is_cut_short => format!(
+        _ if judged.is_stopped_early => format!(
             "Stopped early while still {doing}, because {MOST_TIMEOUTS} other cases had already run out of time."
         ),
+        End::Exited(status) if judged.verdict() == Verdict::Crash => {
+            format!("It exited with status {status}, and this task requires 0.")
+        }
+        End::Exited(status) => mismatch_in_words(suite, judged, run, expected, status),
+        end => end_in_words(suite, end),
+    }
+}
+
+/// How a run ended, whatever it printed.
+pub fn end_in_words(suite: &Suite, end: End) -> String {
+    let limits = suite.settings.limits;
+    match end {
         End::StillComputing => format!(
             "Still computing after {} s of CPU time. Look for a loop that never ends on this input.",
             limits.cpu_seconds
@@ -93,13 +102,36 @@ fn in_words(suite: &Suite, trial: &Trial, run: &Run, answers: &[String]) -> Stri
             "It crashed with {}. Its output may be lost, as printf holds text back in a buffer.",
             signal_in_words(signal)
         ),
-        End::Exited(status) if trial.verdict() == Verdict::Crash => {
-            format!("It exited with status {status}, and this task requires 0.")
+        End::Exited(status) => format!("It exited with status {status}."),
+    }
+}
+
+fn mismatch_in_words(
+    suite: &Suite,
+    judged: &JudgedRun,
+    run: &Run,
+    expected: &Expected,
+    status: i32,
+) -> String {
+    let comparison = Comparison::new(suite, judged, run, expected);
+    match &judged.judgement.outlet {
+        Outlet::Status => format!(
+            "It exited with status {status}, and should exit with {}.",
+            expected.status.unwrap_or(0)
+        ),
+        Outlet::File(name) => match file_left(&judged.test, run, name) {
+            None => format!("It left no file `{}`.", one_line(name)),
+            Some([]) => format!("It left the file `{}` empty.", one_line(name)),
+            Some(_) => format!("In the file `{}`: {}", one_line(name), comparison.in_words()),
+        },
+        Outlet::Stdout if !judged.judgement.for_student.is_empty() => {
+            judged.judgement.for_student.clone()
         }
-        End::Exited(_) if trial.judgement.for_student.is_empty() => {
-            difference::in_words(difference::closest(answers, &run.stdout), &run.stdout)
+        // The reference's answer is then only one of many, and to differ from it is no fault.
+        Outlet::Stdout if suite.has_validator() && !run.stdout.trim_ascii().is_empty() => {
+            "The task's validator does not accept this output.".into()
         }
-        End::Exited(_) => trial.judgement.for_student.clone(),
+        Outlet::Stdout => comparison.in_words(),
     }
 }
 
@@ -116,24 +148,43 @@ fn signal_in_words(signal: i32) -> String {
     }
 }
 
-fn detail(suite: &Suite, trial: &Trial) -> Option<Detail> {
-    let (task, input, run) = (&*suite.task, &trial.question.input, trial.run.as_ref()?);
-    let expected = difference::closest(trial.question.answers(task).ok()?, &run.stdout);
-    let actual = text::printable(&run.stdout);
-    let line = difference::first_unlike_line(expected, &run.stdout);
-    // Among extra text there is no telling which board is meant as the answer.
-    let has_extra_text = find_lines(expected, &run.stdout).is_some_and(|extra| !extra.is_empty());
-    let is_compared = matches!(trial.verdict(), Verdict::Wrong | Verdict::Format);
-    Some(Detail {
-        input: excerpt(input, SHOWN_BYTES),
-        expected: excerpt(expected, SHOWN_BYTES),
+fn detail(suite: &Suite, judged: &JudgedRun) -> Option<Detail> {
+    let input = &judged.test.input;
+    let run = judged.run.as_ref()?;
+    // The failure's `for_staff` says how the reference failed.
+    let comparison = Comparison::new(suite, judged, run, suite.expected(&judged.test).ok()?);
+    let outlet = &judged.judgement.outlet;
+    let is_compared =
+        matches!(judged.verdict(), Verdict::Wrong | Verdict::Format) && *outlet != Outlet::Status;
+    let given = input.files.iter().take(MOST_FILES_SHOWN);
+    let mut detail = Detail {
+        command: reproduce::program_command(suite, &judged.test),
+        input: excerpt(&input.stdin, SHOWN_BYTES),
+        given: given
+            .map(|(name, bytes)| GivenFile {
+                name: one_line(name),
+                text: excerpt(bytes, SHOWN_BYTES / 3),
+            })
+            .collect(),
+        expected: excerpt(comparison.expected, SHOWN_BYTES),
         actual: excerpt(&run.stdout, SHOWN_BYTES),
         stderr: excerpt(&run.stderr, SHOWN_BYTES / 3),
-        diff: if is_compared { difference::diff(expected, &run.stdout) } else { Vec::new() },
-        explanation: excerpt(task.explain(input), SHOWN_BYTES),
-        expected_board: task.picture(expected, line),
-        actual_board: task
-            .picture(&actual.replace("\\r\n", "\n"), line)
-            .filter(|_| !has_extra_text),
-    })
+        diff: if is_compared { diff::diff(&comparison) } else { Vec::new() },
+        ..Detail::default()
+    };
+    if let Outlet::File(name) = outlet {
+        detail.compared_file = Some(one_line(name));
+        detail.actual = excerpt(&comparison.actual, SHOWN_BYTES);
+    }
+    if let Some(tutor) = &suite.definition.tutor {
+        let line = comparison.first_unlike_line();
+        detail.explanation = excerpt(tutor.explain(&input.text()), SHOWN_BYTES);
+        detail.expected_board = tutor.picture(&String::from_utf8_lossy(comparison.expected), line);
+        // Among extra text there is no telling which board is meant as the answer.
+        if comparison.extra_text().is_none() {
+            detail.actual_board =
+                tutor.picture(&text::printable(&run.stdout).replace("\\r\n", "\n"), line);
+        }
+    }
+    Some(detail)
 }

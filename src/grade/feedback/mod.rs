@@ -3,185 +3,160 @@
 //! All that a student is shown comes from public cases and generated inputs. Hidden cases only
 //! decide whether to look for a failing input at all.
 
+mod causes;
 mod crash;
+mod diff;
 mod difference;
+mod evidence;
 pub mod failure;
 mod format;
 mod no_input;
+mod refusals;
+mod reproduce;
 pub mod shrink;
+mod waiting;
 
+use super::{JudgedRun, Tester};
 use crate::c::Sources;
 use crate::exec::{End, Executor};
-use crate::grade::examiner::{Examiner, FIRST_PASS, MOST_TIMEOUTS, Trial};
-use crate::results::{Diagnosis, TaskResult, Verdict};
-use crate::suite::task;
-use crate::suite::task::Observation;
-use rayon::prelude::*;
-use std::borrow::Cow;
-
-/// How hard to look when only hidden cases fail.
-const USUAL_SEARCH: Search = Search { inputs: 300, seed: 1 };
+use crate::results::{Diagnosis, Failure, TaskResult, Verdict};
+use crate::suite::Suite;
+use crate::util::text;
+use evidence::Evidence;
+use std::collections::{BTreeSet, HashMap};
+use tracing::debug;
 
 const NO_HINT: &str =
     "Only hidden cases fail here. Try inputs at the limits of what the task allows.";
 
-/// The order in which failures are worth a student's attention.
-const MOST_USEFUL_FIRST: [Verdict; 6] = [
-    Verdict::Crash,
-    Verdict::Timeout,
-    Verdict::Memory,
-    Verdict::OutputLimit,
-    Verdict::Wrong,
-    Verdict::Format,
-];
-
+/// An order for random inputs.
 #[derive(Clone, Copy)]
 pub struct Search {
     pub inputs: usize,
     pub seed: u64,
 }
 
+/// How far to look.
+#[derive(Clone, Copy)]
+pub enum Depth {
+    /// Only at the one run that was asked for.
+    OneRun,
+    /// At other inputs too. With a search, even if every case passes.
+    Explore(Option<Search>),
+}
+
 /// The program whose failures are to be explained.
 pub struct Subject<'a> {
     pub executor: &'a dyn Executor,
-    pub examiner: &'a Examiner<'a>,
-    pub source: Option<&'a Sources>,
+    pub tester: &'a Tester<'a>,
+    /// Absent for a ready executable.
+    pub sources: Option<&'a Sources>,
+}
+
+/// What was found out about a program.
+#[derive(Default)]
+pub struct Feedback {
+    failures: Vec<Failure>,
+    smallest_failure: Option<Failure>,
+    diagnoses: Vec<Diagnosis>,
+    smaller_faults: Vec<Diagnosis>,
+    notes: Vec<String>,
+    flags: Vec<String>,
+    /// By the name of the group.
+    hints: HashMap<String, String>,
+    inputs_searched: Option<usize>,
 }
 
 impl<'a> Subject<'a> {
-    /// With `explores` the program is also put to inputs other than those of the trials.
-    pub fn explain(
-        &self,
-        result: &mut TaskResult,
-        trials: Vec<Trial<'a>>,
-        explores: bool,
-        search: Option<Search>,
-    ) {
-        let suite = self.examiner.suite;
-        result.failures = failure::grouped(suite, &trials);
-        let has_failures = trials.iter().any(Trial::is_failure);
-        let mut shown: Vec<Trial> =
-            trials.into_iter().filter(|t| !explores || !t.is_hidden()).collect();
-        result.notes.extend(exit_status_note(&shown));
-        let shown_groups: Vec<usize> =
-            shown.iter().filter(|t| t.is_failure()).filter_map(|t| Some(t.case?.group)).collect();
-
-        if explores && (has_failures || search.is_some()) {
-            let public_verdict = most_useful(&shown, None).map(Trial::verdict);
-            let is_quick = is_quick(&shown);
-            if is_quick && public_verdict != Some(Verdict::Format) {
-                shown.extend(self.probe());
-            }
-            if !shown.iter().any(Trial::is_failure) && (is_quick || search.is_some()) {
-                shown.extend(self.search(search.unwrap_or(USUAL_SEARCH), is_quick));
-            }
-            result.diagnoses = self.diagnose(&shown);
-            if let Some(start) = most_useful(&shown, public_verdict) {
-                let smaller =
-                    shrink::shrink(self.examiner, start, is_quick, &|input| suite.may_show(input));
-                let smallest = smaller.as_ref().unwrap_or(start);
-                result.smallest_failure = Some(failure::of(suite, smallest));
-                self.add_memory_fault(result, smallest);
-            }
-        } else if let Some(trial) = most_useful(&shown, None) {
-            self.add_memory_fault(result, trial);
-        }
-
-        // A generated input speaks for the hidden failures only if it is the one failure shown.
-        let is_covered = shown_groups.is_empty() && result.smallest_failure.is_some();
-        for (index, group) in suite.settings.groups.iter().enumerate() {
-            let failing =
-                result.groups.iter_mut().find(|g| g.name == group.name && g.passed < g.total);
-            if let Some(failing) =
-                failing.filter(|_| has_failures && !is_covered && !shown_groups.contains(&index))
-            {
-                let hint = if group.hint.is_empty() { NO_HINT } else { &group.hint };
-                failing.hint = Some(crate::util::text::printable(hint));
-            }
-        }
+    pub fn suite(&self) -> &'a Suite {
+        self.tester.suite
     }
 
-    fn probe(&self) -> Vec<Trial<'a>> {
-        let ask = |question| self.examiner.ask(Cow::Borrowed(question), Some(FIRST_PASS));
-        let mut trials: Vec<Trial> = self.examiner.suite.probes().par_iter().map(ask).collect();
-        let hung = trials.iter().filter(|t| t.is_cut_short).min_by_key(|t| t.question.size());
-        let needs_proof = !trials.iter().any(|trial| trial.is_failure() && !trial.is_cut_short);
-        let proved =
-            hung.filter(|_| needs_proof).map(|t| self.examiner.ask(t.question.clone(), None));
-        trials.retain(|trial| !trial.is_cut_short);
-        trials.extend(proved);
-        trials
-    }
-
-    /// The first of some random inputs on which the program fails.
-    fn search(&self, Search { inputs, seed }: Search, is_quick: bool) -> Option<Trial<'a>> {
-        let ask = |index: usize| {
-            let mut random = task::seeded(seed);
-            random.set_stream(index as u64);
-            let question = self.examiner.suite.generated(&mut random, &[])?;
-            Some(self.examiner.ask(Cow::Owned(question), None)).filter(Trial::is_failure)
+    pub fn explain(&self, runs: Vec<JudgedRun<'a>>, depth: Depth) -> Feedback {
+        let mut feedback =
+            Feedback { failures: failure::grouped(self.suite(), &runs), ..Feedback::default() };
+        let Depth::Explore(search) = depth else {
+            feedback.notes.extend(exit_status_note(&runs));
+            feedback.diagnoses = runs
+                .iter()
+                .filter(|run| run.is_failure())
+                .flat_map(|run| causes::in_one_run(self, run))
+                .collect();
+            return feedback;
         };
-        (0..if is_quick { inputs } else { inputs.min(50) })
-            .into_par_iter()
-            .by_uniform_blocks(16)
-            .find_map_first(ask)
+        let (hidden, public): (Vec<_>, Vec<_>) = runs.into_iter().partition(JudgedRun::is_hidden);
+        let failing_in_public = failing_groups(&public);
+        let failing_in_hidden = failing_groups(&hidden);
+        feedback.notes.extend(exit_status_note(&public));
+        if failing_in_public.is_empty() && failing_in_hidden.is_empty() && search.is_none() {
+            debug!("no case fails, so no cause is looked for");
+            return feedback;
+        }
+        let evidence = Evidence::gather(self.tester, public, search);
+        feedback.inputs_searched = evidence.inputs_searched.filter(|_| search.is_some());
+        self.add_causes(&mut feedback, &evidence);
+        feedback.flags.extend(refusals::flag_for_hidden(self, &hidden, &feedback.diagnoses));
+        // A generated input speaks for the hidden failures only if it is the one failure shown.
+        if !failing_in_public.is_empty() || feedback.smallest_failure.is_none() {
+            feedback.hints = hints(self.suite(), &failing_in_hidden - &failing_in_public);
+        }
+        feedback
     }
 
-    fn diagnose(&self, trials: &[Trial]) -> Vec<Diagnosis> {
-        if let Some(diagnosis) = no_input::diagnose(self, trials) {
-            return vec![diagnosis];
-        }
-        let evidence: Vec<Observation> = trials.iter().filter_map(observation).collect();
-        let mut diagnoses = Vec::new();
-        if evidence.iter().any(|seen| !seen.is_right) {
-            diagnoses = self.examiner.suite.task.diagnose(&evidence);
-        }
-        diagnoses.extend(format::diagnose(&*self.examiner.suite.task, trials));
-        diagnoses
-    }
-
-    /// A wrong answer with no known cause may come from a stray index that did not crash.
-    fn add_memory_fault(&self, result: &mut TaskResult, trial: &Trial) {
-        let is_mystery = trial.verdict() == Verdict::Wrong && result.diagnoses.is_empty();
-        if trial.verdict() == Verdict::Crash || is_mystery {
-            result.diagnoses.splice(0..0, crash::diagnose(self, &trial.question.input));
-        }
+    fn add_causes(&self, feedback: &mut Feedback, evidence: &Evidence<'a>) {
+        let Some(start) = evidence.most_useful_failure() else {
+            return debug!("no input that may be shown fails, so there is nothing to diagnose");
+        };
+        let is_welcome = |input: &_| self.suite().may_show(input);
+        let shrunk = shrink::shrink(self.tester, start, evidence.pace, &is_welcome);
+        let smallest = shrunk.as_ref().unwrap_or(start);
+        let causes = causes::find(self, evidence, smallest);
+        feedback.smallest_failure = Some(failure::in_full(self.suite(), smallest));
+        feedback.diagnoses = causes.main;
+        feedback.smaller_faults = causes.smaller;
     }
 }
 
-fn observation<'a>(trial: &'a Trial) -> Option<Observation<'a>> {
-    let is_right = match trial.verdict() {
-        Verdict::Pass | Verdict::Format => true,
-        Verdict::Wrong => false,
-        _ => return None,
-    };
-    Some(Observation {
-        input: &trial.question.input,
-        output: &trial.run.as_ref()?.stdout,
-        is_right,
-    })
+impl Feedback {
+    pub fn add_to(mut self, result: &mut TaskResult) {
+        result.failures = self.failures;
+        result.smallest_failure = self.smallest_failure;
+        result.diagnoses = self.diagnoses;
+        result.smaller_faults = self.smaller_faults;
+        result.inputs_searched = self.inputs_searched;
+        result.notes.extend(self.notes);
+        result.flags.extend(self.flags);
+        for group in &mut result.groups {
+            group.hint = self.hints.remove(&group.name);
+        }
+    }
 }
 
-/// Whether some hundreds of further runs would be cheap.
-fn is_quick(trials: &[Trial]) -> bool {
-    let finished: Vec<_> = trials.iter().filter_map(Trial::duration).collect();
-    let slow = finished.iter().filter(|&&time| time > FIRST_PASS).count();
-    finished.len() * 2 >= trials.len() && slow <= finished.len().min(MOST_TIMEOUTS) / 3
+fn failing_groups(runs: &[JudgedRun]) -> BTreeSet<usize> {
+    runs.iter()
+        .filter(|run| run.is_failure())
+        .filter_map(|run| run.case)
+        .map(|case| case.group)
+        .collect()
 }
 
-/// The shortest failure with this verdict, or else with the most useful one.
-fn most_useful<'t, 'a>(trials: &'t [Trial<'a>], verdict: Option<Verdict>) -> Option<&'t Trial<'a>> {
-    let failures =
-        trials.iter().filter(|t| t.is_failure() && verdict.is_none_or(|v| v == t.verdict()));
-    let rank = |trial: &Trial| MOST_USEFUL_FIRST.iter().position(|&v| v == trial.verdict());
-    failures.min_by_key(|trial| (rank(trial), trial.is_cut_short, trial.question.size()))
+fn hints(suite: &Suite, groups: BTreeSet<usize>) -> HashMap<String, String> {
+    let mut hints = HashMap::new();
+    for index in groups {
+        let group = &suite.settings.groups[index];
+        let hint = if group.hint.is_empty() { NO_HINT } else { &group.hint };
+        hints.insert(group.name.clone(), text::printable(hint));
+    }
+    hints
 }
 
-fn exit_status_note(trials: &[Trial]) -> Option<String> {
-    let passes = trials.iter().filter(|trial| trial.verdict() == Verdict::Pass);
-    passes.filter_map(|trial| trial.run.as_ref()).any(|run| run.end != End::Exited(0)).then(|| {
-        "Your program exits with a status other than 0. That costs nothing here, but make it \
-         `int main` and end with `return 0`."
-            .into()
-    })
+fn exit_status_note(runs: &[JudgedRun]) -> Option<String> {
+    let passes = runs
+        .iter()
+        .filter(|run| run.verdict() == Verdict::Pass && run.test.stated.status.is_none());
+    let has_other_status =
+        passes.filter_map(|pass| pass.run.as_ref()).any(|run| run.end != End::Exited(0));
+    let note = "Your program exits with a status other than 0. That costs nothing here, but make it \
+                `int main` and end with `return 0`.";
+    has_other_status.then(|| note.into())
 }

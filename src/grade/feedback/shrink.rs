@@ -1,51 +1,112 @@
 //! Cuts a failing input down for as long as the program fails on it in the same way.
 
-use crate::grade::examiner::{Examiner, FIRST_PASS, Trial};
+pub use super::evidence::Pace;
+use crate::grade::schedule::FIRST_PASS;
+use crate::grade::{Allowance, JudgedRun, Tester};
 use crate::results::Verdict;
-use crate::suite::Question;
+use crate::suite::settings::Match;
+use crate::suite::task::Shrinker;
+use crate::suite::{Input, Test};
 use std::borrow::Cow;
+use std::collections::HashSet;
+use tracing::debug;
 
-/// Counted in runs and not in time, so that the same input comes out on every machine.
+/// Budgets are not counted in time, so that the same input comes out on every machine.
 const MOST_RUNS: usize = 300;
 const MOST_SLOW_RUNS: usize = 12;
+const MOST_INVALID_CUTS: usize = 600;
+const MOST_BYTES_TRIED: usize = 256 << 20;
 
 /// `None` if no smaller input that is welcome fails too.
 pub fn shrink<'a>(
-    examiner: &Examiner<'a>,
-    start: &Trial,
-    is_quick: bool,
-    is_welcome: &dyn Fn(&str) -> bool,
-) -> Option<Trial<'a>> {
+    tester: &Tester<'a>,
+    start: &JudgedRun,
+    pace: Pace,
+    is_welcome: &dyn Fn(&Input) -> bool,
+) -> Option<JudgedRun<'a>> {
+    // Any other way of matching needs an answer that a person wrote for that input.
+    let is_compared_whole = tester.suite.compare(&start.test).matching == Match::Whole;
+    let Some(shrinker) = tester.suite.definition.shrinker.as_deref().filter(|_| is_compared_whole)
+    else {
+        debug!("the input is not shrunk; that takes a reference and an input validator");
+        return None;
+    };
     let hangs = start.verdict() == Verdict::Timeout;
-    let is_cheap = is_quick && !hangs && start.verdict() != Verdict::Memory;
-    let mut runs_left = if is_cheap { MOST_RUNS } else { MOST_SLOW_RUNS };
-    let allowance = (hangs || is_cheap).then_some(FIRST_PASS);
-    let mut best: Option<Trial> = None;
-    let mut resume_at = 0;
-    loop {
-        let current = &best.as_ref().map_or(&start.question, |best| &best.question).input;
-        let mut cuts: Vec<_> =
-            examiner.suite.task.smaller(current).into_iter().enumerate().collect();
-        // Cuts that have just failed are the least likely to work now, so they go last.
-        let resumed = (resume_at / 2).min(cuts.len());
-        cuts.rotate_left(resumed);
-        let mut tried = std::collections::HashSet::new();
-        let fresh =
-            cuts.into_iter().filter(|(_, cut)| is_welcome(cut) && tried.insert(cut.clone()));
-        let found = fresh.take(runs_left).find_map(|(index, cut)| {
-            runs_left -= 1;
-            let trial = examiner.ask(Cow::Owned(Question::new(cut)), allowance);
-            (trial.verdict() == start.verdict()).then_some((index, trial))
-        });
-        match found {
-            Some((index, trial)) => (resume_at, best) = (index, Some(trial)),
-            None => break,
-        }
+    let is_cheap = pace == Pace::Quick && !hangs && start.verdict() != Verdict::Memory;
+    let mut shrinking = Shrinking {
+        tester,
+        shrinker,
+        start,
+        is_welcome,
+        allowance: if hangs || is_cheap { Allowance::AtMost(FIRST_PASS) } else { Allowance::Full },
+        runs_left: if is_cheap { MOST_RUNS } else { MOST_SLOW_RUNS },
+        invalid_cuts_left: MOST_INVALID_CUTS,
+        bytes_left: MOST_BYTES_TRIED,
+        last_cut: 0,
+    };
+    let mut best = shrinking.smaller_than(&start.test)?;
+    while let Some(smaller) = shrinking.smaller_than(&best.test) {
+        best = smaller;
     }
-    match best {
-        Some(best) if hangs => {
-            Some(examiner.ask(best.question, None)).filter(|t| t.verdict() == Verdict::Timeout)
+    if hangs {
+        return Some(tester.run(best.test, Allowance::Full))
+            .filter(|run| run.verdict() == Verdict::Timeout);
+    }
+    Some(best)
+}
+
+struct Shrinking<'s, 'a> {
+    tester: &'s Tester<'a>,
+    shrinker: &'s dyn Shrinker,
+    start: &'s JudgedRun<'s>,
+    is_welcome: &'s dyn Fn(&Input) -> bool,
+    allowance: Allowance,
+    runs_left: usize,
+    invalid_cuts_left: usize,
+    bytes_left: usize,
+    /// The place in its list of the cut that worked last.
+    last_cut: usize,
+}
+
+impl<'a> Shrinking<'_, 'a> {
+    fn smaller_than(&mut self, current: &Test) -> Option<JudgedRun<'a>> {
+        let cuts = self.shrinker.cuts(&current.input.stdin);
+        // Cuts that have just failed are the least likely to work now, so they go last.
+        let first = (self.last_cut / 2).min(cuts.count);
+        let mut tried = HashSet::new();
+        for index in (first..cuts.count).chain(0..first) {
+            if self.runs_left == 0 || self.invalid_cuts_left == 0 || self.bytes_left == 0 {
+                break;
+            }
+            let test = current.with_stdin((cuts.make)(index));
+            self.bytes_left = self.bytes_left.saturating_sub(test.input.stdin.len());
+            if !tried.insert(blake3::hash(&test.input.stdin))
+                || !(self.is_welcome)(&test.input)
+                || !self.is_valid(&test)
+            {
+                continue;
+            }
+            self.runs_left -= 1;
+            let run = self.tester.run(Cow::Owned(test), self.allowance);
+            if run.verdict() == self.start.verdict()
+                && run.judgement.outlet == self.start.judgement.outlet
+            {
+                self.last_cut = index;
+                return Some(run);
+            }
         }
-        best => best,
+        None
+    }
+
+    fn is_valid(&mut self, test: &Test) -> bool {
+        match self.tester.suite.definition.task.objection(&test.input) {
+            Ok(None) => return true,
+            Ok(Some(_)) => self.invalid_cuts_left -= 1,
+            Err(error) => {
+                debug!("shrinking stops, since the input validator fails: {error:#}");
+                self.invalid_cuts_left = 0;
+            }
+        }
+        false
     }
 }

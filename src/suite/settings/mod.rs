@@ -1,13 +1,28 @@
-//! `task.toml`: every setting, its default and its range.
+//! `task.toml` and `lab.toml`: every setting and its default.
+
+mod compare;
+mod files;
+mod games;
+mod values;
+
+pub use compare::{CaseSettings, Compare, Difference, Ignore, Match};
+pub use files::{SettingsFile, SettingsFiles};
+pub use games::{PairCount, Replay, Score, TieBreak};
+pub use values::{are_arguments, is_plain_name};
 
 use crate::exec::compile::USUAL_FLAGS;
 use crate::exec::sandbox;
 use crate::util::time::Time;
-use crate::util::toml_file::number_in;
 use jiff::tz::TimeZone;
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use std::time::Duration;
+use values::*;
+
+pub const MOST_GROUPS: usize = 1000;
+
+/// How the students' flags start that give a program something, and so hold for staff's too.
+const ENABLING_FLAGS: [&str; 9] =
+    ["-D", "-U", "-I", "-L", "-l", "-O", "-pthread", "-std=c2", "-std=gnu2"];
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,7 +30,9 @@ pub struct Settings {
     /// Required in the file, and checked before the rest is read.
     #[serde(rename = "format")]
     pub _format: u32,
-    pub rules: Rules,
+    /// Required, but of either file.
+    #[serde(default, deserialize_with = "some_keyword")]
+    pub rules: Option<Rules>,
     pub model: Option<String>,
     #[serde(default)]
     pub submission: Submission,
@@ -24,13 +41,49 @@ pub struct Settings {
     #[serde(default)]
     pub compile: Compile,
     #[serde(default)]
+    pub compare: Compare,
+    #[serde(default)]
     pub marking: Marking,
     pub deadline: Option<Deadline>,
     pub replay: Option<Replay>,
     pub score: Option<Score>,
     pub custom: Option<Custom>,
-    #[serde(rename = "group")]
+    #[serde(default, rename = "group")]
     pub groups: Vec<Group>,
+}
+
+impl Settings {
+    pub fn rules(&self) -> Rules {
+        self.rules.unwrap_or_default()
+    }
+
+    /// Empty for a built-in task.
+    pub fn custom(&self) -> Custom {
+        self.custom.clone().filter(|_| self.rules() == Rules::Custom).unwrap_or_default()
+    }
+
+    /// False where answers cannot be worked out, and must be stored beside the cases.
+    pub fn has_reference(&self) -> bool {
+        self.rules() != Rules::Custom || self.custom().reference.is_some()
+    }
+
+    /// For staff's own programs, which need not meet the students' standard or warnings.
+    pub fn staff_flags(&self) -> Vec<String> {
+        if let Some(flags) = self.custom().flags {
+            return flags;
+        }
+        let mut flags = Vec::from(USUAL_FLAGS.map(String::from));
+        let mut students = self.compile.flags.iter().cloned();
+        while let Some(flag) = students.next() {
+            if ENABLING_FLAGS.iter().any(|start| flag.starts_with(start)) && !flags.contains(&flag)
+            {
+                let is_split = flag.len() == 2 && flag != "-O";
+                flags.push(flag);
+                flags.extend(students.by_ref().take(usize::from(is_split)));
+            }
+        }
+        flags
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
@@ -48,6 +101,13 @@ pub struct Submission {
     #[serde(deserialize_with = "c_file_name")]
     pub file: String,
     pub accept_wrong_name: bool,
+}
+
+impl Submission {
+    /// The name that the program runs under.
+    pub fn executable(&self) -> &str {
+        self.file.trim_end_matches(".c")
+    }
 }
 
 impl Default for Submission {
@@ -98,11 +158,13 @@ impl Limits {
 #[serde(deny_unknown_fields, default)]
 pub struct Compile {
     pub flags: Vec<String>,
+    /// The course's compiler, as a kit records it for `check` to compare with.
+    pub compiler: Option<String>,
 }
 
 impl Default for Compile {
     fn default() -> Self {
-        Compile { flags: USUAL_FLAGS.map(String::from).into() }
+        Compile { flags: USUAL_FLAGS.map(String::from).into(), compiler: None }
     }
 }
 
@@ -111,12 +173,15 @@ impl Default for Compile {
 pub struct Marking {
     #[serde(deserialize_with = "share")]
     pub format_credit: f64,
+    /// Absent, it is every kind that the cases do not show to be the point of the task.
+    #[serde(deserialize_with = "some_keywords")]
+    pub format_differences: Option<Vec<Difference>>,
     pub require_exit_zero: bool,
 }
 
 impl Default for Marking {
     fn default() -> Self {
-        Marking { format_credit: 0.8, require_exit_zero: false }
+        Marking { format_credit: 0.8, format_differences: None, require_exit_zero: false }
     }
 }
 
@@ -131,58 +196,6 @@ pub struct Deadline {
     pub penalty_per_day: Option<f64>,
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub struct Replay {
-    /// Absent, the reference's own spelling is the only one.
-    #[serde(deserialize_with = "spellings")]
-    pub draw_spellings: Option<Vec<String>>,
-}
-
-/// An absent setting keeps the reference's default.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Score {
-    pub centre: Option<Points>,
-    pub side: Option<Points>,
-    pub pair: Option<Points>,
-    pub triple: Option<Points>,
-    pub pwp: Option<Points>,
-    pub four: Option<Points>,
-    pub pair_count: Option<PairCount>,
-    pub tie_break: Option<TieBreak>,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(try_from = "i64")]
-pub struct Points(pub i64);
-
-impl TryFrom<i64> for Points {
-    type Error = String;
-
-    /// Small enough that any board's score fits a student's `int`.
-    fn try_from(points: i64) -> Result<Points, String> {
-        match points {
-            0..=1_000_000 => Ok(Points(points)),
-            _ => Err(format!("{points} is out of range; write 0 to 1000000")),
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum PairCount {
-    EachEnd,
-    Once,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum TieBreak {
-    Lowest,
-    Highest,
-}
-
 /// Paths are relative to the task's folder.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -191,8 +204,32 @@ pub struct Custom {
     #[serde(default, deserialize_with = "some_file_name")]
     pub input_file: Option<String>,
     pub validator: Option<String>,
+    pub input_validator: Option<String>,
     pub generator: Option<String>,
     pub handout: Option<String>,
+    /// For these programs and the model.
+    pub flags: Option<Vec<String>>,
+}
+
+/// One of the programs that define a task.
+pub struct StaffProgram {
+    /// The key that names it under `[custom]`.
+    pub setting: &'static str,
+    pub file: String,
+}
+
+impl Custom {
+    pub fn programs(&self) -> Vec<StaffProgram> {
+        let all = [
+            ("reference", &self.reference),
+            ("validator", &self.validator),
+            ("generator", &self.generator),
+            ("input_validator", &self.input_validator),
+        ];
+        all.into_iter()
+            .filter_map(|(setting, file)| Some(StaffProgram { setting, file: file.clone()? }))
+            .collect()
+    }
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -204,66 +241,6 @@ pub struct Group {
     pub marks: f64,
     #[serde(default)]
     pub hint: String,
-}
-
-/// Whether this can name a file in one folder, and cannot be taken for a flag.
-pub fn is_plain_name(name: &str) -> bool {
-    let is_allowed = |c: char| c.is_alphanumeric() || "-_. ".contains(c);
-    name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed) && name.len() <= 200
-}
-
-fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    from: D,
-    is_valid: impl Fn(&T) -> bool,
-    advice: &str,
-) -> Result<T, D::Error> {
-    Some(T::deserialize(from)?).filter(is_valid).ok_or_else(|| D::Error::custom(advice))
-}
-
-fn file_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    let advice = "write a name of letters, digits, `-`, `_` and `.`, with no folder";
-    checked(from, |name: &String| is_plain_name(name), advice)
-}
-
-fn some_file_name<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
-    file_name(from).map(Some)
-}
-
-fn c_file_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    let advice = "write the name of a C file with no folder, such as \"connect.c\"";
-    checked(from, |name: &String| is_plain_name(name) && name.ends_with(".c"), advice)
-}
-
-fn spellings<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
-    let is_line = |text: &String| !text.trim().is_empty() && !text.contains(char::is_control);
-    let advice = "write at least one spelling, each of one line, such as [\"Draw result\"]";
-    checked(from, |all: &Vec<String>| !all.is_empty() && all.iter().all(is_line), advice).map(Some)
-}
-
-fn time_zone<'de, D: Deserializer<'de>>(from: D) -> Result<TimeZone, D::Error> {
-    let name = String::deserialize(from)?;
-    let cause = format!("`{name}` is not a time zone; write one such as \"Asia/Singapore\"");
-    TimeZone::get(&name).map_err(|_| D::Error::custom(cause))
-}
-
-fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
-    number_in(from, 0.05..=600.0)
-}
-
-fn size<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
-    number_in(from, 16.0..=16384.0)
-}
-
-fn marks<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
-    number_in(from, 0.0..=100_000.0)
-}
-
-fn share<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
-    number_in(from, 0.0..=1.0)
-}
-
-fn some_share<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
-    share(from).map(Some)
 }
 
 #[cfg(test)]
@@ -278,7 +255,7 @@ mod tests {
 
         #[test]
         fn damaged_settings_are_read_or_refused_at_a_line(damage: Vec<(prop::sample::Index, u8)>) {
-            let mut bytes = include_str!("../../cases/score/task.toml").replace("\n# due", "\n[deadline]\ndue").replace("# time_", "time_").into_bytes();
+            let mut bytes = include_str!("../../../cases/score/task.toml").replace("\n# due", "\n[deadline]\ndue").replace("# time_", "time_").into_bytes();
             for (index, byte) in damage.into_iter().take(6) {
                 *index.get_mut(&mut bytes) = byte;
             }

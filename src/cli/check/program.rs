@@ -1,0 +1,177 @@
+//! Checks one program once: reads it, grades it, and prints the result.
+
+use crate::c::Sources;
+use crate::cli::{Exit, output};
+use crate::exec::machine::Machine;
+use crate::grade::feedback::Search;
+use crate::grade::{self, Scope, Work};
+use crate::report::style::{FAINT, paint};
+use crate::report::terminal::{self, Extent};
+use crate::report::text::section;
+use crate::results::{Status, TaskResult};
+use crate::suite::{Suite, Test};
+use crate::util::problem::refuse;
+use crate::util::{files, text};
+use anyhow::Result;
+use std::path::Path;
+
+/// The program to check, and how.
+pub struct Program<'a> {
+    pub machine: &'a Machine,
+    pub suite: &'a Suite,
+    /// Absent, it is the file that the task asks for.
+    pub named: Option<&'a Path>,
+    pub scope: Scope<'a>,
+    pub search: Option<Search>,
+    pub prints_json: bool,
+}
+
+impl Program<'_> {
+    pub fn check(&self) -> Result<Exit> {
+        let work = self.read()?;
+        if let Scope::Input(test) = self.scope
+            && !self.suite.can_answer(test)
+        {
+            self.show_output(&work, test)?;
+            refuse!(
+                "this suite has answers for its own cases only, so that was not judged; compare it with your report, or use --case alone"
+            );
+        }
+        let result = self.grade(&work)?;
+        self.print(&work, &result)?;
+        Ok(if result.status == Status::Error {
+            Exit::HarnessFailed
+        } else {
+            Exit::failed_if(!result.is_flawless())
+        })
+    }
+
+    fn path(&self) -> &Path {
+        self.named.unwrap_or(Path::new(&self.suite.settings.submission.file))
+    }
+
+    pub fn read(&self) -> Result<Work> {
+        let wanted = &self.suite.settings.submission.file;
+        let path = self.path();
+        let shown = path.display().to_string();
+        if self.named.is_none() && !path.exists() {
+            refuse!(
+                "there is no {wanted} in this folder; go to the folder that holds it, or name your file: c4grade check FILE"
+            );
+        }
+        if !path.is_file() && self.suite.origin.tasks().contains(&shown) {
+            refuse!("{shown}: that is a task, not a file; write `c4grade check --task {shown}`");
+        }
+        if self.suite.definition.input_file.as_ref().is_some_and(|input| path.ends_with(input)) {
+            refuse!("{shown}: that is an input, not a program; name it after --input");
+        }
+        let bytes = files::read(path)?;
+        let is_executable =
+            files::is_executable(&bytes) && path.extension().is_none_or(|ending| ending != "c");
+        let source = (!is_executable).then(|| Sources::on_disk(wanted, path, &bytes));
+        Ok(Work { file: shown, bytes, source })
+    }
+
+    fn grade(&self, work: &Work) -> Result<TaskResult> {
+        if work.source.is_none() {
+            return Ok(without_compile_flag(grade::assess(
+                self.machine,
+                self.suite,
+                work,
+                self.scope,
+                self.search,
+            )));
+        }
+        self.machine.compiler()?;
+        let settings = &self.suite.settings;
+        let mut result = grade::assess(self.machine, self.suite, work, self.scope, self.search);
+        if result.status == Status::CompileError {
+            self.machine.prove_compiler(&settings.compile.flags)?;
+        }
+        let wanted = &settings.submission.file;
+        if !self.path().ends_with(wanted) && !settings.submission.accept_wrong_name {
+            result
+                .notes
+                .push(format!("Hand it in as {wanted}: a file with any other name is not marked."));
+        }
+        let own = &self.machine.compiler()?.version;
+        if let Some(theirs) = settings.compile.compiler.as_ref().filter(|&theirs| theirs != own) {
+            result.notes.push(format!(
+                "Staff compile with {}. This was {own}, which may accept more, or less.",
+                text::one_line(theirs)
+            ));
+        }
+        Ok(without_compile_flag(result))
+    }
+
+    /// For an input whose answer only staff can work out.
+    fn show_output(&self, work: &Work, test: &Test) -> Result<()> {
+        let built = grade::build(self.machine, self.suite, work)?;
+        let Some(runner) = &built.runner else {
+            refuse!("{}: it does not compile:\n{}", work.file, built.account())
+        };
+        let run = runner.run(&self.suite.job(test), self.suite.settings.limits.for_sandbox())?;
+        let printed = if run.stdout.is_empty() {
+            "(nothing)".into()
+        } else {
+            text::excerpt(&run.stdout, 4000)
+        };
+        let ending = grade::feedback::failure::end_in_words(self.suite, run.end);
+        output::remark(format!("{}{ending}", section("Your output", &printed, usize::MAX)));
+        Ok(())
+    }
+
+    fn print(&self, work: &Work, result: &TaskResult) -> Result<()> {
+        let heading = format!(
+            "Checking {} as `{}`, with {}",
+            text::one_line(&work.file),
+            self.suite.name,
+            self.suite.origin
+        );
+        if self.prints_json {
+            output::remark(heading);
+            return output::bytes(
+                format!("{}\n", serde_json::to_string_pretty(result)?).as_bytes(),
+            );
+        }
+        let extent = match self.scope {
+            Scope::Public => Extent::PublicCases,
+            Scope::All => Extent::AllCases,
+            Scope::Case(_) => Extent::OneCase,
+            Scope::Input(_) => Extent::OneInput,
+        };
+        output::say(format!("{}\n{}", paint(FAINT, heading), terminal::check(result, extent)));
+        if let Some(closing) = self.closing(result).filter(|_| result.is_flawless()) {
+            output::say(closing);
+        }
+        Ok(())
+    }
+
+    /// What a pass is worth.
+    fn closing(&self, result: &TaskResult) -> Option<String> {
+        if let Some(search) = self.search {
+            let tried = result.inputs_searched.unwrap_or(0);
+            let shortfall = if tried < search.inputs {
+                format!(" of the {} asked for; a slow program gets fewer", search.inputs)
+            } else {
+                String::new()
+            };
+            return Some(format!(
+                "No random input failed (seed {}). Tried {tried}{shortfall}.",
+                search.seed
+            ));
+        }
+        let can_search =
+            self.suite.definition.generator.is_some() && self.suite.settings.has_reference();
+        let advice = "Grading uses more cases than these. --search tries random inputs too.";
+        (matches!(self.scope, Scope::Public) && can_search).then(|| paint(FAINT, advice))
+    }
+}
+
+/// The compiler's messages say it in full.
+fn without_compile_flag(mut result: TaskResult) -> TaskResult {
+    if result.status == Status::CompileError {
+        result.flags.clear();
+    }
+    result
+}

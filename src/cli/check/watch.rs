@@ -1,0 +1,36 @@
+//! `check --watch`.
+
+use super::program::Program;
+use crate::cli::{Exit, complain, output};
+use crate::report::style::{FAINT, paint};
+use crate::util::hash;
+use anyhow::Result;
+use std::io::IsTerminal;
+use std::thread::sleep;
+use std::time::Duration;
+
+const INTERVAL: Duration = Duration::from_millis(150);
+
+/// Ends only with a signal, or when nothing can be printed.
+pub fn forever(program: &Program) -> Result<Exit> {
+    loop {
+        let checked = contents(program);
+        if std::io::stdout().is_terminal() && !program.prints_json {
+            output::bytes(b"\x1b[2J\x1b[H")?;
+        }
+        program.check().unwrap_or_else(|error| complain(&error));
+        output::remark(paint(FAINT, "Watching for changes; Ctrl-C stops."));
+        while contents(program) == checked {
+            sleep(INTERVAL);
+        }
+        // A save may take more than one write.
+        sleep(INTERVAL / 3);
+    }
+}
+
+/// Some editors save by replacing a file, so its contents are watched and not its inode.
+fn contents(program: &Program) -> blake3::Hash {
+    hash::of(
+        &program.read().map(|work| (work.source, work.bytes)).map_err(|error| error.to_string()),
+    )
+}

@@ -1,0 +1,107 @@
+//! Asks each source of diagnoses in turn, and puts first what explains the most marks.
+
+use super::evidence::Evidence;
+use super::{Subject, crash, format, no_input, refusals, waiting};
+use crate::grade::JudgedRun;
+use crate::results::{Diagnosis, Verdict};
+use crate::suite::task::Observation;
+use tracing::debug;
+
+/// The diagnoses of one program.
+#[derive(Default)]
+pub struct Causes {
+    pub main: Vec<Diagnosis>,
+    /// Faults of format, where something else that has no known cause costs more.
+    pub smaller: Vec<Diagnosis>,
+}
+
+/// The diagnoses that account for one verdict.
+struct Account {
+    verdict: Verdict,
+    diagnoses: Vec<Diagnosis>,
+}
+
+/// `smallest` is the failure that the report shows first.
+pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Causes {
+    if let Some(diagnosis) = no_input::diagnose(subject, &evidence.runs) {
+        let mut main = vec![diagnosis];
+        if smallest.verdict() == Verdict::Crash {
+            main.extend(crash::diagnose(subject, smallest));
+        }
+        return Causes { main, ..Causes::default() };
+    }
+    let mut accounts = Vec::new();
+    for verdict in
+        [Verdict::Crash, Verdict::Timeout, Verdict::Memory, Verdict::OutputLimit, Verdict::Wrong]
+    {
+        let example = if smallest.verdict() == verdict {
+            Some(smallest)
+        } else {
+            evidence.shortest_with(verdict)
+        };
+        let Some(example) = example else { continue };
+        let mut diagnoses =
+            if verdict == Verdict::Wrong { known_mistakes(subject, evidence) } else { Vec::new() };
+        if diagnoses.is_empty() {
+            diagnoses = in_one_run(subject, example);
+        }
+        debug!("{} diagnoses account for the verdict `{verdict}`", diagnoses.len());
+        accounts.push(Account { verdict, diagnoses });
+    }
+    let is_explained = accounts
+        .iter()
+        .any(|account| account.verdict == smallest.verdict() && !account.diagnoses.is_empty());
+    let mut causes = Causes::default();
+    let format = format::diagnose(subject.suite(), &evidence.runs);
+    if is_explained || smallest.verdict() == Verdict::Format {
+        accounts.push(Account { verdict: Verdict::Format, diagnoses: format });
+    } else {
+        causes.smaller = format;
+    }
+    accounts.sort_by(|a, b| evidence.cost(b.verdict).total_cmp(&evidence.cost(a.verdict)));
+    for diagnosis in accounts.into_iter().flat_map(|account| account.diagnoses) {
+        if !causes.main.iter().any(|said| said.mistake == diagnosis.mistake) {
+            causes.main.push(diagnosis);
+        }
+    }
+    causes
+}
+
+/// What can be found out by running one failing input again in other ways.
+pub fn in_one_run(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
+    let mut diagnoses = Vec::from_iter(refusals::diagnose(subject, failure));
+    diagnoses.extend(match failure.verdict() {
+        // A wrong answer may come from a stray index that did not crash.
+        Verdict::Crash | Verdict::Wrong => crash::diagnose(subject, failure),
+        Verdict::Timeout | Verdict::OutputLimit => waiting::diagnose(subject, failure),
+        _ => None,
+    });
+    diagnoses
+}
+
+fn known_mistakes(subject: &Subject, evidence: &Evidence) -> Vec<Diagnosis> {
+    let Some(tutor) = &subject.suite().definition.tutor else {
+        debug!("this task has no list of known mistakes");
+        return Vec::new();
+    };
+    let observations: Vec<Observation> = evidence.runs.iter().filter_map(observation).collect();
+    let diagnoses = tutor.diagnose(&observations);
+    if diagnoses.is_empty() {
+        debug!(
+            "no known mistake, nor any pair of them, accounts for all {} outputs",
+            observations.len()
+        );
+    }
+    diagnoses
+}
+
+fn observation<'r>(run: &'r JudgedRun) -> Option<Observation<'r>> {
+    let is_right = match run.verdict() {
+        Verdict::Pass | Verdict::Format => true,
+        Verdict::Wrong if run.test.is_plain() => false,
+        _ => return None,
+    };
+    // A task that has a tutor takes only text.
+    let input = str::from_utf8(&run.test.input.stdin).ok()?;
+    Some(Observation { input, output: &run.run.as_ref()?.stdout, is_right })
+}

@@ -1,0 +1,168 @@
+//! Compares an output with the expected one: for a pass, for format alone, and amid extra text.
+
+mod extra_text;
+mod format;
+mod numbers;
+
+pub use extra_text::{find_lines, without_prompts};
+pub use format::{differences_that_are_format, squeeze};
+
+use super::settings::{Compare, Difference, Ignore, Match};
+use crate::results::Verdict;
+use regex_lite::Regex;
+use std::borrow::Cow;
+
+/// `format` gives the kinds of difference that are format, and is called only if that matters.
+pub fn verdict<'a>(
+    compare: &Compare,
+    answers: &[&[u8]],
+    output: &[u8],
+    format: impl FnOnce() -> &'a [Difference],
+) -> Verdict {
+    if answers.iter().any(|answer| passes(compare, answer, output)) {
+        return Verdict::Pass;
+    }
+    let mut near = answers
+        .iter()
+        .filter(|answer| passes_but_for(&Difference::ALL, compare, answer, output))
+        .peekable();
+    if near.peek().is_none() {
+        return Verdict::Wrong;
+    }
+    let format = format();
+    if near.any(|answer| passes_but_for(format, compare, answer, output)) {
+        Verdict::Format
+    } else {
+        Verdict::Wrong
+    }
+}
+
+pub fn passes(compare: &Compare, answer: &[u8], output: &[u8]) -> bool {
+    passes_but_for(&[], compare, answer, output)
+}
+
+/// Whether the output would pass if these differences did not count.
+pub fn passes_but_for(
+    differences: &[Difference],
+    compare: &Compare,
+    answer: &[u8],
+    output: &[u8],
+) -> bool {
+    if compare.matching == Match::Pattern {
+        return matches_pattern(compare, answer, output);
+    }
+    let output = without_prompts(compare, answer, output);
+    let answer = format::without(differences, without_ignored(compare, answer));
+    let output = format::without(differences, without_ignored(compare, &output));
+    match compare.matching {
+        Match::Contains => contains(&output, &answer),
+        _ if compare.has_tolerance() => numbers::agree(compare, &answer, &output),
+        _ => answer == output,
+    }
+}
+
+/// The `Err` says why an expected output is no regular expression.
+pub fn pattern(answer: &[u8]) -> Result<Regex, String> {
+    let text = String::from_utf8_lossy(answer);
+    // The newline that an editor leaves at the end is no part of the pattern.
+    Regex::new(text.trim_end_matches(['\r', '\n']))
+        .map_err(|error| format!("it is not a valid pattern: {error}; correct it"))
+}
+
+fn matches_pattern(compare: &Compare, answer: &[u8], output: &[u8]) -> bool {
+    let flags: &[u8] = if compare.ignores(Ignore::LetterCase) { b"(?i)" } else { b"" };
+    let output = without_ignored(compare, output);
+    pattern(&[flags, answer].concat())
+        .is_ok_and(|pattern| pattern.is_match(&String::from_utf8_lossy(&output)))
+}
+
+fn without_ignored<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
+    let mut text = Cow::Borrowed(text);
+    if compare.ignores(Ignore::WhiteSpace) {
+        text = words(&text).collect::<Vec<_>>().join(&b' ').into();
+    }
+    if compare.ignores(Ignore::Ends) {
+        text = format::with_plain_line_ends(text.trim_ascii()).into();
+    }
+    if compare.ignores(Ignore::LetterCase) {
+        text = format::in_lower_case(&text).into();
+    }
+    text
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
+/// Each with its newline.
+pub fn lines(text: &[u8]) -> Vec<&[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n').collect()
+}
+
+fn contains(text: &[u8], part: &[u8]) -> bool {
+    // One character for each byte, since only strings have a search that takes linear time.
+    let widened =
+        [text, part].map(|bytes| bytes.iter().copied().map(char::from).collect::<String>());
+    widened[0].contains(&widened[1])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn judged(settings: &str, answer: &str, output: &str) -> Verdict {
+        let compare: Compare = toml::from_str(settings).unwrap();
+        verdict(&compare, &[answer.as_bytes()], output.as_bytes(), || &Difference::ALL)
+    }
+
+    #[test]
+    fn a_space_inside_a_number_is_not_a_matter_of_format() {
+        assert_eq!(judged("", "scores 37\n", "scores 3 7\n"), Verdict::Wrong);
+    }
+
+    #[test]
+    fn a_tolerance_is_absolute_or_relative_and_leaves_the_text_exact() {
+        for (answer, output, expected) in [
+            ("x = 0.1\n", "x = 0.1001\n", Verdict::Pass),
+            ("x = 0.1\n", "x = 0.1002\n", Verdict::Wrong),
+            ("1000000\n", "1.00005e6\n", Verdict::Pass),
+            ("0.00 2\n", "-0.00 2.0\n", Verdict::Pass),
+            ("x = 1.5\n", "y = 1.5\n", Verdict::Wrong),
+            ("x = 1.5\n", "x =  1.50001", Verdict::Format),
+            ("1.5\n", "-1.5\n", Verdict::Wrong),
+            ("1.5\n", "nan\n", Verdict::Wrong),
+            ("1e999\n", "5\n", Verdict::Wrong),
+            ("1 2\n", "1 2 3\n", Verdict::Wrong),
+            ("is 5.\n", "is 5\n", Verdict::Wrong),
+        ] {
+            assert_eq!(judged("tolerance = 1e-4", answer, output), expected, "{output}");
+        }
+        assert_eq!(judged("absolute_tolerance = 0.5", "100\n", "101\n"), Verdict::Wrong);
+        assert_eq!(judged("relative_tolerance = 0.5", "0\n", "0.1\n"), Verdict::Wrong);
+    }
+
+    #[test]
+    fn what_is_ignored_passes_and_nothing_else_does() {
+        for (ignored, answer, passing, failing) in [
+            ("letter-case", "Yes É\n", "yES é\n", "Yes É"),
+            ("white-space", "a b\nc\n", " a\tb c", "ab c\n"),
+            ("ends", "a\nb\n", "\na\r\nb  ", "a \nb\n"),
+            ("prompts", "Sum: 5\n", "First? Second:\nLast: Sum: 5\nAgain? ", "Total: 5\n"),
+            ("prompts", "5\n", "Enter 2 numbers: 5\n", "4\n5\n"),
+            ("prompts", "5\n", "n> 5\n", "4:5\n"),
+        ] {
+            let settings = format!("ignore = [\"{ignored}\"]");
+            assert_eq!(judged(&settings, answer, passing), Verdict::Pass, "{passing}");
+            assert_ne!(judged(&settings, answer, failing), Verdict::Pass, "{failing}");
+        }
+    }
+
+    #[test]
+    fn text_and_patterns_are_found_anywhere() {
+        assert_eq!(judged("match = 'contains'", "is 5", "The sum is 5.\n"), Verdict::Pass);
+        assert_eq!(judged("match = 'contains'", "is 5", "The sum is 6.\n"), Verdict::Wrong);
+        assert_eq!(judged("match = 'pattern'", "is \\d+\\.\n", "It is 55.\n"), Verdict::Pass);
+        assert_eq!(judged("match = 'pattern'", "^is \\d+\n", "It is 55.\n"), Verdict::Wrong);
+    }
+}

@@ -1,0 +1,94 @@
+//! A task's settings come from its `task.toml`, over the defaults in any `lab.toml`.
+
+use super::Settings;
+use crate::util::problem::at_line;
+use crate::util::toml_file::{self, line_of};
+use std::fmt::Display;
+use std::path::PathBuf;
+use toml::{Table, Value};
+
+#[derive(Debug, Clone)]
+pub struct SettingsFile {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct SettingsFiles {
+    pub task_name: String,
+    pub task: SettingsFile,
+    pub lab: Option<SettingsFile>,
+}
+
+impl SettingsFiles {
+    /// The settings, or every fault at its own file and line.
+    pub fn parse(&self) -> Result<Settings, Vec<String>> {
+        let mut faults = Vec::new();
+        for file in self.lab.iter().chain([&self.task]) {
+            faults.extend(
+                toml_file::parse::<Settings>(&file.path, &file.text).err().unwrap_or_default(),
+            );
+        }
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        if self.lab.is_some() && table_of(&self.task).contains_key("deadline") {
+            let cause = "a lab has one deadline; move [deadline] to lab.toml";
+            return Err(vec![self.fault_near("deadline", cause)]);
+        }
+        let merged = self.merged();
+        if let Some(key) = ["rules", "group"].into_iter().find(|&key| !merged.contains_key(key)) {
+            return Err(vec![at_line(
+                &self.task.path,
+                1,
+                format!("missing setting `{key}`; add it"),
+            )]);
+        }
+        merged.try_into().map_err(|error| vec![at_line(&self.task.path, 1, error.message())])
+    }
+
+    /// Every setting that either file states. A task's list replaces the lab's whole.
+    pub fn merged(&self) -> Table {
+        let mut merged = Table::new();
+        if let Some(lab) = &self.lab {
+            let file = Table::from_iter([("file".into(), format!("{}.c", self.task_name).into())]);
+            merged.insert("submission".into(), file.into());
+            overlay(&mut merged, table_of(lab));
+        }
+        overlay(&mut merged, table_of(&self.task));
+        merged
+    }
+
+    /// The defaults under the stated `rules`, for when the rest cannot be read.
+    pub fn rules_alone(&self) -> Settings {
+        let lines = [&self.task].into_iter().chain(&self.lab).flat_map(|file| file.text.lines());
+        let mut stated = lines.filter(|line| line.trim_start().starts_with("rules"));
+        stated
+            .find_map(|line| toml::from_str(&format!("format = 1\n{line}")).ok())
+            .unwrap_or_default()
+    }
+
+    /// A fault at the first line that holds this text, in whichever file has it.
+    pub fn fault_near(&self, text: &str, cause: impl Display) -> String {
+        let lab = self
+            .lab
+            .as_ref()
+            .filter(|lab| lab.text.contains(text) && !self.task.text.contains(text));
+        let file = lab.unwrap_or(&self.task);
+        at_line(&file.path, line_of(&file.text, text), cause)
+    }
+}
+
+/// Empty for a file with faults, which [`SettingsFiles::parse`] reports.
+fn table_of(file: &SettingsFile) -> Table {
+    file.text.parse().unwrap_or_default()
+}
+
+fn overlay(under: &mut Table, over: Table) {
+    for (key, value) in over {
+        match (under.get_mut(&key), value) {
+            (Some(Value::Table(under)), Value::Table(over)) => overlay(under, over),
+            (_, value) => drop(under.insert(key, value)),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The range of each kind of value, checked as it is read so that a fault has its line.
+
+use crate::util::toml_file::{keyword, keywords, number_in};
+use jiff::tz::TimeZone;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+
+/// Whether this can name a file in one folder, and cannot be taken for a flag.
+pub fn is_plain_name(name: &str) -> bool {
+    let is_allowed = |c: char| c.is_alphanumeric() || "-_. ".contains(c);
+    name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed) && name.len() <= 200
+}
+
+fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+    is_valid: impl Fn(&T) -> bool,
+    advice: &str,
+) -> Result<T, D::Error> {
+    Some(T::deserialize(from)?).filter(is_valid).ok_or_else(|| D::Error::custom(advice))
+}
+
+pub(super) fn file_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let advice = "write a name of letters, digits, `-`, `_` and `.`, with no folder";
+    checked(from, |name: &String| is_plain_name(name), advice)
+}
+
+pub(super) fn some_file_name<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<String>, D::Error> {
+    file_name(from).map(Some)
+}
+
+pub(super) fn c_file_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let advice = "write the name of a C file with no folder, such as \"connect.c\"";
+    checked(from, |name: &String| is_plain_name(name) && name.ends_with(".c"), advice)
+}
+
+pub(super) fn spellings<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<Vec<String>>, D::Error> {
+    let is_line = |text: &String| !text.trim().is_empty() && !text.contains(char::is_control);
+    let advice = "write at least one spelling, each of one line, such as [\"Draw result\"]";
+    checked(from, |all: &Vec<String>| !all.is_empty() && all.iter().all(is_line), advice).map(Some)
+}
+
+pub(super) fn time_zone<'de, D: Deserializer<'de>>(from: D) -> Result<TimeZone, D::Error> {
+    let name = String::deserialize(from)?;
+    let cause = format!("`{name}` is not a time zone; write one such as \"Asia/Singapore\"");
+    TimeZone::get(&name).map_err(|_| D::Error::custom(cause))
+}
+
+pub(super) fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    number_in(from, 0.05..=600.0)
+}
+
+pub(super) fn size<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    number_in(from, 16.0..=16384.0)
+}
+
+pub(super) fn marks<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    number_in(from, 0.0..=100_000.0)
+}
+
+pub(super) fn share<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    number_in(from, 0.0..=1.0)
+}
+
+pub(super) fn some_share<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
+    share(from).map(Some)
+}
+
+pub(super) fn some_tolerance<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
+    number_in(from, 0.0..=1e9).map(Some)
+}
+
+pub(super) fn arguments<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    checked(
+        from,
+        |all: &Vec<String>| are_arguments(all),
+        "write at most 64 KB of arguments, with no NUL character",
+    )
+}
+
+/// Whether every system can pass these to a program.
+pub fn are_arguments(all: &[String]) -> bool {
+    all.iter().map(|one| one.len() + 1).sum::<usize>() <= 64 << 10
+        && !all.iter().any(|one| one.contains('\0'))
+}
+
+pub(super) fn some_keyword<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    keyword(from).map(Some)
+}
+
+pub(super) fn some_keywords<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    from: D,
+) -> Result<Option<Vec<T>>, D::Error> {
+    keywords(from).map(Some)
+}
