@@ -153,8 +153,12 @@ pub fn model_faults(executor: &dyn Executor, suite: &Suite, model: &Model) -> Ve
         );
         faults.push(at_line(&case.path, 1, cause));
     }
-    if let Some(run) = runs.iter().find(|run| run.verdict() == Verdict::Error) {
-        faults.push(format!("{}: not judged: {}", model.path.display(), run.judgement.for_staff));
+    if let Some((case, run)) =
+        suite.cases.iter().zip(&runs).find(|(_, run)| run.verdict() == Verdict::Error)
+    {
+        let cause =
+            format!("{} was not judged on it: {}", model.path.display(), run.judgement.for_staff);
+        faults.push(at_line(&case.path, 1, cause));
     }
     faults
 }

@@ -5,7 +5,7 @@ use super::{mentions, policy};
 use crate::class::adjustments::Adjustments;
 use crate::class::intake::{Person, Tasks};
 use crate::exec::machine::Machine;
-use crate::grade::{Scope, Work, assess, blank, marks, record_error};
+use crate::grade::{Effort, Scope, Work, assess, blank, marks, record_error};
 use crate::results::{Status, Student, TaskResult};
 use crate::suite::Suite;
 use anyhow::Result;
@@ -68,7 +68,7 @@ impl Batch<'_> {
                 }
             }
             Ok(Choice::Work(work)) if kept.is_some() => {
-                assess(self.machine, suite, &work, Scope::All, None)
+                assess(self.machine, suite, &work, Scope::All, Effort::Usual)
             }
             Ok(_) => TaskResult {
                 flags: vec!["late, so it was refused".into()],

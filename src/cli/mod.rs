@@ -10,6 +10,8 @@ mod input;
 mod options;
 mod output;
 mod reference;
+#[cfg(test)]
+mod screens;
 
 use crate::report::style::{BAD, paint};
 use crate::util::problem::BadInput;

@@ -10,6 +10,7 @@ mod tester;
 mod tests;
 mod variation;
 
+pub use feedback::{Effort, Search};
 pub use tester::{Allowance, JudgedRun, Tester};
 
 use crate::c::{Sources, tokens};
@@ -18,7 +19,7 @@ use crate::results::{SourceRecord, Status, TaskResult};
 use crate::suite::{Case, Suite, Test};
 use crate::util::text;
 use anyhow::Result;
-use feedback::{Depth, Search, Subject};
+use feedback::Subject;
 use std::borrow::Cow;
 
 const SHOWN_SOURCE_BYTES: usize = 60_000;
@@ -76,7 +77,7 @@ pub fn assess(
     suite: &Suite,
     work: &Work,
     scope: Scope,
-    search: Option<Search>,
+    effort: Effort,
 ) -> TaskResult {
     let mut result = blank(suite, Status::Graded);
     result.total = scope.count(suite);
@@ -92,7 +93,7 @@ pub fn assess(
                         tester: &Tester { suite, runner },
                         sources: work.source.as_ref(),
                     };
-                    test_and_explain(&mut result, &subject, scope, search);
+                    test_and_explain(&mut result, &subject, scope, effort);
                 }
                 None => result.status = Status::CompileError,
             }
@@ -149,16 +150,16 @@ fn test_and_explain<'a>(
     result: &mut TaskResult,
     subject: &Subject<'a>,
     scope: Scope<'a>,
-    search: Option<Search>,
+    effort: Effort,
 ) {
     let runs = scope.run(subject.tester);
     tally::tally(result, subject.tester.suite, &runs);
     variation::flag_variation(result, subject.tester, &runs);
-    let depth = match scope {
-        Scope::Public | Scope::All => Depth::Explore(search),
-        Scope::Case(_) | Scope::Input(_) => Depth::OneRun,
+    let feedback = match scope {
+        Scope::Public | Scope::All => subject.explain(runs, effort),
+        Scope::Case(_) | Scope::Input(_) => subject.explain_one(&runs, effort),
     };
-    subject.explain(runs, depth).add_to(result);
+    feedback.add_to(result);
 }
 
 fn note_other_task(result: &mut TaskResult, suite: &Suite, work: &Work) {

@@ -4,7 +4,7 @@ mod board;
 mod csv;
 pub mod folder;
 pub mod gradescope;
-mod html;
+pub mod html;
 mod overview;
 pub mod style;
 pub mod summary;

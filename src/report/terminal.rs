@@ -122,7 +122,7 @@ fn briefly(title: &str, failure: &Failure) -> String {
 fn beside(board: &str, words: &str) -> String {
     let mut words = words.lines();
     let line = |line: &str| {
-        let padding = " ".repeat(24usize.saturating_sub(super::style::plain(line).chars().count()));
+        let padding = " ".repeat(28usize.saturating_sub(super::style::plain(line).chars().count()));
         format!("{line}{padding}{}", words.next().unwrap_or("")).trim_end().to_owned() + "\n"
     };
     board.lines().map(line).collect::<String>()

@@ -48,7 +48,7 @@ pub struct TaskRecord {
     pub groups: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Student {
     pub id: String,
     pub name: Option<String>,

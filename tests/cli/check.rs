@@ -136,7 +136,6 @@ fn where_only_hidden_cases_fail_a_generated_input_or_else_the_hint_is_shown() {
 #[test]
 fn a_crash_is_explained_with_the_students_own_line() {
     let desk = Desk::with_small_suite("");
-    let has_sanitizers = desk.run("doctor").stdout.contains("yes  Sanitizers");
     for (body, words) in [
         (
             "int grid[6][8], far = 1 << 28;\ngrid[far][0] = 1;",
@@ -146,7 +145,7 @@ fn a_crash_is_explained_with_the_students_own_line() {
         ("int zero = 0, six = 6;\nreturn six / zero;", "Line 3 of connect.c divides by zero"),
     ] {
         desk.write("connect.c", format!("int main(void) {{\n{body}\n}}\n"));
-        desk.run("check").gives(1, &[if has_sanitizers { words } else { "It crashed" }]);
+        desk.run("check").gives(1, &[words]);
     }
     // A compiler that cannot link the sanitizers.
     desk.write(

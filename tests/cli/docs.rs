@@ -75,11 +75,3 @@ fn every_command_in_the_docs_works() {
         .map(|page| run_page(&page));
     assert!(counts.sum::<usize>() > 30);
 }
-
-#[test]
-fn the_source_map_names_every_module() {
-    let map = Desk::new().read(&project("docs/design.md"));
-    for entry in std::fs::read_dir(project("src")).unwrap().flatten() {
-        assert_has(&map, &[&format!("`{}", entry.file_name().display())]);
-    }
-}

@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod cache;
+mod causes;
 mod check;
 mod class;
 mod confinement;
@@ -23,3 +24,4 @@ mod sources;
 mod stored_files;
 mod suite;
 mod support;
+mod wide_cases;

@@ -1,6 +1,7 @@
 //! The pages: their content always, and their behaviour in headless Chromium where it is installed.
 
 use crate::support::*;
+use std::io::Write;
 
 const HOSTILE: &str = "<img src=x onerror=document.title='ran'>";
 
@@ -19,12 +20,15 @@ fn graded_class() -> Desk {
     desk
 }
 
-/// What this expression comes to in the page, or `None` without a browser. CI must have one.
-fn in_browser(desk: &Desk, page: &str, expression: &str) -> Option<String> {
-    let browser = ["chromium", "chromium-browser", "google-chrome"].into_iter().find(|name| {
-        desk.command(name).arg("--version").output().is_ok_and(|o| o.status.success())
-    });
-    assert!(browser.is_some() || std::env::var_os("CI").is_none(), "CI has no Chromium");
+/// Asserts what an expression comes to in the page. Only outside CI may there be no browser.
+#[track_caller]
+fn assert_in_browser(desk: &Desk, page: &str, expression: &str, expected: &str) {
+    let names = ["chromium", "chromium-browser", "google-chrome"];
+    let Some(browser) = names.into_iter().find_map(|name| which::which(name).ok()) else {
+        assert!(std::env::var_os("CI").is_none(), "CI has no Chromium");
+        // Straight to the stream, since the test runner hides what a passing test prints.
+        return writeln!(std::io::stderr(), "skipped: no Chromium to open {page}").unwrap();
+    };
     // Without its own ban on scripts, so that only the escaping stands between text and code.
     let probe = format!(
         "<script>onload = () => document.body.textContent = 'RESULT ' + ({expression}) + ' END'</script>"
@@ -35,14 +39,14 @@ fn in_browser(desk: &Desk, page: &str, expression: &str) -> Option<String> {
     );
     let flags = "--headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --user-data-dir=browser --dump-dom";
     let dom = Ran::of(
-        desk.command(browser?)
+        desk.command(browser)
             .env("HOME", desk.path(""))
             .args(flags.split(' '))
             .arg(desk.path("probe.html")),
     )
     .gives(0, &["RESULT "])
     .stdout;
-    Some(dom.split("RESULT ").nth(1)?.split(" END").next()?.into())
+    assert_has(&dom, &[&format!("RESULT {expected} END")]);
 }
 
 #[test]
@@ -80,10 +84,11 @@ fn the_table_sorts_and_filters() {
         const score = table.querySelectorAll('button')[2]; score.click(); score.click(); const sorted = shown(2);
         input.value = 'DIAGONALS copy'; input.dispatchEvent(new Event('input'));
         return [sorted, shown(0), document.title].join('|'); })()";
-    let seen = in_browser(&graded_class(), "reports/index.html", script);
-    assert!(
-        seen.as_deref().is_none_or(|seen| seen == "10,7,7,0,0,0|weak-copy|Class results"),
-        "{seen:?}"
+    assert_in_browser(
+        &graded_class(),
+        "reports/index.html",
+        script,
+        "10,7,7,0,0,0|weak-copy|Class results",
     );
 }
 
@@ -92,13 +97,8 @@ fn a_students_page_draws_both_boards_and_keeps_text_as_text() {
     let desk = graded_class();
     let count =
         "['.board', '.board i', '.line', '.diff'].map(s => document.querySelectorAll(s).length)";
-    let seen = in_browser(&desk, "reports/students/weak/report.html", count);
-    assert!(seen.as_deref().is_none_or(|seen| seen == "2,96,4,1"), "{seen:?}");
-    let seen = in_browser(
-        &desk,
-        &format!("reports/staff/{HOSTILE}.html"),
-        "[document.images.length, document.title.length]",
-    );
-    assert!(seen.is_none_or(|seen| seen == format!("0,{}", HOSTILE.len())));
+    assert_in_browser(&desk, "reports/students/weak/report.html", count, "2,96,4,1");
+    let harm = "[document.images.length, document.title === 'ran']";
+    assert_in_browser(&desk, &format!("reports/staff/{HOSTILE}.html"), harm, "0,false");
     assert!(!desk.read(&format!("reports/staff/{HOSTILE}.html")).contains("<img"));
 }

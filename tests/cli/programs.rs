@@ -174,55 +174,21 @@ fn many_more_jobs_than_cores_change_no_verdict() {
     graded.ids().iter().for_each(|id| assert_eq!(graded.outcome(id), "graded 10"));
 }
 
-/// How many cases got the full limit and how many were stopped early, and the score.
-fn timeouts(settings: (&str, &str), source: &str) -> (usize, usize, String) {
-    let desk = Desk::new();
-    desk.run("init .").gives(0, &[]);
-    desk.edit("cases/replay/task.toml", "cpu_seconds = 1", "cpu_seconds = 0.1");
-    desk.edit("cases/replay/task.toml", settings.0, settings.1);
-    desk.hand_in("a", source);
-    let graded = desk.grade("class");
-    let count = |start: &str| {
-        let failures = graded.of("a")["failures"].as_array().unwrap().iter();
-        failures
-            .filter(|f| f["summary"].as_str().unwrap().starts_with(start))
-            .map(|f| f["cases"].as_array().unwrap().len())
-            .sum()
-    };
-    (count("Still computing"), count("Stopped early"), graded.outcome("a"))
-}
-
 #[test]
-fn only_five_cases_of_a_looping_program_get_the_full_limit() {
-    let spin = "for (volatile long i = 0; i < 9e9; i++);";
-    let on_draws = REPLAY.replace(r#"printf("%s\n", DRAW_TEXT);"#, spin);
-    assert_eq!(timeouts(("", ""), &around_solution(spin)), (5, 155, "graded 0".into()));
-    assert_eq!(timeouts(("", ""), &on_draws), (5, 19, "graded 86".into()));
-    assert_eq!(
-        timeouts(("stop_early = true", "stop_early = false"), &on_draws),
-        (24, 0, "graded 86".into())
-    );
-}
-
-#[test]
-fn a_slow_group_keeps_its_marks_when_earlier_groups_use_up_the_timeouts() {
+fn a_slow_program_keeps_the_cases_that_it_finishes_and_a_stuck_one_is_stopped_early() {
     let desk = Desk::new();
-    desk.run("init .").gives(0, &[]);
-    desk.edit("cases/replay/task.toml", "wait_seconds = 1.2", "wait_seconds = 0.3");
-    let source = REPLAY
-        .replace(r#"printf("%s\n", DRAW_TEXT);"#, "{ usleep(50000); puts(DRAW_TEXT); exit(0); }");
-    let main = "int main(void) { solve(); sleep(9); }";
-    desk.write(
-        "connect.c",
-        format!(
-            "#include <stdlib.h>\n#include <unistd.h>\n{}{main}",
-            source.replace("int main(", "int solve(")
-        ),
-    );
-    let result = desk.run("check --json").json();
-    let mut groups = result["groups"].as_array().unwrap().iter();
-    let draws = groups.find(|group| group["name"] == "draws").unwrap();
-    assert_eq!(draws["passed"], draws["total"]);
+    let settings = "[limits]\nwait_seconds = 0.4\n[[group]]\nname = \"all\"\nmarks = 17";
+    desk.write("cases/nap/task.toml", format!("format = 1\nrules = \"custom\"\n{settings}"));
+    for number in 10..27 {
+        desk.write(format!("cases/nap/public/all/{number}.txt"), number.to_string());
+        desk.write(format!("cases/nap/public/all/{number}.ans"), "");
+    }
+    let source = "#include <stdio.h>\n#include <unistd.h>\nint main(void) { int n; scanf(\"%d\", &n); usleep(n < 15 ? 900000 : 50000); }";
+    desk.hand_in("slow", source);
+    desk.hand_in("stuck", source.replace("n < 15", "n"));
+    desk.run("grade class --jobs 8").gives(0, &["stuck, nap (graded): 12 cases stopped early"]);
+    assert_eq!(desk.results().outcome("slow"), "graded 12");
+    assert_has(&desk.read("reports/students/stuck/report.txt"), &["were stopped early: 12 in all"]);
 }
 
 #[test]
@@ -230,7 +196,5 @@ fn a_variable_with_no_value_is_the_same_in_every_run() {
     let desk = Desk::with_small_suite("");
     let body = "unsigned stray[2000], sum = 0; for (int i = 0; i < 2000; i++) sum |= stray[i]; if (!sum) solve()";
     desk.hand_in("a", around_solution(body));
-    let graded = desk.grade("class");
-    let is_zeroed = graded.0["tasks"][0]["compiler_flags"].to_string().contains("auto-var-init");
-    assert_eq!(graded.outcome("a"), if is_zeroed { "graded 10" } else { "graded 0" });
+    assert_eq!(desk.grade("class").outcome("a"), "graded 10");
 }

@@ -7,8 +7,7 @@ use super::input::{self, Exactness};
 use super::options::Common;
 use super::{Exit, output};
 use crate::exec::machine::Machine;
-use crate::grade::Scope;
-use crate::grade::feedback::Search;
+use crate::grade::{Effort, Scope, Search};
 use crate::report::style::{WARNING, paint};
 use crate::suite::{Assignment, Origin, Suite, Test};
 use crate::util::files;
@@ -48,6 +47,9 @@ pub struct Check {
     /// Picks the inputs of --search
     #[arg(long, default_value_t = 1, requires = "search")]
     seed: u64,
+    /// Give the verdicts, with no search for causes
+    #[arg(long, conflicts_with = "search")]
+    quick: bool,
     /// Check again whenever the file is saved
     #[arg(long)]
     watch: bool,
@@ -67,7 +69,7 @@ impl Check {
             suite: &suite,
             named: self.file.as_deref(),
             scope: self.scope(&suite, typed.as_ref())?,
-            search: self.search(&suite)?,
+            effort: self.effort(&suite)?,
             prints_json: self.json,
         };
         warn_of_machine(&machine);
@@ -111,15 +113,17 @@ impl Check {
         Ok(if self.all { Scope::All } else { Scope::Public })
     }
 
-    fn search(&self, suite: &Suite) -> Result<Option<Search>> {
-        let Some(inputs) = self.search else { return Ok(None) };
+    fn effort(&self, suite: &Suite) -> Result<Effort> {
+        let Some(inputs) = self.search else {
+            return Ok(if self.quick { Effort::Quick } else { Effort::Usual });
+        };
         match suite.probes() {
             Err(cause) => refuse!("the generator of `{}` fails: {cause}", suite.name),
             Ok([]) => refuse!(
                 "the task `{}` cannot make random inputs here; leave out --search",
                 suite.name
             ),
-            Ok(_) => Ok(Some(Search { inputs: inputs as usize, seed: self.seed })),
+            Ok(_) => Ok(Effort::Search(Search { inputs: inputs as usize, seed: self.seed })),
         }
     }
 }

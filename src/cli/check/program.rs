@@ -3,8 +3,7 @@
 use crate::c::Sources;
 use crate::cli::{Exit, output};
 use crate::exec::machine::Machine;
-use crate::grade::feedback::Search;
-use crate::grade::{self, Scope, Work};
+use crate::grade::{self, Effort, Scope, Work};
 use crate::report::style::{FAINT, paint};
 use crate::report::terminal::{self, Extent};
 use crate::report::text::section;
@@ -22,7 +21,7 @@ pub struct Program<'a> {
     /// Absent, it is the file that the task asks for.
     pub named: Option<&'a Path>,
     pub scope: Scope<'a>,
-    pub search: Option<Search>,
+    pub effort: Effort,
     pub prints_json: bool,
 }
 
@@ -79,12 +78,12 @@ impl Program<'_> {
                 self.suite,
                 work,
                 self.scope,
-                self.search,
+                self.effort,
             )));
         }
         self.machine.compiler()?;
         let settings = &self.suite.settings;
-        let mut result = grade::assess(self.machine, self.suite, work, self.scope, self.search);
+        let mut result = grade::assess(self.machine, self.suite, work, self.scope, self.effort);
         if result.status == Status::CompileError {
             self.machine.prove_compiler(&settings.compile.flags)?;
         }
@@ -149,7 +148,7 @@ impl Program<'_> {
 
     /// What a pass is worth.
     fn closing(&self, result: &TaskResult) -> Option<String> {
-        if let Some(search) = self.search {
+        if let Some(search) = self.effort.search() {
             let tried = result.inputs_searched.unwrap_or(0);
             let shortfall = if tried < search.inputs {
                 format!(" of the {} asked for; a slow program gets fewer", search.inputs)

@@ -45,7 +45,7 @@ pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Cau
         if diagnoses.is_empty() {
             diagnoses = in_one_run(subject, example);
         }
-        debug!("{} diagnoses account for the verdict `{verdict}`", diagnoses.len());
+        debug!("causes found for the verdict `{verdict}`: {}", diagnoses.len());
         accounts.push(Account { verdict, diagnoses });
     }
     let is_explained = accounts

@@ -34,7 +34,7 @@ const MEANINGS: [(&str, &str); 13] = [
     ("double-free", "frees the same memory twice"),
     ("use-after-", "uses a local variable that no longer exists"),
     ("heap-buffer-overflow", "goes outside a block from malloc"),
-    ("buffer-overflow", "goes past the end of an array"),
+    ("buffer-overflow", "goes outside an array"),
     ("buffer-underflow", "goes before the start of an array"),
     ("insufficient space", "goes outside an array"),
     ("SEGV", "uses a bad pointer or index"),
@@ -150,30 +150,29 @@ fn lacks_address(place: &Place, warnings: &str, sources: &Sources) -> bool {
         && places.any(|warned| warned.file == place.file && warned.line == place.line)
 }
 
-/// The report names each variable beside the bad address, of which at most one was meant.
+/// The variable that ends just where the bad access is, or else a neighbour that the line names.
+/// The report itself points at whichever is nearest to either end of the access.
 fn variable_overrun<'r>(report: &'r str, code: &str) -> Option<&'r str> {
+    static OFFSET: LazyLock<Regex> = pattern!(r"at offset (\d+) in frame");
+    static LOCAL: LazyLock<Regex> = pattern!(r"\[\d+, (\d+)\) '(\w+)'");
+    static GLOBAL: LazyLock<Regex> =
+        pattern!(r"located 0 bytes (?:to the right of|after) global variable '(\w+)'");
     static NEIGHBOUR: LazyLock<Regex> =
-        pattern!(r"'(\w+)'[^\n]*<== Memory access[^\n]*|located [^\n]*?global variable '(\w+)'");
+        pattern!(r"'(\w+)'[^\n]*<== Memory access|global variable '(\w+)'");
+    let offset = OFFSET.captures(report);
+    let local = LOCAL
+        .captures_iter(report)
+        .find(|local| offset.as_ref().is_some_and(|offset| offset[1] == local[1]));
+    if let Some(name) =
+        local.and_then(|local| local.get(2)).or_else(|| GLOBAL.captures(report)?.get(1))
+    {
+        return Some(name.as_str());
+    }
     let tokens = tokens::of(code);
-    let mut on_the_line = Vec::new();
-    let mut overrun = Vec::new();
-    for found in NEIGHBOUR.captures_iter(report) {
-        let name = found.get(1).or(found.get(2))?.as_str();
-        if tokens.iter().any(|token| token.text == name) {
-            on_the_line.push(name);
-        }
-        // An access that starts in a variable or just at its end can hardly be meant for the next.
-        if [" overflows ", " is inside ", "located 0 bytes to the right", "located 0 bytes after"]
-            .iter()
-            .any(|words| found[0].contains(words))
-        {
-            overrun.push(name);
-        }
-    }
-    match (&on_the_line[..], &overrun[..]) {
-        ([name], _) | (_, [name]) => Some(name),
-        _ => None,
-    }
+    let mut neighbours = NEIGHBOUR
+        .captures_iter(report)
+        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
+    neighbours.find(|name| tokens.iter().any(|token| token.text == *name))
 }
 
 /// gcc points at the bracket of the bad index, and clang at the array's name.
@@ -197,12 +196,16 @@ mod tests {
 
     #[test]
     fn of_two_arrays_beside_a_bad_address_the_overrun_one_is_named() {
-        let report = "[32, 40) 'other' (line 3) <== Memory access at offset 72 partially underflows this variable\n\
-                      [64, 72) 'line' (line 4) <== Memory access at offset 72 overflows this variable\n";
-        assert_eq!(variable_overrun(report, "strcpy(line, text);"), Some("line"));
-        assert_eq!(variable_overrun(report, "strcpy(to, from);"), Some("line"));
-        assert_eq!(variable_overrun(report, "strcpy(line, other);"), Some("line"));
-        assert_eq!(variable_overrun(report.lines().next().unwrap(), "p[9] = 0;"), None);
+        let frame = "[32, 40) 'line' (line 3)\n[64, 96) 'top' (line 3) <== Memory access partially underflows this variable";
+        assert_eq!(
+            variable_overrun(&format!("at offset 40 in frame\n{frame}"), "strcpy(to, top);"),
+            Some("line")
+        );
+        assert_eq!(
+            variable_overrun(&format!("at offset 60 in frame\n{frame}"), "top[i] = 0;"),
+            Some("top")
+        );
+        assert_eq!(variable_overrun(&format!("at offset 60 in frame\n{frame}"), "p[i] = 0;"), None);
     }
 
     #[test]

@@ -36,13 +36,23 @@ pub struct Search {
     pub seed: u64,
 }
 
-/// How far to look.
+/// How hard to look for causes.
 #[derive(Clone, Copy)]
-pub enum Depth {
-    /// Only at the one run that was asked for.
-    OneRun,
-    /// At other inputs too. With a search, even if every case passes.
-    Explore(Option<Search>),
+pub enum Effort {
+    /// Not at all: the failures are only described.
+    Quick,
+    Usual,
+    /// On random inputs too, even if every case passes.
+    Search(Search),
+}
+
+impl Effort {
+    pub fn search(self) -> Option<Search> {
+        match self {
+            Effort::Search(search) => Some(search),
+            Effort::Quick | Effort::Usual => None,
+        }
+    }
 }
 
 /// The program whose failures are to be explained.
@@ -72,22 +82,36 @@ impl<'a> Subject<'a> {
         self.tester.suite
     }
 
-    pub fn explain(&self, runs: Vec<JudgedRun<'a>>, depth: Depth) -> Feedback {
-        let mut feedback =
-            Feedback { failures: failure::grouped(self.suite(), &runs), ..Feedback::default() };
-        let Depth::Explore(search) = depth else {
-            feedback.notes.extend(exit_status_note(&runs));
+    /// The failures as they are, with no further run.
+    fn describe(&self, runs: &[JudgedRun]) -> Feedback {
+        let failures = failure::grouped(self.suite(), runs);
+        Feedback { failures, notes: Vec::from_iter(exit_status_note(runs)), ..Feedback::default() }
+    }
+
+    /// For the one case or input that the user named, which may be shown whatever it is.
+    pub fn explain_one(&self, runs: &[JudgedRun], effort: Effort) -> Feedback {
+        let mut feedback = self.describe(runs);
+        if !matches!(effort, Effort::Quick) {
             feedback.diagnoses = runs
                 .iter()
                 .filter(|run| run.is_failure())
                 .flat_map(|run| causes::in_one_run(self, run))
                 .collect();
-            return feedback;
-        };
+        }
+        feedback
+    }
+
+    /// For the runs of a suite's cases.
+    pub fn explain(&self, runs: Vec<JudgedRun<'a>>, effort: Effort) -> Feedback {
+        let mut feedback = self.describe(&runs);
+        let search = effort.search();
         let (hidden, public): (Vec<_>, Vec<_>) = runs.into_iter().partition(JudgedRun::is_hidden);
         let failing_in_public = failing_groups(&public);
         let failing_in_hidden = failing_groups(&hidden);
-        feedback.notes.extend(exit_status_note(&public));
+        if matches!(effort, Effort::Quick) {
+            feedback.hints = hints(self.suite(), &failing_in_hidden - &failing_in_public);
+            return feedback;
+        }
         if failing_in_public.is_empty() && failing_in_hidden.is_empty() && search.is_none() {
             debug!("no case fails, so no cause is looked for");
             return feedback;
@@ -151,9 +175,9 @@ fn hints(suite: &Suite, groups: BTreeSet<usize>) -> HashMap<String, String> {
 }
 
 fn exit_status_note(runs: &[JudgedRun]) -> Option<String> {
-    let passes = runs
-        .iter()
-        .filter(|run| run.verdict() == Verdict::Pass && run.test.stated.status.is_none());
+    let passes = runs.iter().filter(|run| {
+        run.verdict() == Verdict::Pass && !run.is_hidden() && run.test.stated.status.is_none()
+    });
     let has_other_status =
         passes.filter_map(|pass| pass.run.as_ref()).any(|run| run.end != End::Exited(0));
     let note = "Your program exits with a status other than 0. That costs nothing here, but make it \

@@ -34,8 +34,13 @@ fn three_thirds_make_full_marks() {
 fn a_fault_of_the_machine_leaves_no_score() {
     let suite = suite_with("", &[("1", "1")]);
     let work = Work { file: "connect".into(), bytes: Vec::new(), source: None };
-    let mut result =
-        assess(&Fake::new(|_| anyhow::bail!("the disk is full")), &suite, &work, Scope::All, None);
+    let mut result = assess(
+        &Fake::new(|_| anyhow::bail!("the disk is full")),
+        &suite,
+        &work,
+        Scope::All,
+        Effort::Usual,
+    );
     crate::grade::marks::award(&mut result, 0.8, &count(1));
     assert_eq!((result.status, result.score), (Status::Error, None));
     assert!(result.flags[0].ends_with("the disk is full"));

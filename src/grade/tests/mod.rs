@@ -5,7 +5,7 @@ mod loops;
 mod marks;
 mod outlets;
 
-use super::{Scope, Work, assess};
+use super::{Effort, Scope, Work, assess};
 use crate::exec::fake::{Fake, printing};
 use crate::exec::{Job, Run};
 use crate::results::marks::count;
@@ -19,7 +19,8 @@ const FOR_EVER: Duration = Duration::from_secs(9999);
 /// The result, with its score, of a program that does what the script says.
 fn grade(suite: &Suite, script: impl Fn(&Job) -> Run + Send + Sync + 'static) -> TaskResult {
     let work = Work { file: "connect".into(), bytes: Vec::new(), source: None };
-    let mut result = assess(&Fake::new(move |job| Ok(script(job))), suite, &work, Scope::All, None);
+    let mut result =
+        assess(&Fake::new(move |job| Ok(script(job))), suite, &work, Scope::All, Effort::Usual);
     super::marks::award(&mut result, suite.settings.marking.format_credit, &count(1));
     result
 }
