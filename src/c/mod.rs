@@ -1,7 +1,11 @@
-//! C as text: a program's files, its tokens, and small edits to it.
+//! C as text: a program's files, its syntax, and small edits to it.
 
+mod includes;
 pub mod mutants;
+mod saved;
 mod sources;
+pub mod syntax;
 pub mod tokens;
+pub mod uses;
 
 pub use sources::Sources;

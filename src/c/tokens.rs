@@ -1,8 +1,8 @@
 //! Splits C into tokens, without comments or spacing. Any text splits; nothing is checked.
 
-use regex_lite::Regex;
+use super::syntax;
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use tree_sitter::Node;
 
 const KEYWORDS: &str = "break case char const continue default do double else enum float for goto \
     if int long return short signed sizeof static struct switch typedef union unsigned void while";
@@ -10,6 +10,7 @@ const KEYWORDS: &str = "break case char const continue default do double else en
 /// Programs this short are alike by necessity.
 const FEWEST_TOKENS_TO_COMPARE: usize = 40;
 
+/// A word, number, literal or mark.
 #[derive(Debug, Clone, Copy)]
 pub struct Token<'a> {
     pub text: &'a str,
@@ -19,41 +20,83 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
+    /// Where the text after it starts.
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
 
+    /// Whether it is a word other than a keyword.
     pub fn is_name(&self) -> bool {
         self.text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
             && !KEYWORDS.split(' ').any(|keyword| keyword == self.text)
     }
 }
 
-pub fn of(source: &str) -> Vec<Token<'_>> {
-    static TOKEN: LazyLock<Regex> = crate::util::pattern!(concat!(
-        r#"//[^\n]*|/\*(?s:.*?)(?:\*/|\z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\w+"#,
-        r"|\+\+|--|->|&&|\|\||<<=?|>>=?|[-+*/%&|^<>=!]=|\S",
-    ));
-    let (mut line, mut counted_to) = (1, 0);
-    let found = TOKEN.find_iter(source).map(|found| {
-        line += source[counted_to..found.start()].matches('\n').count();
-        counted_to = found.start();
-        Token { text: found.as_str(), start: found.start(), line }
+pub use split as of;
+
+/// The tokens of a text, those in the bodies of macros included.
+pub fn split(source: &str) -> Vec<Token<'_>> {
+    let mut tokens = Vec::new();
+    for leaf in leaves(source) {
+        if !leaf.is_macro_body {
+            tokens.push(leaf.token);
+            continue;
+        }
+        let body = leaf.token;
+        tokens.extend(leaves(body.text).into_iter().map(|Leaf { token, .. }| Token {
+            text: token.text,
+            start: body.start + token.start,
+            line: body.line + token.line - 1,
+        }));
+    }
+    tokens
+}
+
+struct Leaf<'a> {
+    token: Token<'a>,
+    /// The grammar leaves these as plain text.
+    is_macro_body: bool,
+}
+
+fn leaves(source: &str) -> Vec<Leaf<'_>> {
+    let Some(tree) = syntax::parse(source) else { return Vec::new() };
+    let mut leaves = Vec::new();
+    syntax::walk(&tree, |node| {
+        let is_whole = matches!(node.kind(), "string_literal" | "char_literal");
+        if !is_whole && node.child_count() > 0 {
+            return true;
+        }
+        let is_macro_body = node.kind() == "preproc_arg";
+        leaves.extend(tokens_in(node, source).map(|token| Leaf { token, is_macro_body }));
+        false
     });
-    found.filter(|token| !token.text.starts_with("//") && !token.text.starts_with("/*")).collect()
+    leaves
+}
+
+/// One token as a rule. The grammar joins a sign to its number, which C does not.
+fn tokens_in<'a>(leaf: Node, source: &'a str) -> impl Iterator<Item = Token<'a>> {
+    let text = if leaf.kind() == "comment" { "" } else { syntax::text(leaf, source) };
+    let is_signed = leaf.kind() == "number_literal" && text.starts_with(['-', '+']);
+    let (sign, rest) = text.split_at(usize::from(is_signed));
+    let start = leaf.start_byte();
+    let line = leaf.start_position().row + 1;
+    let tokens =
+        [Token { text: sign, start, line }, Token { text: rest, start: start + sign.len(), line }];
+    tokens.into_iter().filter(|token| !token.text.trim_ascii().is_empty())
 }
 
 /// A hash that is the same for programs that differ only in comments, spacing and names.
 pub fn shape(source: &str) -> Option<String> {
     let mut numbers = HashMap::new();
-    let anonymous = |token: Token| match token.is_name() {
-        true => {
+    let mut shape = Vec::new();
+    for token in split(source) {
+        if token.is_name() {
             let next = numbers.len();
-            format!("${}", numbers.entry(token.text.to_owned()).or_insert(next))
+            shape.push(format!("${}", numbers.entry(token.text).or_insert(next)));
+        } else {
+            shape.push(token.text.to_owned());
         }
-        false => token.text.to_owned(),
-    };
-    let shape: Vec<String> = of(source).into_iter().map(anonymous).collect();
+    }
     (shape.len() >= FEWEST_TOKENS_TO_COMPARE)
         .then(|| crate::util::hash::of(&shape).to_hex()[..16].into())
 }
@@ -62,28 +105,48 @@ pub fn shape(source: &str) -> Option<String> {
 mod tests {
     use super::*;
 
+    fn texts(source: &str) -> Vec<&str> {
+        split(source).iter().map(|token| token.text).collect()
+    }
+
+    fn shape_of_ten(statement: &str) -> String {
+        shape(&statement.repeat(10)).unwrap()
+    }
+
     #[test]
     fn comments_go_and_literals_stay_whole() {
-        let tokens = of("a<=1; /* x\n*/ f(\"//\\\"\", '\\''); // y");
-        let texts: Vec<_> = tokens.iter().map(|token| token.text).collect();
-        assert_eq!(texts, ["a", "<=", "1", ";", "f", "(", "\"//\\\"\"", ",", "'\\''", ")", ";"]);
-        assert_eq!(tokens[4].line, 2);
+        let source = "a<=1.5; /* x\n*/ f(\"//\\\"\", '\\''); // y";
+        let expected = ["a", "<=", "1.5", ";", "f", "(", "\"//\\\"\"", ",", "'\\''", ")", ";"];
+        assert_eq!(texts(source), expected);
+        assert_eq!(split(source)[4].line, 2);
+    }
+
+    #[test]
+    fn the_body_of_a_macro_is_split_too() {
+        let source = "\n#define LAST (N + -1) // why\n";
+        assert_eq!(texts(source), ["#define", "LAST", "(", "N", "+", "-", "1", ")"]);
+        assert!(split(source).iter().all(|token| token.line == 2));
     }
 
     #[test]
     fn a_shape_ignores_names_but_not_their_use_or_the_numbers() {
-        let of_ten = |statement: &str| shape(&statement.repeat(10)).unwrap();
-        assert_eq!(of_ten("a = b + 1;"), of_ten("sum=x+1; // add\n"));
-        assert_ne!(of_ten("a = b + 1;"), of_ten("a = a + 1;"));
-        assert_ne!(of_ten("a = b + 1;"), of_ten("a = b + 2;"));
+        assert_eq!(shape_of_ten("a = b + 1;"), shape_of_ten("sum=x+1; // add\n"));
+        assert_ne!(shape_of_ten("a = b + 1;"), shape_of_ten("a = a + 1;"));
+        assert_ne!(shape_of_ten("a = b + 1;"), shape_of_ten("a = b + 2;"));
     }
 
     proptest::proptest! {
         #![proptest_config(crate::util::seeded())]
 
         #[test]
-        fn every_token_of_any_text_is_where_it_says(text in "([a1 \n\"'\\\\é]|/\\*|\\*/|//|.){0,30}") {
-            of(&text).iter().for_each(|token| assert_eq!(&text[token.start..token.end()], token.text));
+        fn every_token_of_any_text_is_where_it_says(text in "([a1 \n\"'\\\\é]|/\\*|\\*/|//|#define a |.){0,30}") {
+            let source = format!("int first;\n{text}");
+            let tokens = split(&source);
+            assert_eq!(tokens[1].text, "first");
+            for token in tokens {
+                assert_eq!(&source[token.start..token.end()], token.text);
+                assert_eq!(source[..token.start].matches('\n').count() + 1, token.line);
+            }
         }
     }
 }

@@ -29,6 +29,11 @@ impl Cache {
         Cache { folder: Some(folder), is_read, used: Mutex::default() }
     }
 
+    /// Whether it holds anything at all.
+    pub fn is_stored(&self) -> bool {
+        self.folder.is_some()
+    }
+
     pub fn get<T: DeserializeOwned>(&self, key: blake3::Hash) -> Option<T> {
         let bytes = fs::read(self.path(key).filter(|_| self.is_read)?).ok()?;
         let (checksum, value) = bytes.split_first_chunk()?;

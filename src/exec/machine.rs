@@ -89,13 +89,24 @@ impl Machine {
 
     fn compile(&self, source: &Sources, flags: &[String]) -> Result<Build> {
         let compiler = self.compiler()?;
-        let key = hash::of(&(self.system, &compiler.identity, compiler.own_flags(), source, flags));
+        let installed =
+            self.shared.cache.is_stored().then(|| *compiler.installed_files(flags).as_bytes());
+        let key = hash::of(&(
+            self.system,
+            &compiler.identity,
+            installed,
+            compiler.own_flags(),
+            flags,
+            source,
+        ));
         if let Some(build) = self.shared.cache.get(key) {
             return Ok(build);
         }
         self.shared.builds_made.fetch_add(1, Relaxed);
         let build = compiler.build(&self.shared.sandbox, source, flags)?;
-        self.shared.cache.put(key, &build);
+        if !build.may_be_chance {
+            self.shared.cache.put(key, &build);
+        }
         Ok(build)
     }
 
@@ -118,11 +129,9 @@ impl Machine {
 
 impl Executor for Machine {
     fn build(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Built> {
-        let Build { executable, messages, hints } = self.compile(sources, flags)?;
+        let Build { executable, messages, hints, first_error, .. } =
+            self.compile(sources, flags)?;
         let Some(executable) = executable else {
-            let is_cause = |line: &&str| line.contains("error") || line.contains("undefined");
-            let first_error =
-                messages.lines().find(is_cause).map(String::from).or(hints.first().cloned());
             return Ok(Built { runner: None, messages, hints, first_error });
         };
         let runner = self

@@ -1,64 +1,121 @@
 //! Plain words for the compile errors that come from the student's own computer or editor.
 
+use super::messages::Messages;
 use crate::c::{Sources, tokens};
+use crate::util::{pattern, text};
+use regex_lite::Regex;
+use std::sync::LazyLock;
 
-/// Any of these words in the compiler's messages, and what to say then.
-const HINTS: [(&[&str], &str); 7] = [
-    (
-        &["conio.h"],
-        "conio.h exists only on Windows and DOS. Remove that #include, and calls such as getch() \
-         and clrscr(): the task needs neither.",
-    ),
-    (
-        &["windows.h", "Windows.h", "stdafx.h", "pch.h"],
-        "That header exists only on Windows or in Visual Studio. Remove its #include, and use \
-         standard C.",
-    ),
-    (
-        &["scanf_s", "fopen_s", "printf_s", "strcpy_s", "gets_s"],
-        "Functions that end in _s, such as scanf_s and fopen_s, exist only in Visual Studio. Use \
-         the standard ones: scanf, fscanf, fopen.",
-    ),
-    (
-        &["iostream", "cstdio", "stdc++.h", "using namespace"],
-        "This is C++, and the task is in C. Use stdio.h, with printf and scanf.",
-    ),
-    (
-        &["reference to `main'", "reference to 'main'", "\"_main\", referenced"],
-        "There is no function called main. Check its spelling, and that it is not inside a comment.",
-    ),
-    (
-        &["`getch'", "`clrscr'", "`itoa'", "`strrev'"],
-        "getch, clrscr, itoa and strrev are not part of standard C. Do without them.",
-    ),
-    (
-        &["Permission denied", "No such file", "file not found"],
-        "An #include can reach only the standard headers and your own .h and .c files, handed in \
-         beside the program.",
-    ),
-];
+/// For a program that the compiler or the linker has no room for.
+pub const TOO_LARGE: &str = "An array is too large to build. One with initial values, such as \
+    `= {1}`, is stored whole in the executable, which may have 32 MB. Make it smaller, or leave \
+    out the values and set them when the program runs.";
 
-pub fn for_failure(source: &Sources, messages: &str) -> Vec<String> {
-    let applies = |(words, _): &&(&[&str], &str)| words.iter().any(|word| messages.contains(word));
-    let mut hints: Vec<String> =
-        HINTS.iter().find(applies).map(|h| h.1.into()).into_iter().collect();
-    let text = source.text();
-    let tokens = tokens::of(&text);
-    let stray = |marks: &[char]| tokens.iter().find(|token| token.text.starts_with(marks));
-    if let Some(token) = stray(&['“', '”', '‘', '’']) {
-        hints.push(format!(
-            "Line {} has curly quotes, which come from a word processor or a web page. Type them \
-             again as straight ones: \" and '.",
-            token.line
-        ));
-    } else if let Some(token) =
-        stray(&['\u{a0}', '–', '—', '−', '；', '，', '（', '）', '\u{200b}'])
-    {
-        hints.push(format!(
-            "Line {} has a character that only looks like C's own space, dash or punctuation. \
-             Type the line again.",
-            token.line
+const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];
+const LOOKALIKES: [char; 9] = ['\u{a0}', '–', '—', '−', '；', '，', '（', '）', '\u{200b}'];
+
+/// Advice on a build that failed with these messages.
+pub fn for_failure(sources: &Sources, messages: &Messages) -> Vec<String> {
+    let from_error = messages.errors().find_map(|error| for_error(sources, &error.headline));
+    let from_text = sources.own_files().find_map(|(path, bytes)| {
+        let file = if path == sources.name() { String::new() } else { format!(" of {path}") };
+        for_stray_character(&text::decode(bytes), &text::one_line(file))
+    });
+    from_error.into_iter().chain(from_text).collect()
+}
+
+/// The patterns are anchored, as a source can put any words in an error, by `#error` for one.
+fn for_error(sources: &Sources, headline: &str) -> Option<String> {
+    static HEADER: LazyLock<Regex> = pattern!(concat!(
+        r"^[^:]+:[\d:]+ fatal error: (?:cannot open file )?'?(.+?)'?",
+        r"(?:: No such file or directory|: Permission denied| file not found)$",
+    ));
+    static UNDEFINED: LazyLock<Regex> = pattern!(
+        r"\(\.[^)]*\): (?:error: )?undefined reference to [`'](\w+)'$|undefined symbol: (\w+)$"
+    );
+    static UNDEFINED_WITH_LINE: LazyLock<Regex> =
+        pattern!(r"^(?:\S*ld\S*: )?[^:]+:\d+: undefined reference to [`'](\w+)'$");
+    static USING: LazyLock<Regex> = pattern!(r"^[^:]+:[\d:]+ error: unknown type name 'using'");
+    static NO_FIXED_SIZE: LazyLock<Regex> = pattern!(
+        r"^[^:]+:[\d:]+ error: (variably modified '\w+' at file scope|variable length array folded)"
+    );
+    if let Some(found) = HEADER.captures(headline) {
+        return Some(for_missing_header(&found[1]));
+    }
+    if let Some(found) = UNDEFINED.captures(headline).or(UNDEFINED_WITH_LINE.captures(headline)) {
+        return Some(for_undefined(sources, found.get(1).or(found.get(2))?.as_str()));
+    }
+    if NO_FIXED_SIZE.is_match(headline) {
+        let advice = "In C a `const` variable cannot give this array its size. Use #define, or an \
+                      enum, for the number.";
+        return Some(advice.into());
+    }
+    USING.is_match(headline).then(|| for_missing_header("iostream"))
+}
+
+fn for_missing_header(header: &str) -> String {
+    match header.to_lowercase().as_str() {
+        "conio.h" => "conio.h exists only on Windows and DOS. Remove that #include, and calls \
+                      such as getch() and clrscr(): the task needs neither."
+            .into(),
+        "windows.h" | "stdafx.h" | "pch.h" => "That header exists only on Windows or in Visual \
+                                               Studio. Remove its #include, and use standard C."
+            .into(),
+        "iostream" | "cstdio" | "cstdlib" | "cstring" | "string" | "vector" | "bits/stdc++.h" => {
+            "This is C++, and the task is in C. Use stdio.h, with printf and scanf.".into()
+        }
+        _ => format!(
+            "There is no `{}` here. An #include can reach only the standard headers and your own \
+             .h and .c files, handed in with the program. Write your own in quotes, not <>, and \
+             check the spelling and the capital letters.",
+            text::shortened(&text::one_line(header), 80)
+        ),
+    }
+}
+
+fn for_undefined(sources: &Sources, name: &str) -> String {
+    match name {
+        "main" => "There is no function called main. Check its spelling, and that it is not \
+                   inside a comment."
+            .into(),
+        "scanf_s" | "fscanf_s" | "sscanf_s" | "fopen_s" | "printf_s" | "sprintf_s" | "strcpy_s"
+        | "strcat_s" | "strtok_s" | "gets_s" => {
+            "Functions that end in _s, such as scanf_s and fopen_s, exist only in Visual Studio. \
+             Use the standard ones: scanf, fscanf, fopen."
+                .into()
+        }
+        "getch" | "clrscr" | "itoa" | "strrev" => {
+            "getch, clrscr, itoa and strrev are not part of standard C. Do without them.".into()
+        }
+        _ if sources.is_main_provided() => format!(
+            "`{name}` is used, but none of your files defines it. Check its spelling, and that \
+             it is not `static`."
+        ),
+        _ => format!("`{name}` is used, but none of your files defines it. Check its spelling."),
+    }
+}
+
+fn for_stray_character(source: &str, of_file: &str) -> Option<String> {
+    if let Some(line) = line_with(source, &CURLY_QUOTES) {
+        return Some(format!(
+            "Line {line}{of_file} has curly quotes, which come from a word processor or a web \
+             page. Type them again as straight ones: \" and '."
         ));
     }
-    hints
+    let line = line_with(source, &LOOKALIKES)?;
+    Some(format!(
+        "Line {line}{of_file} has a character that only looks like C's own space, dash or \
+         punctuation. Type the line again."
+    ))
+}
+
+/// The first line that has one of these characters outside a comment or a literal.
+fn line_with(source: &str, characters: &[char]) -> Option<usize> {
+    if !source.contains(characters) {
+        return None;
+    }
+    // The parser takes some of them for white space, and it keeps this mark as a token.
+    let marked = source.replace('@', " ").replace(characters, "@");
+    let mut code = tokens::split(&marked).into_iter().filter(|t| !t.text.contains(['"', '\'']));
+    code.find(|token| token.text.contains('@')).map(|token| token.line)
 }

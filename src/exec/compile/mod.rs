@@ -1,7 +1,11 @@
 //! Turns C source into an executable, with the compiler confined like any other program.
 
 pub mod executable;
+mod flags;
+mod forbidden;
 mod hints;
+mod messages;
+mod plan;
 mod toolchain;
 
 pub use toolchain::Compiler;
@@ -10,6 +14,7 @@ use crate::c::Sources;
 use crate::exec::sandbox::{End, Job, Limits, Run, Sandbox};
 use crate::util::text;
 use anyhow::{Result, bail, ensure};
+use messages::{Kind, Messages};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::time::Duration;
@@ -24,98 +29,167 @@ const LIMITS: Limits = Limits {
 pub const USUAL_FLAGS: [&str; 4] = ["-std=gnu17", "-O0", "-Wall", "-lm"];
 
 const OUTPUT_NAME: &str = "a.out";
-const MESSAGE_BYTES: usize = 6000;
 
-/// What the compiler says when the fault is the machine's and not the source's.
-const MACHINE_FAULTS: [&str; 4] = [
-    "No space left on device",
-    "Disk quota exceeded",
-    "Resource temporarily unavailable",
-    "Killed signal terminated program",
-];
+/// With every `main` weak the linker takes the first, which is staff's.
+const WEAK_MAIN: &str = "#pragma GCC system_header\n#pragma weak main\n";
+const WEAK_MAIN_NAME: &str = "c4grade-main.h";
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// What the compiler's helpers say when the data of a program outgrows [`LIMITS`] or the linker.
+const TOO_LARGE: [&str; 4] =
+    ["File size limit exceeded", "File too large", "relocation truncated", "relocation overflow"];
+const LINK_ERRORS: [&str; 4] =
+    ["undefined reference", "ndefined symbol", "multiple definition", "duplicate symbol"];
+
+/// What came of compiling, as the cache holds it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Build {
     pub executable: Option<ByteBuf>,
     pub messages: String,
     /// Plain words on why it failed.
     pub hints: Vec<String>,
+    pub first_error: Option<String>,
+    /// It failed, and not for a cause that is plainly in the source, so it is not worth keeping.
+    pub may_be_chance: bool,
 }
 
 impl Build {
-    fn refused(hint: String) -> Build {
-        Build { executable: None, messages: String::new(), hints: vec![hint] }
+    fn refused(hint: &str) -> Build {
+        Build { hints: vec![hint.into()], first_error: Some(hint.into()), ..Build::default() }
+    }
+
+    fn failed(messages: &Messages, hints: Vec<String>) -> Build {
+        let first_error = messages.first_error().or_else(|| hints.first().cloned());
+        Build { messages: messages.shown(), hints, first_error, ..Build::default() }
     }
 }
 
 impl Compiler {
     /// A source that does not compile is a [`Build`] with no executable, not an `Err`.
-    pub fn build(&self, sandbox: &Sandbox, source: &Sources, flags: &[String]) -> Result<Build> {
-        if let Some(cause) = &source.unfit {
-            return Ok(Build::refused(cause.clone()));
+    pub fn build(&self, sandbox: &Sandbox, sources: &Sources, flags: &[String]) -> Result<Build> {
+        if let Some(cause) = &sources.unfit {
+            return Ok(Build::refused(cause));
         }
-        let mut run = self.attempt(sandbox, source, flags, self.fast_linker)?;
-        if is_machines_fault(&run) {
-            // A source can make the compiler say anything, so the words alone prove nothing.
-            let trial = self.attempt(sandbox, &Sources::trial(), flags, false)?;
-            ensure!(
-                !is_machines_fault(&trial),
-                "the compiler cannot work: {}",
-                text::excerpt(trial.stderr, 300)
-            );
+        let mut run = self.link(sandbox, sources, flags, self.fast_linker)?;
+        let mut messages = Messages::parse(&run.stderr);
+        let has_failed = run.end != End::Exited(0) && has_ended_by_itself(run.end);
+        // The usual linker has the last word, and a passing fault gets a second chance.
+        if has_failed && !has_source_error(&messages) {
+            run = self.link(sandbox, sources, flags, None)?;
+            messages = Messages::parse(&run.stderr);
         }
-        // The usual linker has the last word on what does not build.
-        if run.end != End::Exited(0) && matches!(run.end, End::Exited(_) | End::Signalled(_)) {
-            run = self.attempt(sandbox, source, flags, false)?;
-        }
-        let messages = without_temporary_names(&text::excerpt(&run.stderr, MESSAGE_BYTES));
         let executable = run.collected.pop().flatten().filter(|bytes| !bytes.is_empty());
-        Ok(match run.end {
+        match run.end {
             End::Exited(0) if executable.is_some() => {
-                Build { executable, messages, hints: Vec::new() }
+                let built = Build { executable, messages: messages.shown(), ..Build::default() };
+                Ok(self.check_forbidden(sandbox, sources, flags)?.unwrap_or(built))
             }
-            End::Exited(_) | End::Signalled(_) => {
-                Build { executable: None, hints: hints::for_failure(source, &messages), messages }
+            End::Signalled(libc::SIGKILL) => {
+                bail!(
+                    "the system killed the compiler; it may be short of memory, so try fewer --jobs"
+                )
             }
+            End::Exited(_) | End::Signalled(_) => self.explain(sandbox, sources, &messages),
             End::StillWaiting => bail!("the compiler got no time to run; try fewer --jobs"),
-            End::StillComputing | End::TooMuchMemory | End::TooMuchOutput => Build::refused(
-                "The compiler ran out of time, memory or space on this file. Look for a huge \
-                 array with initial values, or an #include or macro that repeats itself."
-                    .into(),
-            ),
-        })
+            End::StillComputing | End::TooMuchMemory | End::TooMuchOutput => Ok(Build::refused(
+                "The compiler ran out of time, memory or space on this file. Look for an array \
+                 with initial values that is too large, or an #include or macro that repeats itself.",
+            )),
+        }
     }
 
-    fn attempt(
+    fn explain(&self, sandbox: &Sandbox, sources: &Sources, messages: &Messages) -> Result<Build> {
+        if !has_source_error(messages) && messages.tools_mention(&TOO_LARGE) {
+            return Ok(Build::refused(hints::TOO_LARGE));
+        }
+        let build = Build::failed(messages, hints::for_failure(sources, messages));
+        if has_source_error(messages) || messages.tools_mention(&LINK_ERRORS) {
+            return Ok(build);
+        }
+        // A source can make the compiler say anything, so only another source shows whose fault it is.
+        let trial = self.link(sandbox, &Sources::trial(), &[], None)?;
+        ensure!(
+            trial.end == End::Exited(0),
+            "the compiler cannot work; run `c4grade doctor`: {}",
+            text::excerpt(trial.stderr, 300)
+        );
+        Ok(Build { may_be_chance: true, ..build })
+    }
+
+    /// The failed build, if the student's files use a forbidden function.
+    fn check_forbidden(
         &self,
         sandbox: &Sandbox,
-        source: &Sources,
+        sources: &Sources,
         flags: &[String],
-        fast: bool,
+    ) -> Result<Option<Build>> {
+        if sources.forbidden().is_empty() {
+            return Ok(None);
+        }
+        let files = forbidden::without_staff_uses(sources).staged();
+        let mut outputs = Vec::new();
+        for unit in sources.units() {
+            let mut arguments = self.own_flags();
+            // With `__NO_CTYPE`, glibc leaves `isdigit` and its like as functions.
+            arguments.extend(["-E", "-w", "-D__NO_CTYPE"].map(String::from));
+            arguments.extend(as_arguments(&[unit]));
+            arguments.extend_from_slice(flags);
+            let job = Job { arguments, files: files.clone(), ..Job::default() };
+            let run = sandbox.run(&self.program, &job, LIMITS)?;
+            ensure!(
+                run.end == End::Exited(0),
+                "cannot check {unit} for forbidden functions: {}",
+                text::excerpt(run.stderr, 300)
+            );
+            outputs.push(String::from_utf8_lossy(&run.stdout).into_owned());
+        }
+        let errors = forbidden::errors(sources, &outputs)?.concat();
+        let hint = format!(
+            "This task asks you to do without these functions: {}.",
+            sources.forbidden().join(", ")
+        );
+        Ok((!errors.is_empty())
+            .then(|| Build::failed(&Messages::parse(errors.as_bytes()), vec![hint])))
+    }
+
+    fn link(
+        &self,
+        sandbox: &Sandbox,
+        sources: &Sources,
+        flags: &[String],
+        linker: Option<&str>,
     ) -> Result<Run> {
+        let mut files = sources.staged();
         let mut arguments = self.own_flags();
-        arguments.extend(fast.then(|| "-fuse-ld=gold".into()));
+        arguments.extend(linker.map(|name| format!("-fuse-ld={name}")));
+        if sources.is_main_provided() {
+            files.push((WEAK_MAIN_NAME.into(), WEAK_MAIN.into()));
+            arguments.extend(["-include", WEAK_MAIN_NAME].map(String::from));
+        }
+        arguments.extend(["-o", OUTPUT_NAME].map(String::from));
+        arguments.extend(as_arguments(&sources.units()));
         // The task's flags come last: they override ours, and a library must follow its user.
-        arguments.extend(["-o", OUTPUT_NAME, source.name()].map(String::from));
         arguments.extend_from_slice(flags);
-        let job = Job {
-            arguments,
-            files: source.files().to_vec(),
-            collect: vec![OUTPUT_NAME.into()],
-            ..Job::default()
-        };
+        let job = Job { arguments, files, collect: vec![OUTPUT_NAME.into()], ..Job::default() };
         sandbox.run(&self.program, &job, LIMITS)
     }
 }
 
-fn is_machines_fault(run: &Run) -> bool {
-    let messages = String::from_utf8_lossy(&run.stderr);
-    run.end != End::Exited(0) && MACHINE_FAULTS.iter().any(|fault| messages.contains(fault))
+/// Whatever a file is called, it must not be taken for a flag, a list of flags, or C++.
+fn as_arguments(units: &[&str]) -> Vec<String> {
+    let mut arguments = Vec::new();
+    if units.iter().any(|unit| !unit.ends_with(".c")) {
+        arguments.push("-xc".into());
+    }
+    for unit in units {
+        arguments.push(format!("{}{unit}", if unit.starts_with(['-', '@']) { "./" } else { "" }));
+    }
+    arguments
 }
 
-/// The linker names the compiler's temporary file, which differs from run to run.
-fn without_temporary_names(messages: &str) -> String {
-    static NAME: std::sync::LazyLock<regex_lite::Regex> =
-        crate::util::pattern!(r"(\./)?(cc\w{6}|\w+-[0-9a-f]{6})\.[os]\b");
-    NAME.replace_all(messages, "program.o").into_owned()
+fn has_ended_by_itself(end: End) -> bool {
+    matches!(end, End::Exited(_) | End::Signalled(_))
+}
+
+fn has_source_error(messages: &Messages) -> bool {
+    messages.errors().any(|error| error.kind == Kind::SourceError)
 }

@@ -1,56 +1,46 @@
 //! Finds the C compiler, and the least of the system that it needs to read.
 
+use super::flags::Release;
+use super::plan::{Plan, locate};
 use crate::exec::sandbox::reach::{COMMANDS, LIBRARIES, Secrets, search_path};
 use crate::exec::sandbox::{Executable, Program, Role};
+use crate::util::hash;
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+use walkdir::WalkDir;
 
 const HEADERS: [&str; 3] = ["/usr/include", "/usr/local/include", "/usr/libexec"];
-const BINUTILS: [&str; 4] = ["as", "ld", "ld.bfd", "ld.gold"];
 
-/// What clang 15 and later refuse in old-style C, though it is what many textbooks teach.
-const CLANG_LENIENCE: [&str; 5] = [
-    "implicit-int",
-    "implicit-function-declaration",
-    "int-conversion",
-    "incompatible-pointer-types",
-    "return-type",
-];
-
+/// A gcc or a clang.
 pub struct Compiler {
     pub version: String,
     /// Changes whenever the compiler does, even under the same version.
     pub identity: String,
     pub(super) program: Program,
-    pub(super) fast_linker: bool,
+    /// A linker that is quicker than the usual one, as `-fuse-ld` names it.
+    pub(super) fast_linker: Option<&'static str>,
+    release: Release,
     /// Those that followed the compiler's name in `--cc`.
     given_flags: Vec<String>,
+    plan: Plan,
+    installed: OnceLock<blake3::Hash>,
 }
 
 impl Compiler {
     /// The `Err` tells the user what to do.
     pub fn find(command: Option<&str>, secrets: &Secrets) -> Result<Compiler, String> {
         let mut words = command.unwrap_or_default().split_whitespace();
-        let path = match words.next() {
-            Some(name) => locate(name).ok_or_else(|| {
-                format!("{name}: there is no such compiler; correct --cc or the variable CC")
-            })?,
-            None => ["cc", "gcc", "clang"].into_iter().find_map(locate).ok_or(
-                "there is no C compiler (cc, gcc or clang) on PATH; install one (Debian, Ubuntu: \
-                 `apt install build-essential`; macOS: `xcode-select --install`) or name it with --cc",
-            )?,
-        };
+        let path = choose(words.next())?;
         let given_flags: Vec<String> = words.map(String::from).collect();
-        let plan = ask_for_plan(&path, &given_flags);
-        let version =
-            plan.lines().find(|l| l.contains("gcc version ") || l.contains("clang version "));
-        let version = version.map(|line| line.trim().to_owned()).ok_or_else(|| {
-            format!("{}: it is neither gcc nor clang; name one of those with --cc", path.display())
-        })?;
+        let advice = "name gcc or clang with --cc";
+        let plan = Plan::ask(&path, &given_flags)
+            .map_err(|cause| format!("{}: cannot run it: {cause}; {advice}", path.display()))?;
+        let version = plan.version().unwrap_or_default().to_owned();
+        let release = Release::parse(&version)
+            .ok_or_else(|| format!("{}: it is neither gcc nor clang; {advice}", path.display()))?;
 
-        let tools = tools(&path, &plan);
-        let stamp = |tool: &PathBuf| tool.metadata().ok().map(|m| (m.len(), m.modified().ok()));
-        let stamps: Vec<_> = tools.iter().map(stamp).collect();
         let folders = std::env::join_paths(search_path()).unwrap_or_default();
         let environment = vec![
             format!("PATH={}", folders.to_string_lossy()),
@@ -58,21 +48,25 @@ impl Compiler {
             "SOURCE_DATE_EPOCH=0".into(),
             "CCACHE_DISABLE=1".into(),
         ];
-        let fast_linker = tools.iter().any(|tool| tool.to_string_lossy().ends_with("ld.gold"));
-        let reach = secrets.spare(readable(&path, &plan, &tools));
+        let tools = plan.tools();
+        let has_gold = tools.iter().any(|tool| tool.to_string_lossy().ends_with("ld.gold"));
+        let parts = [tools, plan.configuration_files()].concat();
+        let reach = secrets.spare(readable(&path, &plan, &parts));
         Ok(Compiler {
-            identity: crate::util::hash::of(&(&version, &tools, stamps, &given_flags)).to_string(),
+            identity: hash::of(&(&version, stamps(parts), &given_flags)).to_string(),
             program: Program::new(Role::Tool, Executable::Installed(path), reach, environment),
             version,
-            fast_linker,
+            fast_linker: has_gold.then_some("gold"),
+            release,
             given_flags,
+            plan,
+            installed: OnceLock::new(),
         })
     }
 
     /// Says so if it cannot start unset variables at 0.
     pub fn warning(&self) -> Option<String> {
-        let can_zero = self.own_flags().iter().any(|flag| flag.contains("auto-var-init"));
-        (!can_zero).then(|| {
+        (!self.release.can_zero_variables()).then(|| {
             format!(
                 "{} cannot start unset variables at 0, so a program that relies on that may get \
                  another mark elsewhere. Install gcc 12 or clang 8, or later, and name it with --cc.",
@@ -81,92 +75,109 @@ impl Compiler {
         })
     }
 
-    /// The flags that make compilers treat a first-year program alike.
+    /// Those from `--cc`, and those that make compilers treat a program alike.
     pub fn own_flags(&self) -> Vec<String> {
-        let mut flags =
-            vec!["-fdiagnostics-color=never", "-fno-stack-protector", "-U_FORTIFY_SOURCE"];
-        if cfg!(target_os = "linux") {
-            // Each of these shortens every start of the program.
-            flags.extend(["-no-pie", "-Wl,--as-needed"]);
+        let mut flags = self.release.flags();
+        // A standard that the user chose stands.
+        if self.given_flags.iter().any(|flag| flag.starts_with("-std=") || flag == "-ansi") {
+            flags.retain(|flag| !flag.starts_with("-std="));
         }
-        let (name, number) = self.version.split_once(" version ").unwrap_or_default();
-        let major = number.split('.').next().and_then(|n| n.parse().ok()).unwrap_or(0u32);
-        let is_gcc = name.ends_with("gcc");
-        // A variable with no value would otherwise hold the kernel's random bytes now and then.
-        if major >= if is_gcc { 12 } else { 8 } {
-            flags.push("-ftrivial-auto-var-init=zero");
-        }
-        if !is_gcc && (8..16).contains(&major) {
-            flags.push("-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang");
-        }
-        // Before version 14 gcc accepts old-style C anyway, and warns about this flag.
-        if is_gcc && major >= 14 {
-            flags.push("-fpermissive");
-        }
-        let lenience =
-            CLANG_LENIENCE.iter().filter(|_| !is_gcc).map(|name| format!("-Wno-error={name}"));
-        self.given_flags
-            .iter()
-            .cloned()
-            .chain(flags.into_iter().map(String::from))
-            .chain(lenience)
-            .collect()
+        [self.given_flags.clone(), flags].concat()
+    }
+
+    /// Whether a build with these flags has a sanitizer that needs a vast address space.
+    pub fn sanitizes(&self, flags: &[String]) -> bool {
+        let all = self.given_flags.iter().chain(flags);
+        let mut names =
+            all.filter_map(|f| f.strip_prefix("-fsanitize=")).flat_map(|n| n.split(','));
+        names.any(|name| matches!(name, "address" | "hwaddress" | "leak" | "memory" | "thread"))
+    }
+
+    /// Where its own run-time libraries are, such as the sanitizers'.
+    pub fn runtime_folders(&self) -> Vec<PathBuf> {
+        let tools = self.plan.tools();
+        let prefixes = tools.iter().filter_map(|tool| prefix(tool));
+        prefixes.map(|prefix| prefix.join("lib")).chain(self.plan.library_folders()).collect()
+    }
+
+    /// Changes when a header or a library that a build with these flags could use is installed,
+    /// changed or removed. Listing only the headers that it did use would miss a new one.
+    pub fn installed_files(&self, flags: &[String]) -> blake3::Hash {
+        let usual = self.installed.get_or_init(|| {
+            let headers = everything_under(self.plan.header_folders());
+            hash::of(&(stamps(headers), stamps(self.plan.library_folders())))
+        });
+        let named = flags.iter().filter_map(|flag| absolute_path_in(flag));
+        let readable = named.filter(|path| self.can_read(path)).collect();
+        hash::of(&(usual.as_bytes(), stamps(everything_under(readable))))
+    }
+
+    fn can_read(&self, path: &Path) -> bool {
+        let reach = &self.program.reach;
+        path.canonicalize().is_ok_and(|path| reach.iter().any(|folder| path.starts_with(folder)))
     }
 }
 
-fn locate(name: &str) -> Option<PathBuf> {
-    let places = match name.contains('/') {
-        true => std::path::absolute(name).into_iter().collect(),
-        false => search_path().iter().map(|folder| folder.join(name)).collect::<Vec<_>>(),
-    };
-    places.into_iter().find(|path| path.is_file())
+fn choose(name: Option<&str>) -> Result<PathBuf, String> {
+    match name {
+        Some(name) => locate(name).ok_or_else(|| {
+            format!("{name}: there is no such compiler; correct --cc or the variable CC")
+        }),
+        None => ["cc", "gcc", "clang"].into_iter().find_map(locate).ok_or_else(|| {
+            "there is no C compiler (cc, gcc or clang) on PATH; install one (Debian, Ubuntu: \
+             `apt install build-essential`; macOS: `xcode-select --install`) or name it with --cc"
+                .into()
+        }),
+    }
 }
 
-/// With `-###` both gcc and clang print their version and the commands that they would run.
-fn ask_for_plan(path: &Path, flags: &[String]) -> String {
-    let mut command = Command::new(path);
-    command
-        .args(flags)
-        .args(["-###", "-x", "c", "/dev/null"])
-        .env("LC_ALL", "C")
-        .stdin(Stdio::null());
-    command
-        .output()
-        .map(|output| String::from_utf8_lossy(&output.stderr).into())
-        .unwrap_or_default()
+fn absolute_path_in(flag: &str) -> Option<PathBuf> {
+    let path = ["-I", "-L", "-isystem"].iter().find_map(|option| flag.strip_prefix(option));
+    Some(PathBuf::from(path.unwrap_or(flag))).filter(|path| path.is_absolute())
 }
 
-fn target(plan: &str) -> &str {
-    plan.lines().find_map(|line| line.strip_prefix("Target: ")).unwrap_or("unknown")
+fn everything_under(folders: Vec<PathBuf>) -> Vec<PathBuf> {
+    let walks = folders.into_iter().map(|folder| WalkDir::new(folder).follow_links(true));
+    // What cannot be listed cannot be included either.
+    let entries = walks.flat_map(|walk| walk.sort_by_file_name().into_iter().flatten());
+    entries.map(walkdir::DirEntry::into_path).collect()
 }
 
-/// The compiler and the programs that it starts.
-fn tools(compiler: &Path, plan: &str) -> Vec<PathBuf> {
-    let commands = plan.lines().filter_map(|line| match line.strip_prefix(" \"") {
-        Some(quoted) => quoted.split('"').next(),
-        None => line.strip_prefix(' ').or(line.strip_prefix("COLLECT_GCC="))?.split(' ').next(),
-    });
-    let prefixed = BINUTILS.map(|name| format!("{}-{name}", target(plan)));
-    let names = BINUTILS.into_iter().chain(prefixed.iter().map(String::as_str));
-    let beside = names.clone().map(|name| compiler.with_file_name(name)).filter(|p| p.is_file());
-    let found = commands.chain(names).filter_map(locate).chain(beside);
-    [compiler.to_owned()].into_iter().chain(found).collect()
+/// A hash of the names, sizes and times of those of these paths that exist.
+fn stamps(paths: Vec<PathBuf>) -> [u8; 32] {
+    let mut hasher = blake3::Hasher::new();
+    for path in paths {
+        let Ok(file) = path.metadata() else { continue };
+        hasher.update(path.as_os_str().as_encoded_bytes());
+        for number in [file.size() as i64, file.mtime(), file.mtime_nsec()] {
+            hasher.update(&number.to_le_bytes());
+        }
+    }
+    hasher.finalize().into()
 }
 
-fn readable(compiler: &Path, plan: &str, tools: &[PathBuf]) -> Vec<PathBuf> {
+/// The folder that a program was installed into, such as `/usr`.
+fn prefix(tool: &Path) -> Option<PathBuf> {
+    let real = tool.canonicalize().unwrap_or_else(|_| tool.into());
+    real.parent().filter(|folder| folder.ends_with("bin"))?.parent().map(PathBuf::from)
+}
+
+fn readable(compiler: &Path, plan: &Plan, parts: &[PathBuf]) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = LIBRARIES.into_iter().chain(HEADERS).map(PathBuf::from).collect();
-    for tool in tools.iter().filter_map(|tool| tool.canonicalize().ok()) {
-        if let Some(prefix) = tool.parent().filter(|f| f.ends_with("bin")).and_then(Path::parent) {
-            let parts = ["lib", "lib64", "libexec", "include", target(plan)];
-            paths.extend(parts.map(|part| prefix.join(part)));
-        }
-        paths.push(tool);
+    paths.extend_from_slice(parts);
+    paths.extend(plan.header_folders());
+    for prefix in parts.iter().filter_map(|part| prefix(part)) {
+        let folders = ["lib", "lib64", "libexec", "include", plan.target()];
+        paths.extend(folders.map(|folder| prefix.join(folder)));
     }
-    let mut start = [0; 2];
-    let read =
-        std::fs::File::open(compiler).and_then(|mut f| std::io::Read::read(&mut f, &mut start));
-    if read.is_ok() && start == *b"#!" {
+    if is_script(compiler) {
         paths.extend(COMMANDS.map(PathBuf::from));
     }
     paths
+}
+
+fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == *b"#!"
 }

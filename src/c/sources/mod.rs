@@ -1,0 +1,211 @@
+//! A program's files: those to compile, those that they include, and those that staff provide.
+
+mod provided;
+#[cfg(test)]
+mod tests;
+
+use super::includes::{self, Alias, File};
+use crate::util::{files, text};
+use anyhow::Result;
+use serde::Serialize;
+use std::path::Path;
+
+/// Headers that are held in case a provided file asks for them.
+const MOST_SPARE_HEADERS: usize = 20;
+
+/// All that the compiler is given. Two programs that serialise alike build alike.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Sources {
+    /// Never empty. The first is one to compile.
+    files: Vec<File>,
+    /// Why it is not worth showing to the compiler.
+    pub unfit: Option<String>,
+    /// Left out where it can be, since stored results hold hashes of programs that have none.
+    #[serde(skip_serializing_if = "Recipe::is_plain")]
+    recipe: Recipe,
+    /// The student's headers that nothing includes so far.
+    #[serde(skip)]
+    spare: Vec<File>,
+}
+
+/// What a build needs to know beyond the files.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+struct Recipe {
+    /// The files to compile besides the first.
+    more_units: Vec<String>,
+    aliases: Vec<Alias>,
+    provided: Vec<String>,
+    forbidden: Vec<String>,
+}
+
+impl Recipe {
+    fn is_plain(&self) -> bool {
+        *self == Recipe::default()
+    }
+}
+
+impl Sources {
+    /// One file to compile. `neighbour` reads a file by its path from this one's folder.
+    pub fn new(name: &str, bytes: &[u8], neighbour: &dyn Fn(&str) -> Option<Vec<u8>>) -> Sources {
+        let mut sources = Sources::default();
+        let loaded = sources.load(std::iter::once((name.into(), bytes.into())), &|wanted| {
+            let spellings = [wanted.to_owned(), wanted.to_lowercase()];
+            spellings.into_iter().find_map(|path| neighbour(&path).map(|bytes| (path, bytes)))
+        });
+        sources.unfit = loaded.err();
+        sources
+    }
+
+    /// The `units` to compile, out of a submission whose files are at `paths` and that `read`
+    /// reads. All paths are from the submission's root. In the result they are from the innermost
+    /// folder that the program needs, so that it does not matter how deeply it was packed.
+    pub fn gather(
+        units: &[String],
+        paths: &[String],
+        read: &dyn Fn(&str) -> Option<Vec<u8>>,
+    ) -> Sources {
+        let mut sources = Sources::default();
+        let unit_files = units.iter().map(|path| (path.clone(), read(path).unwrap_or_default()));
+        let loaded = sources.load(unit_files, &|wanted| {
+            let path = includes::closest(wanted, paths.iter())?;
+            Some((path.clone(), read(path)?))
+        });
+        sources.unfit = loaded.err();
+        let root = includes::common_folder(&sources.files, &sources.recipe.aliases);
+        let headers =
+            paths.iter().filter(|path| includes::folder(path) == root && path.ends_with(".h"));
+        let unused = headers.filter(|path| sources.text_of(path).is_none());
+        sources.spare = unused
+            .take(MOST_SPARE_HEADERS)
+            .filter_map(|path| Some((path.clone(), read(path)?)))
+            .collect();
+        sources.strip_folder(&root);
+        sources
+    }
+
+    /// One file that includes none of its own.
+    pub fn of_text(name: &str, text: &str) -> Sources {
+        Sources::new(name, text.as_bytes(), &|_| None)
+    }
+
+    /// A program that any working compiler builds.
+    pub fn trial() -> Sources {
+        Sources::of_text(
+            "trial.c",
+            "#include <stdio.h>\nint main(void) { return puts(\"ok\") < 0; }\n",
+        )
+    }
+
+    /// A file that the user named, compiled under `name`. Its headers are in or under its folder.
+    pub fn on_disk(name: &str, path: &Path, bytes: &[u8]) -> Sources {
+        Sources::new(name, bytes, &|neighbour| files::read_beside(path, neighbour))
+    }
+
+    /// As [`Sources::on_disk`], reading the file too.
+    pub fn read(name: &str, path: &Path) -> Result<Sources> {
+        Ok(Sources::on_disk(name, path, &files::read(path)?))
+    }
+
+    /// The same program, which does not build if the student's own files use one of these functions.
+    pub fn forbidding(mut self, names: &[String]) -> Sources {
+        self.recipe.forbidden = names.to_vec();
+        self
+    }
+
+    /// The path of the first file.
+    pub fn name(&self) -> &str {
+        &self.files[0].0
+    }
+
+    /// Every file with its path, staff's included.
+    pub fn files(&self) -> &[File] {
+        &self.files
+    }
+
+    /// The paths to hand to the compiler, staff's first. A file that another includes is not one.
+    pub fn units(&self) -> Vec<&str> {
+        let more = self.recipe.more_units.iter().map(String::as_str);
+        let all: Vec<&str> = std::iter::once(self.name()).chain(more).collect();
+        let mut units: Vec<&str> =
+            all.iter().copied().filter(|unit| all.len() == 1 || !self.is_included(unit)).collect();
+        units.sort_by_key(|unit| !self.is_provided(unit));
+        if units.is_empty() { all } else { units }
+    }
+
+    /// What the compiler's directory must hold.
+    pub fn staged(&self) -> Vec<File> {
+        // Where the disk ignores letter case, the real file then overwrites its forwarder.
+        let forwarders = self.recipe.aliases.iter().map(Alias::forwarder);
+        forwarders.chain(self.files.iter().cloned()).collect()
+    }
+
+    /// The functions that the student may not use.
+    pub fn forbidden(&self) -> &[String] {
+        &self.recipe.forbidden
+    }
+
+    /// The text of the first file.
+    pub fn text(&self) -> String {
+        text::decode(&self.files[0].1)
+    }
+
+    /// The text of the file at this path.
+    pub fn text_of(&self, name: &str) -> Option<String> {
+        self.files.iter().find(|(path, _)| path == name).map(|(_, bytes)| text::decode(bytes))
+    }
+
+    /// The same files, with other text in the first.
+    pub fn with_text(&self, text: &str) -> Sources {
+        self.with_file(self.name(), text)
+    }
+
+    /// The same files, with this one changed or added. An added file is not compiled by itself.
+    pub fn with_file(&self, name: &str, text: &str) -> Sources {
+        let mut sources = self.clone();
+        match sources.files.iter_mut().find(|(path, _)| path == name) {
+            Some((_, bytes)) => *bytes = text.into(),
+            None => sources.files.push((name.into(), text.into())),
+        }
+        sources
+    }
+
+    /// The `Err` says why the program is not worth compiling.
+    fn load(
+        &mut self,
+        units: impl Iterator<Item = File>,
+        find: &dyn Fn(&str) -> Option<File>,
+    ) -> Result<(), String> {
+        for (path, bytes) in units {
+            if !self.files.is_empty() {
+                self.recipe.more_units.push(path.clone());
+            }
+            includes::add(&mut self.files, path, &bytes)?;
+        }
+        if self.files.is_empty() {
+            self.files.push(File::default());
+            return Err("There is no C file to compile.".into());
+        }
+        if self.files.iter().all(|(_, bytes)| text::decode(bytes).trim().is_empty()) {
+            let name = text::one_line(self.name());
+            return Err(format!("{name} is empty. Check that you saved it."));
+        }
+        includes::follow(&mut self.files, &mut self.recipe.aliases, find)
+    }
+
+    fn is_included(&self, path: &str) -> bool {
+        let aliases = self.recipe.aliases.iter().filter(|alias| alias.target == path);
+        let names: Vec<&str> = aliases.map(|alias| alias.name.as_str()).chain([path]).collect();
+        let others = self.files.iter().filter(|(other, _)| other != path);
+        let mut included = others.flat_map(includes::included_by);
+        included.any(|include| names.contains(&include.path.as_str()))
+    }
+
+    fn strip_folder(&mut self, folder: &str) {
+        let Recipe { more_units, aliases, .. } = &mut self.recipe;
+        let files = self.files.iter_mut().chain(&mut self.spare).map(|(path, _)| path);
+        let aliases = aliases.iter_mut().flat_map(|alias| [&mut alias.name, &mut alias.target]);
+        for path in files.chain(more_units).chain(aliases) {
+            *path = path.strip_prefix(folder).unwrap_or(path).to_owned();
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The compiler's text, as separate diagnostics, so that errors can be put first and advice can
+//! rest on what the compiler said and not on the lines that it quoted.
+
+use crate::util::{pattern, text};
+use regex_lite::Regex;
+use std::sync::LazyLock;
+
+const SHOWN_BYTES: usize = 6000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// It names a line of a source.
+    SourceError,
+    /// From the linker, the assembler or the driver.
+    OtherError,
+    Warning,
+}
+
+/// One error or warning.
+pub struct Diagnostic {
+    pub kind: Kind,
+    /// The line that states it.
+    pub headline: String,
+    /// That, with the lines that lead up to it, its quotations and its notes.
+    text: String,
+}
+
+/// All that one run of the compiler said, errors first.
+pub struct Messages(Vec<Diagnostic>);
+
+impl Messages {
+    pub fn parse(stderr: &[u8]) -> Messages {
+        let stderr = String::from_utf8_lossy(stderr);
+        let lines: Vec<&str> = stderr.lines().collect();
+        let mut diagnostics: Vec<Diagnostic> = Vec::new();
+        let mut lead = String::new();
+        for (index, line) in lines.iter().enumerate() {
+            let is_quoted = is_quotation(line, lines.get(index + 1).unwrap_or(&""));
+            let line = if is_quoted { (*line).into() } else { without_temporary_names(line) };
+            let shown = format!("{}\n", text::shortened(&line, 400));
+            if !is_quoted && let Some(kind) = kind(&line) {
+                let text = std::mem::take(&mut lead) + &shown;
+                diagnostics.push(Diagnostic { kind, headline: line, text });
+            } else if let Some(last) = diagnostics.last_mut()
+                && lead.is_empty()
+                && (is_quoted || !is_lead(&line))
+            {
+                last.text.push_str(&shown);
+            } else {
+                lead.push_str(&shown);
+            }
+        }
+        if !lead.is_empty() {
+            let headline = lead.lines().next().unwrap_or_default().to_owned();
+            diagnostics.push(Diagnostic { kind: Kind::Warning, headline, text: lead });
+        }
+        diagnostics.sort_by_key(|diagnostic| diagnostic.kind);
+        Messages(diagnostics)
+    }
+
+    /// The errors, in the compiler's order.
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.0.iter().filter(|diagnostic| diagnostic.kind != Kind::Warning)
+    }
+
+    /// The first error in one line.
+    pub fn first_error(&self) -> Option<String> {
+        static OFFSET: LazyLock<Regex> = pattern!(r"^(\S*ld\S*: )?([^ :]*):.*?\(\.[^)]*\):");
+        self.errors().next().map(|error| text::one_line(&*OFFSET.replace(&error.headline, "$2:")))
+    }
+
+    /// Whether anything but a source's own error has one of these phrases.
+    pub fn tools_mention(&self, phrases: &[&str]) -> bool {
+        let mut from_tools = self.0.iter().filter(|d| !IN_SOURCE.is_match(&d.headline));
+        from_tools.any(|d| phrases.iter().any(|phrase| d.text.contains(phrase)))
+    }
+
+    /// The start of the text, safe to show.
+    pub fn shown(&self) -> String {
+        let all: String = self.0.iter().map(|diagnostic| diagnostic.text.as_str()).collect();
+        text::excerpt(all, SHOWN_BYTES)
+    }
+}
+
+static IN_SOURCE: LazyLock<Regex> = pattern!(r"^[^:]+:\d+(?::\d+)?: (fatal error|error|warning): ");
+
+fn kind(line: &str) -> Option<Kind> {
+    static NOTE: LazyLock<Regex> = pattern!(r"^[^:]+(:\d+)*: note: ");
+    static WARNING: LazyLock<Regex> = pattern!(r"(?i)^[^'`]*: warning: ");
+    static ERROR: LazyLock<Regex> = pattern!(concat!(
+        r"(?i)^[^'`]*(\berror: |undefined reference|undefined symbol|multiple definition",
+        r"|duplicate symbol|relocation truncated|cannot find|out of memory|memory exhausted)",
+    ));
+    if let Some(found) = IN_SOURCE.captures(line) {
+        return Some(if &found[1] == "warning" { Kind::Warning } else { Kind::SourceError });
+    }
+    if NOTE.is_match(line) {
+        return None;
+    }
+    if WARNING.is_match(line) {
+        return Some(Kind::Warning);
+    }
+    ERROR.is_match(line).then_some(Kind::OtherError)
+}
+
+/// gcc and newer clang put a margin before a line of source; older clang only a caret under it.
+fn is_quotation(line: &str, next: &str) -> bool {
+    let is_caret = next.contains('^') && next.chars().all(|c| matches!(c, ' ' | '\t' | '~' | '^'));
+    line.starts_with([' ', '\t']) || is_caret
+}
+
+/// Such as "connect.c: In function 'main':", which belongs to what follows.
+fn is_lead(line: &str) -> bool {
+    line.ends_with(':') || line.starts_with("In file included from")
+}
+
+/// The linker names the compiler's temporary file, which differs from run to run.
+fn without_temporary_names(line: &str) -> String {
+    static NAME: LazyLock<Regex> = pattern!(r"(\./)?(cc\w{6}|\w+-[0-9a-f]{6})\.[os]\b");
+    NAME.replace_all(line, "program.o").into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_comes_first_with_its_context_and_notes() {
+        let warning = "a.c: In function 'f':\na.c:1:2: warning: unused 'error'\n    1 | error: x\n";
+        let error = "a.c: In function 'g':\na.c:7:3: error: 'n' undeclared\na.c:7:3: note: once\n";
+        let messages = Messages::parse(format!("{}{error}", warning.repeat(300)).as_bytes());
+        assert!(messages.shown().starts_with(&format!("{error}{warning}")));
+        assert_eq!(messages.first_error().unwrap(), "a.c:7:3: error: 'n' undeclared");
+    }
+
+    #[test]
+    fn a_line_that_old_clang_quotes_is_no_diagnostic() {
+        let stderr = b"a.c:1:1: warning: unused label\nerror: return 1;\n^~~~~~\n";
+        assert_eq!(Messages::parse(stderr).first_error(), None);
+    }
+
+    #[test]
+    fn the_linkers_error_loses_its_offset() {
+        let stderr = b"/usr/bin/ld: ./ccAb12Cd.o: in function `main':\n\
+            a.c:(.text+0x5): undefined reference to `f'\ncollect2: error: ld returned 1 exit status";
+        let messages = Messages::parse(stderr);
+        assert_eq!(messages.first_error().unwrap(), "a.c: undefined reference to `f'");
+        assert!(messages.shown().starts_with("/usr/bin/ld: program.o: in function"));
+    }
+}
