@@ -12,14 +12,9 @@ mod results;
 mod suite;
 mod util;
 
-use exec::sandbox;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == sandbox::LAUNCHER_ARGUMENT) {
-        // A launcher's work ends when the harness hangs up, which it sees as an error.
-        let _ = sandbox::serve();
-        return ExitCode::SUCCESS;
-    }
+    exec::sandbox::serve_if_asked();
     cli::run().into()
 }

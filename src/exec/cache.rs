@@ -5,11 +5,12 @@
 
 use crate::util::files;
 use crate::util::shutdown::lock;
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::HashSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -25,6 +26,7 @@ pub struct Cache {
 }
 
 impl Cache {
+    /// A cache in this folder, which is made when it is first needed.
     pub fn new(folder: PathBuf, is_read: bool) -> Cache {
         Cache { folder: Some(folder), is_read, used: Mutex::default() }
     }
@@ -34,31 +36,28 @@ impl Cache {
         self.folder.is_some()
     }
 
+    /// What was put under this key, if it is still whole.
     pub fn get<T: DeserializeOwned>(&self, key: blake3::Hash) -> Option<T> {
-        let bytes = fs::read(self.path(key).filter(|_| self.is_read)?).ok()?;
-        let (checksum, value) = bytes.split_first_chunk()?;
-        let is_whole = blake3::keyed_hash(key.as_bytes(), value) == *checksum;
-        is_whole.then(|| postcard::from_bytes(value).ok())?
+        let path = self.path(key).filter(|path| self.is_read && path.exists())?;
+        let entry = read_entry(&path, key);
+        entry.inspect_err(|cause| tracing::debug!("{}: not used: {cause}", path.display())).ok()
     }
 
+    /// Stores a value, if there is room.
     pub fn put(&self, key: blake3::Hash, value: &impl Serialize) {
         if let Some(path) = self.path(key)
-            && let Ok(value) = postcard::to_stdvec(value)
+            && let Err(cause) = write_entry(&path, key, value)
         {
-            let checksum = blake3::keyed_hash(key.as_bytes(), &value);
-            let _ = files::replace(&path, &[checksum.as_bytes(), &value[..]].concat());
+            tracing::debug!("{}: not stored: {cause}", path.display());
         }
     }
 
     /// Removes old entries that this run did not use, and what a killed run left half written.
     pub fn prune(&self) {
-        let used = lock(&self.used);
-        for entry in self.folder.iter().filter_map(|f| fs::read_dir(f).ok()).flatten().flatten() {
-            let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-            let is_partial = entry.file_name().as_encoded_bytes().starts_with(b".");
-            if is_partial || (!used.contains(&entry.path()) && age() > Some(UNUSED_ENTRY_LIFE)) {
-                let _ = fs::remove_file(entry.path());
-            }
+        if let Some(folder) = self.folder.as_ref().filter(|folder| folder.exists())
+            && let Err(cause) = remove_unused(folder, &lock(&self.used))
+        {
+            tracing::debug!("{}: not pruned: {cause}", folder.display());
         }
     }
 
@@ -67,4 +66,30 @@ impl Cache {
         lock(&self.used).insert(path.clone());
         Some(path)
     }
+}
+
+fn read_entry<T: DeserializeOwned>(path: &Path, key: blake3::Hash) -> Result<T> {
+    let bytes = fs::read(path)?;
+    let (checksum, value) = bytes.split_first_chunk().context("it is cut short")?;
+    ensure!(blake3::keyed_hash(key.as_bytes(), value) == *checksum, "it is damaged");
+    Ok(postcard::from_bytes(value)?)
+}
+
+fn write_entry(path: &Path, key: blake3::Hash, value: &impl Serialize) -> Result<()> {
+    let value = postcard::to_stdvec(value)?;
+    let checksum = blake3::keyed_hash(key.as_bytes(), &value);
+    Ok(files::replace(path, &[checksum.as_bytes(), &value[..]].concat())?)
+}
+
+fn remove_unused(folder: &Path, used: &HashSet<PathBuf>) -> Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let is_partial = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_old =
+            entry.metadata()?.modified()?.elapsed().is_ok_and(|age| age > UNUSED_ENTRY_LIFE);
+        if is_partial || (is_old && !used.contains(&entry.path())) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
 }

@@ -1,43 +1,45 @@
-//! The services that any stage may call: building a program, and running it, each done only once.
+//! The real [`Executor`]: this computer's compiler and sandbox, with each build done only once.
 
-use super::{Built, Executor, Runner};
+use super::cache::Cache;
+use super::compile::{Build, Compiler};
+use super::runner::{CachedRunner, Standing};
+use super::sandbox::reach::Secrets;
+use super::sandbox::{End, Job, Limits, Protections, Role, Sandbox, User};
+use super::{Built, Executor, Runner, steady};
 use crate::c::Sources;
-use crate::exec::cache::Cache;
-use crate::exec::compile::{Build, Compiler, executable};
-use crate::exec::sandbox::reach::Secrets;
-use crate::exec::sandbox::{End, Job, Limits, Program, Protections, Role, Run, Sandbox, User};
-use crate::util::hash;
 use crate::util::problem::{bad_input, refuse};
 use crate::util::shutdown::lock;
-use anyhow::{Result, anyhow};
-use std::collections::HashMap;
+use crate::util::{hash, text};
+use anyhow::{Context, Result, anyhow};
 use std::path::Path;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, OnceLock};
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Raised whenever what the cache holds, or what it means, changes within a version.
+const CACHE_FORMAT: u32 = 2;
 
 /// Changes whenever a shared library is installed, the C library included.
 const LIBRARY_INDEX: &str = "/etc/ld.so.cache";
-/// A run that printed more is not remembered, so that memory stays flat.
-const MOST_REMEMBERED_BYTES: usize = 32 << 10;
 
+/// Builds and runs programs on this computer.
 pub struct Machine {
     shared: Arc<Shared>,
-    secrets: Secrets,
-    /// All that a build or a run depends on, apart from the compiler and what it is given.
-    system: [u8; 32],
-    compiler: Result<Compiler, String>,
+    builds_made: AtomicUsize,
 }
 
 /// What a machine's runners need of it.
-struct Shared {
-    sandbox: Sandbox,
-    cache: Cache,
-    builds_made: AtomicUsize,
-    runs_made: AtomicUsize,
+pub(super) struct Shared {
+    pub sandbox: Sandbox,
+    pub cache: Cache,
+    pub secrets: Secrets,
+    pub compiler: Result<Compiler, String>,
+    /// All that a build or a run depends on, apart from what it is given.
+    pub system: [u8; 32],
+    pub runs_made: AtomicUsize,
+    steady_library: OnceLock<Vec<u8>>,
+    /// Held while that is built.
+    building_library: Mutex<()>,
 }
 
 impl Machine {
@@ -52,21 +54,37 @@ impl Machine {
         let memory = Limits::USUAL.memory;
         let (sandbox, compiler) =
             rayon::join(|| Sandbox::new(user, memory), || Compiler::find(cc, &secrets));
-        let (builds_made, runs_made) = Default::default();
-        let (sandbox, libraries) =
-            (sandbox?, Path::new(LIBRARY_INDEX).metadata().and_then(|file| file.modified()));
-        let system = hash::of(&(VERSION, sandbox.protections, user, libraries.ok())).into();
-        let shared = Arc::new(Shared { sandbox, cache, builds_made, runs_made });
-        Ok(Machine { shared, secrets, system, compiler })
+        let sandbox = sandbox?;
+        // Only glibc keeps this index.
+        let libraries = Path::new(LIBRARY_INDEX).metadata().and_then(|file| file.modified()).ok();
+        let own_code = (env!("CARGO_PKG_VERSION"), CACHE_FORMAT, steady::SOURCE);
+        let system = hash::of(&(own_code, sandbox.protections, user, libraries, compiler.is_ok()));
+        let shared = Shared {
+            sandbox,
+            cache,
+            secrets,
+            compiler,
+            system: system.into(),
+            runs_made: AtomicUsize::new(0),
+            steady_library: OnceLock::new(),
+            building_library: Mutex::new(()),
+        };
+        Ok(Machine { shared: Arc::new(shared), builds_made: AtomicUsize::new(0) })
     }
 
+    /// Which of the sandbox's features this system grants.
     pub fn protections(&self) -> Protections {
         self.shared.sandbox.protections
     }
 
+    /// What could make marks here differ from those on another machine, as whole sentences.
+    pub fn warnings(&self) -> Vec<String> {
+        self.shared.compiler.iter().filter_map(Compiler::warning).collect()
+    }
+
     /// How many builds were not found in the cache.
     pub fn builds_made(&self) -> usize {
-        self.shared.builds_made.load(Relaxed)
+        self.builds_made.load(Relaxed)
     }
 
     /// How many runs were not found in the cache.
@@ -74,136 +92,135 @@ impl Machine {
         self.shared.runs_made.load(Relaxed)
     }
 
-    /// What could make marks here differ from those on another machine, as whole sentences.
-    pub fn warnings(&self) -> Vec<String> {
-        self.compiler.iter().filter_map(Compiler::warning).collect()
-    }
-
+    /// Removes what the cache has long held unused.
     pub fn prune_cache(&self) {
         self.shared.cache.prune();
     }
 
+    /// The `Err` tells the user how to get one.
     pub fn compiler(&self) -> Result<&Compiler> {
-        self.compiler.as_ref().map_err(|cause| bad_input!("{cause}"))
+        self.shared.compiler.as_ref().map_err(|cause| bad_input!("{cause}"))
     }
 
-    fn compile(&self, source: &Sources, flags: &[String]) -> Result<Build> {
+    /// Tells a broken compiler or a bad flag from a student's mistake.
+    pub fn prove_compiler(&self, flags: &[String]) -> Result<()> {
+        let version = &self.compiler()?.version;
+        let built = self.build(&Sources::trial(), flags, Role::Student)?;
+        let Some(runner) = built.runner else {
+            refuse!(
+                "{version} cannot build a small valid program with the flags `{}`:\n{}\n\
+                 Check [compile] flags in task.toml, and that the C library's headers are \
+                 installed (Debian, Ubuntu: `apt install build-essential`)",
+                flags.join(" "),
+                built.messages.trim()
+            );
+        };
+        if self.compiler()?.sanitizes(flags) {
+            let run = runner.run(&Job::default(), Limits::USUAL)?;
+            if run.end != End::Exited(0) {
+                refuse!(
+                    "a small valid program does not run when {version} builds it with the flags \
+                     `{}`:\n{}\nTake -fsanitize out of [compile] flags in task.toml",
+                    flags.join(" "),
+                    text::excerpt(run.stderr, 300).trim()
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn compile(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Build> {
         let compiler = self.compiler()?;
-        let installed =
-            self.shared.cache.is_stored().then(|| *compiler.installed_files(flags).as_bytes());
-        let key = hash::of(&(
+        let key = self.shared.build_key(compiler, sources, flags);
+        if let Some(build) = self.shared.cache.get(key) {
+            return Ok(build);
+        }
+        self.builds_made.fetch_add(1, Relaxed);
+        std::thread::scope(|scope| {
+            // The first run will need it, and someone may be waiting for that run.
+            if role != Role::Tool && self.shared.steady_library.get().is_none() {
+                let started = std::thread::Builder::new()
+                    .spawn_scoped(scope, || self.shared.prepare_library());
+                if let Err(cause) = started {
+                    tracing::debug!("cannot build the steadying library early: {cause}");
+                }
+            }
+            self.shared.build_and_store(compiler, sources, flags, key)
+        })
+    }
+}
+
+impl Shared {
+    /// `None` where it cannot be loaded, or there is no compiler to build it.
+    pub fn steady_library(&self) -> Result<Option<&[u8]>> {
+        let (Ok(compiler), true) = (&self.compiler, steady::IS_SUPPORTED) else { return Ok(None) };
+        let _building = lock(&self.building_library);
+        if let Some(library) = self.steady_library.get() {
+            return Ok(Some(library));
+        }
+        let sources = steady::sources();
+        let flags = steady::FLAGS.map(String::from);
+        let key = self.build_key(compiler, &sources, &flags);
+        let Build { executable, messages, .. } = match self.cache.get(key) {
+            Some(build) => build,
+            None => self.build_and_store(compiler, &sources, &flags, key)?,
+        };
+        let library = executable.with_context(|| {
+            format!("{} cannot build a shared library: {}", compiler.version, messages.trim())
+        })?;
+        Ok(Some(self.steady_library.get_or_init(|| library.into_vec())))
+    }
+
+    fn prepare_library(&self) {
+        if let Err(cause) = self.steady_library() {
+            tracing::debug!("the first run must build the steadying library: {cause:#}");
+        }
+    }
+
+    fn build_key(&self, compiler: &Compiler, sources: &Sources, flags: &[String]) -> blake3::Hash {
+        let installed = self.cache.is_stored().then(|| *compiler.installed_files(flags).as_bytes());
+        hash::of(&(
             self.system,
             &compiler.identity,
             installed,
             compiler.own_flags(),
             flags,
-            source,
-        ));
-        if let Some(build) = self.shared.cache.get(key) {
-            return Ok(build);
-        }
-        self.shared.builds_made.fetch_add(1, Relaxed);
-        let build = compiler.build(&self.shared.sandbox, source, flags)?;
-        if !build.may_be_chance {
-            self.shared.cache.put(key, &build);
-        }
-        Ok(build)
+            sources,
+        ))
     }
 
-    /// Tells a broken compiler or a bad flag from a student's mistake.
-    pub fn prove_compiler(&self, flags: &[String]) -> Result<()> {
-        let build = self.compile(&Sources::trial(), flags)?;
-        if build.executable.is_none() {
-            refuse!(
-                "{} cannot build a small valid program with the flags `{}`:\n{}\n\
-                 Check [compile] flags in task.toml, and that the C library's headers are \
-                 installed (Debian, Ubuntu: `apt install build-essential`)",
-                self.compiler()?.version,
-                flags.join(" "),
-                build.messages.trim()
-            );
+    fn build_and_store(
+        &self,
+        compiler: &Compiler,
+        sources: &Sources,
+        flags: &[String],
+        key: blake3::Hash,
+    ) -> Result<Build> {
+        let build = compiler.build(&self.sandbox, sources, flags)?;
+        if !build.may_be_chance {
+            self.cache.put(key, &build);
         }
-        Ok(())
+        Ok(build)
     }
 }
 
 impl Executor for Machine {
     fn build(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Built> {
         let Build { executable, messages, hints, first_error, .. } =
-            self.compile(sources, flags)?;
+            self.compile(sources, flags, role)?;
         let Some(executable) = executable else {
             return Ok(Built { runner: None, messages, hints, first_error });
         };
-        let runner = self
-            .load(executable.into_vec(), role)
+        let standing = match role {
+            Role::Student if self.compiler()?.sanitizes(flags) => Standing::SanitizedByTask,
+            _ => Standing::Asked(role),
+        };
+        let runner = CachedRunner::load(&self.shared, executable.into_vec(), standing)
             .map_err(|cause| anyhow!("the compiler's output cannot be run: {cause}"))?;
-        Ok(Built { runner: Some(runner), messages, hints, first_error: None })
+        Ok(Built { runner: Some(Box::new(runner)), messages, hints, first_error: None })
     }
 
     fn load(&self, bytes: Vec<u8>, role: Role) -> Result<Box<dyn Runner>, String> {
-        let static_memory = executable::static_memory(&bytes);
-        let program = executable::program(role, bytes, &self.secrets)?;
-        let key = hash::of(&(self.system, program.id));
-        let known = Mutex::new(self.shared.cache.get(key).unwrap_or_default());
-        let has_news = AtomicBool::new(false);
-        Ok(Box::new(CachedRunner {
-            machine: self.shared.clone(),
-            program,
-            static_memory,
-            key,
-            known,
-            has_news,
-        }))
-    }
-}
-
-/// A program that remembers its runs, and stores them in the cache when it is dropped.
-struct CachedRunner {
-    machine: Arc<Shared>,
-    program: Program,
-    static_memory: u64,
-    key: blake3::Hash,
-    known: Mutex<HashMap<[u8; 32], Run>>,
-    has_news: AtomicBool,
-}
-
-impl Runner for CachedRunner {
-    fn run(&self, job: &Job, limits: Limits) -> Result<Run> {
-        let id = hash::of(&(job, limits)).into();
-        if let Some(run) = lock(&self.known).get(&id) {
-            return Ok(run.clone());
-        }
-        self.machine.runs_made.fetch_add(1, Relaxed);
-        let mut run = self.machine.sandbox.run(&self.program, job, limits)?;
-        // This is what a machine that is short of memory does to a program, so it gets another go.
-        if run.end == End::Signalled(libc::SIGKILL) {
-            run = self.machine.sandbox.run(&self.program, job, limits)?;
-        }
-        // The kernel kills a program whose arrays do not fit before it starts, as if it had crashed.
-        let never_started =
-            matches!(run.end, End::Signalled(_)) && run.cpu < Duration::from_millis(50);
-        if never_started && self.static_memory > limits.memory * 4 {
-            run.end = End::TooMuchMemory;
-        }
-        // A tool's waiting is measured by the clock, and so depends on how busy the machine is.
-        let may_be_chance = run.end == End::Signalled(libc::SIGKILL)
-            || run.end == End::StillWaiting && self.program.role == Role::Tool;
-        if !may_be_chance && run.stdout.len() <= MOST_REMEMBERED_BYTES {
-            lock(&self.known).insert(id, run.clone());
-            self.has_news.store(true, Relaxed);
-        }
-        Ok(run)
-    }
-
-    fn id(&self) -> [u8; 32] {
-        self.program.id
-    }
-}
-
-impl Drop for CachedRunner {
-    fn drop(&mut self) {
-        if self.has_news.load(Relaxed) {
-            self.machine.cache.put(self.key, &*lock(&self.known));
-        }
+        Ok(Box::new(CachedRunner::load(&self.shared, bytes, Standing::Asked(role))?))
     }
 }

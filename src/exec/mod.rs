@@ -7,7 +7,11 @@ pub mod doctor;
 #[cfg(test)]
 pub mod fake;
 pub mod machine;
+mod runner;
 pub mod sandbox;
+mod steady;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 
 pub use sandbox::{End, Job, Limits, Role, Run};
 

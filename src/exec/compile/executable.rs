@@ -1,38 +1,32 @@
-//! Ready executables: whether this system can run one, and what it must be allowed to read.
+//! Ready executables: whether this system can run one, and how much memory it starts with.
 
-use crate::exec::sandbox::reach::{COMMANDS, LIBRARIES, Secrets};
-use crate::exec::sandbox::{Executable, Program, Role};
+use crate::exec::sandbox::reach::COMMANDS;
 use crate::util::text;
 use std::path::Path;
 
 const ELF: &[u8] = b"\x7fELF";
 const MACH_O: &[u8] = b"\xcf\xfa\xed\xfe";
 
-/// LeakSanitizer needs `ptrace`, and a leak is not what crashed the program.
-const SANITIZER_OPTIONS: &str =
-    "ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:color=never";
+/// What kind of program some bytes are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Native,
+    Script,
+}
 
 /// The `Err` says why these bytes cannot be run.
-pub fn program(role: Role, bytes: Vec<u8>, secrets: &Secrets) -> Result<Program, String> {
-    let mut reach = LIBRARIES.to_vec();
-    if let Some(script) = bytes.strip_prefix(b"#!") {
-        let line = text::one_line(script.split(|&byte| byte == b'\n').next().unwrap_or_default());
-        let interpreter = Path::new(line.split_whitespace().next().unwrap_or_default());
-        if !interpreter.is_file() || !COMMANDS.iter().any(|folder| interpreter.starts_with(folder))
-        {
-            let line = text::shortened(&line, 60);
-            return Err(format!("its first line, `#!{line}`, names no interpreter of this system"));
-        }
-        reach.extend(COMMANDS);
-    } else if !is_native(&bytes) {
-        return Err("it is not an executable for this system".into());
+pub fn format(bytes: &[u8]) -> Result<Format, String> {
+    let Some(script) = bytes.strip_prefix(b"#!") else {
+        let refusal = "it is not an executable for this system";
+        return if is_native(bytes) { Ok(Format::Native) } else { Err(refusal.into()) };
+    };
+    let line = text::one_line(script.split(|&byte| byte == b'\n').next().unwrap_or_default());
+    let interpreter = Path::new(line.split_whitespace().next().unwrap_or_default());
+    if !interpreter.is_file() || !COMMANDS.iter().any(|folder| interpreter.starts_with(folder)) {
+        let line = text::shortened(&line, 60);
+        return Err(format!("its first line, `#!{line}`, names no interpreter of this system"));
     }
-    if role == Role::Tool {
-        reach.extend(COMMANDS);
-    }
-    let environment = (role == Role::Sanitized).then(|| SANITIZER_OPTIONS.into());
-    let reach = secrets.spare(reach);
-    Ok(Program::new(role, Executable::Bytes(bytes), reach, environment.into_iter().collect()))
+    Ok(Format::Script)
 }
 
 fn is_native(bytes: &[u8]) -> bool {
@@ -53,9 +47,10 @@ fn is_native(bytes: &[u8]) -> bool {
 /// The size of the largest segment of a 64-bit ELF file, which holds its global arrays.
 pub fn static_memory(bytes: &[u8]) -> u64 {
     const HEADER_BYTES: u64 = 56;
-    let table = number::<8>(bytes, 32).filter(|_| bytes.starts_with(ELF));
-    let size = |index: u64| number::<8>(bytes, table?.checked_add(index * HEADER_BYTES + 40)?);
-    (0..number::<2>(bytes, 56).unwrap_or(0)).filter_map(size).max().unwrap_or(0)
+    let Some(table) = number::<8>(bytes, 32).filter(|_| bytes.starts_with(ELF)) else { return 0 };
+    let segments = 0..number::<2>(bytes, 56).unwrap_or(0);
+    let size_fields = segments.filter_map(|index| table.checked_add(index * HEADER_BYTES + 40));
+    size_fields.filter_map(|at| number::<8>(bytes, at)).max().unwrap_or(0)
 }
 
 fn number<const BYTES: usize>(bytes: &[u8], at: u64) -> Option<u64> {

@@ -160,6 +160,9 @@ impl Compiler {
     ) -> Result<Run> {
         let mut files = sources.staged();
         let mut arguments = self.own_flags();
+        if flags.iter().any(|flag| flag == "-shared") {
+            arguments.retain(|flag| suits_a_library(flag));
+        }
         arguments.extend(linker.map(|name| format!("-fuse-ld={name}")));
         if sources.is_main_provided() {
             files.push((WEAK_MAIN_NAME.into(), WEAK_MAIN.into()));
@@ -184,6 +187,11 @@ fn as_arguments(units: &[&str]) -> Vec<String> {
         arguments.push(format!("{}{unit}", if unit.starts_with(['-', '@']) { "./" } else { "" }));
     }
     arguments
+}
+
+/// Zeroing variables would call `memset`, which the program that loads the library may redefine.
+fn suits_a_library(flag: &str) -> bool {
+    !matches!(flag, "-no-pie" | "-static") && !flag.contains("auto-var-init")
 }
 
 fn has_ended_by_itself(end: End) -> bool {

@@ -18,6 +18,8 @@ pub struct Compiler {
     pub version: String,
     /// Changes whenever the compiler does, even under the same version.
     pub identity: String,
+    /// Where its own run-time libraries are, such as the sanitizers'.
+    pub runtime_folders: Vec<PathBuf>,
     pub(super) program: Program,
     /// A linker that is quicker than the usual one, as `-fuse-ld` names it.
     pub(super) fast_linker: Option<&'static str>,
@@ -50,12 +52,15 @@ impl Compiler {
         ];
         let tools = plan.tools();
         let has_gold = tools.iter().any(|tool| tool.to_string_lossy().ends_with("ld.gold"));
+        let runtime_folders =
+            tools.iter().filter_map(|tool| Some(prefix(tool)?.join("lib"))).collect();
         let parts = [tools, plan.configuration_files()].concat();
-        let reach = secrets.spare(readable(&path, &plan, &parts));
+        let reach = secrets.cut_out_of(readable(&path, &plan, &parts));
         Ok(Compiler {
             identity: hash::of(&(&version, stamps(parts), &given_flags)).to_string(),
             program: Program::new(Role::Tool, Executable::Installed(path), reach, environment),
             version,
+            runtime_folders,
             fast_linker: has_gold.then_some("gold"),
             release,
             given_flags,
@@ -91,13 +96,6 @@ impl Compiler {
         let mut names =
             all.filter_map(|f| f.strip_prefix("-fsanitize=")).flat_map(|n| n.split(','));
         names.any(|name| matches!(name, "address" | "hwaddress" | "leak" | "memory" | "thread"))
-    }
-
-    /// Where its own run-time libraries are, such as the sanitizers'.
-    pub fn runtime_folders(&self) -> Vec<PathBuf> {
-        let tools = self.plan.tools();
-        let prefixes = tools.iter().filter_map(|tool| prefix(tool));
-        prefixes.map(|prefix| prefix.join("lib")).chain(self.plan.library_folders()).collect()
     }
 
     /// Changes when a header or a library that a build with these flags could use is installed,

@@ -1,11 +1,13 @@
 //! Starting and reaping one process, with raw system calls.
 
-use super::User;
-use super::job::{End, Executable, Job, Limits, Profile, Program, Role};
-use super::platform::{self, FileRules, SpawnKey};
+use super::job::{End, Executable, Job, Limits, Program, Role};
+use super::platform::{self, CallFilter, FileRules};
 use super::scratch::{PROGRAM_FROM_WORK, Streams};
+use super::wire::Profile;
+use super::{User, limits};
 use anyhow::{Context, Result};
-use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
+use rustix::io::Errno;
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 use std::ffi::{CString, c_char, c_int};
 use std::io;
 use std::os::fd::AsRawFd;
@@ -15,8 +17,6 @@ use std::time::Duration;
 
 /// Nothing of the user's, and the same everywhere, so that it cannot move the stack.
 const ENVIRONMENT: [&str; 5] = ["PATH=/usr/bin:/bin", "HOME=.", "TMPDIR=.", "LC_ALL=C", "TZ=UTC"];
-const STACK_BYTES: u64 = 8 << 20;
-const OPEN_FILES: u64 = 128;
 
 /// All that the child needs, made beforehand because it must not allocate.
 pub struct Plan<'a> {
@@ -25,59 +25,73 @@ pub struct Plan<'a> {
     environment: Vec<CString>,
     work: CString,
     streams: &'a Streams,
-    rules: Option<&'a FileRules>,
 }
 
 impl<'a> Plan<'a> {
+    /// `settings` are further entries for its environment.
     pub fn new(
         program: &Program,
         job: &Job,
+        settings: &[String],
         work: &Path,
         streams: &'a Streams,
-        rules: Option<&'a FileRules>,
     ) -> Result<Plan<'a>> {
         let own_name = format!("./{}", job.name);
-        let (path, name) = match &program.executable {
-            Executable::Bytes(_) => (PROGRAM_FROM_WORK.as_bytes(), own_name.as_bytes()),
-            Executable::Installed(path) => {
-                (path.as_os_str().as_bytes(), path.as_os_str().as_bytes())
-            }
+        let installed = match &program.executable {
+            Executable::Bytes(_) => None,
+            Executable::Installed(path) => Some(path.as_os_str().as_bytes()),
         };
+        let name = installed.unwrap_or(own_name.as_bytes());
         let arguments = [name].into_iter().chain(job.arguments.iter().map(String::as_bytes));
         // Of two entries with one name the first counts.
-        let environment = program.environment.iter().map(String::as_str).chain(ENVIRONMENT);
+        let environment =
+            program.environment.iter().chain(settings).map(String::as_str).chain(ENVIRONMENT);
         Ok(Plan {
-            path: CString::new(path)?,
+            path: CString::new(installed.unwrap_or(PROGRAM_FROM_WORK.as_bytes()))?,
             arguments: arguments.map(CString::new).collect::<Result<_, _>>()?,
             environment: environment.map(CString::new).collect::<Result<_, _>>()?,
             work: CString::new(work.as_os_str().as_bytes())?,
             streams,
-            rules,
         })
     }
 
-    pub fn start(&self, profile: Profile, limits: Limits, key: SpawnKey) -> Result<Pid> {
-        let (arguments, environment) = (pointers(&self.arguments), pointers(&self.environment));
-        let become_program = || -> io::Result<()> {
-            for (target, stream) in (0..).zip(&self.streams.0) {
-                // SAFETY: both are descriptors of this process.
-                check(unsafe { libc::dup2(stream.as_raw_fd(), target) })?;
-            }
-            process::chdir(&self.work)?;
-            if profile.role == Role::Tool {
-                process::setpgid(None, None)?;
-            }
-            if let Some(rules) = self.rules {
+    /// Returns once the child has become the program.
+    pub fn start(
+        &self,
+        profile: Profile,
+        limits: Limits,
+        rules: Option<&FileRules>,
+        filter: &CallFilter,
+    ) -> Result<Pid> {
+        let arguments = pointers(&self.arguments);
+        let environment = pointers(&self.environment);
+        let started = platform::spawn(filter, &|| {
+            self.move_in(profile.role)?;
+            if let Some(rules) = rules {
                 rules.enter()?;
             }
-            set_limits(profile, limits);
+            limits::enter(profile, limits)?;
             // SAFETY: the strings and their null-terminated lists outlive the calls.
             check(unsafe {
                 libc::signal(libc::SIGPIPE, libc::SIG_DFL);
                 libc::execve(self.path.as_ptr(), arguments.as_ptr(), environment.as_ptr())
             })
-        };
-        platform::spawn(&become_program, key).context("cannot start the program")
+        });
+        started.context("cannot start the program")
+    }
+
+    /// Gives the calling process its streams, its directory and, for a tool, its own group.
+    fn move_in(&self, role: Role) -> io::Result<()> {
+        let Streams { stdin, stdout, stderr } = self.streams;
+        for (target, stream) in (0..).zip([stdin, stdout, stderr]) {
+            // SAFETY: both are descriptors of this process.
+            check(unsafe { libc::dup2(stream.as_raw_fd(), target) })?;
+        }
+        process::chdir(&self.work)?;
+        if role == Role::Tool {
+            process::setpgid(None, None)?;
+        }
+        Ok(())
     }
 }
 
@@ -85,27 +99,9 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
     strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
 }
 
+/// The error behind a negative status from the C library.
 pub fn check(status: c_int) -> io::Result<()> {
     if status < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
-}
-
-fn set_limits(profile: Profile, limits: Limits) {
-    for (resource, most) in [
-        // Backstops: the watchdog stops a student's program well before these.
-        (Resource::Cpu, Some(limits.cpu.as_secs() + 2)),
-        (Resource::As, profile.address_space),
-        // One byte more, to tell output that fits exactly from output that was cut off.
-        (Resource::Fsize, Some(limits.output + 1)),
-        (Resource::Stack, Some(STACK_BYTES)),
-        (Resource::Nofile, Some(OPEN_FILES)),
-        // Linux ignores 0 when it pipes core dumps to a crash reporter, but not 1.
-        (Resource::Core, Some(1)),
-    ] {
-        // This fails only where the user's own hard limit is lower, which then holds instead.
-        if most.is_some() {
-            let _ = process::setrlimit(resource, Rlimit { current: most, maximum: most });
-        }
-    }
 }
 
 /// Leaves the process unreaped, so that its id cannot be reused while the watchdog knows it.
@@ -115,22 +111,27 @@ pub fn wait_until_ended(pid: Pid) -> io::Result<()> {
     Ok(())
 }
 
+/// How a process ended, and what it used.
 pub struct Exit {
     pub end: End,
     pub cpu: Duration,
     pub peak_memory: u64,
 }
 
+/// Collects a process that has ended, and ends whatever a tool has left running.
 pub fn reap(pid: Pid, role: Role) -> io::Result<Exit> {
     if role == Role::Tool {
-        let _ = process::kill_process_group(pid, Signal::KILL);
+        match process::kill_process_group(pid, Signal::KILL) {
+            // Either can mean that no member is left alive.
+            Ok(()) | Err(Errno::SRCH | Errno::PERM) => {}
+            Err(cause) => return Err(cause.into()),
+        }
     }
     let mut status = 0;
     // SAFETY: `rusage` is plain integers, and both pointers are to live locals.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
     check(unsafe { libc::wait4(pid.as_raw_nonzero().get(), &mut status, 0, &mut usage) })?;
     while role == Role::Tool && process::waitpgid(pid, WaitOptions::empty()).is_ok() {}
-    let duration = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
     Ok(Exit {
         end: match libc::WIFSIGNALED(status) {
             true => End::Signalled(libc::WTERMSIG(status)),
@@ -139,6 +140,10 @@ pub fn reap(pid: Pid, role: Role) -> io::Result<Exit> {
         cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
         peak_memory: usage.ru_maxrss as u64 * platform::BYTES_PER_RSS_UNIT,
     })
+}
+
+fn duration(time: libc::timeval) -> Duration {
+    Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000)
 }
 
 /// Drops what the user's shell may have passed down: open files, ignored signals and the umask.
@@ -160,6 +165,7 @@ pub fn shed_inheritance() {
     }
 }
 
+/// Gives up root for good.
 pub fn become_user(User { uid, gid }: User) -> io::Result<()> {
     // SAFETY: an empty list of groups needs no pointer; the rest take plain numbers.
     unsafe {

@@ -1,10 +1,10 @@
 //! What the sandbox is asked to do, and what it answers.
 
-use super::User;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// How far a program is trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// One process, trusted with nothing.
@@ -15,12 +15,14 @@ pub enum Role {
     Tool,
 }
 
+/// A program's code: sent along, or a compiler that is on this machine.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Executable {
     Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
     Installed(PathBuf),
 }
 
+/// What to run, whatever the input.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Program {
     /// A hash of the other fields.
@@ -34,6 +36,7 @@ pub struct Program {
 }
 
 impl Program {
+    /// Works out the id.
     pub fn new(
         role: Role,
         executable: Executable,
@@ -45,6 +48,7 @@ impl Program {
     }
 }
 
+/// What one run is given, and what is wanted back.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Job {
     /// What the program finds in `argv[0]`, after `./`. A compiler gets its own path.
@@ -67,6 +71,7 @@ impl Job {
     }
 }
 
+/// What one run may use.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
@@ -88,6 +93,7 @@ impl Limits {
     };
 }
 
+/// How a run ended: by itself, or at a limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum End {
     Exited(i32),
@@ -99,11 +105,13 @@ pub enum End {
 }
 
 impl End {
+    /// Whether it was stopped at either limit of time.
     pub fn is_out_of_time(self) -> bool {
         matches!(self, End::StillComputing | End::StillWaiting)
     }
 }
 
+/// What a program did with one job.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Run {
     pub end: End,
@@ -119,13 +127,16 @@ pub struct Run {
     pub collected: Vec<Option<serde_bytes::ByteBuf>>,
 }
 
+/// Which of the sandbox's features this system grants.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Protections {
     /// Landlock keeps programs to their own directory.
     pub files: bool,
     /// Seccomp keeps them from the network and from other processes.
     pub system_calls: bool,
+    /// The working directory has the same path in every run.
     pub fixed_paths: bool,
+    /// Addresses are not randomised.
     pub fixed_addresses: bool,
 }
 
@@ -140,35 +151,20 @@ impl Protections {
     }
 }
 
-/// What a launcher fixes for good when it starts.
+/// Which kind of run is wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Profile {
-    pub role: Role,
-    pub address_space: Option<u64>,
-    pub user: Option<User>,
-    pub fixed_paths: bool,
+pub enum Mode {
+    Ordinary,
+    /// With the clock, the process id and fresh memory changed by this seed, which is not 0.
+    Perturbed(u32),
+    /// As an ordinary run, but noting each call that is refused.
+    Traced,
 }
 
-impl Profile {
-    pub fn new(role: Role, memory: u64, user: Option<User>, fixed_paths: bool) -> Profile {
-        // Only a backstop, well above the limit: a program that meets it sees `malloc` fail, and
-        // the crash that follows would hide the cause.
-        let address_space = match role {
-            Role::Student => Some(memory * 4 + (64 << 20)),
-            Role::Tool => Some(memory * 2),
-            Role::Sanitized => None,
-        };
-        // Another user would not be known inside the namespace.
-        let fixed_paths = fixed_paths && role != Role::Tool && user.is_none();
-        Profile { role, address_space, user, fixed_paths }
-    }
-}
-
-/// Generic so that the sender can borrow what the receiver owns.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Request<P, J> {
-    /// Absent when the launcher already holds the program.
-    pub load: Option<P>,
-    pub job: J,
-    pub limits: Limits,
+/// A run, and what the sandbox noted of it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Observed {
+    pub run: Run,
+    /// Empty unless the run was traced.
+    pub refused_calls: Vec<String>,
 }

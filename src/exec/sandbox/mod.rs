@@ -2,12 +2,14 @@
 //!
 //! Programs are started by *launchers*: small, long-lived copies of this executable. A launcher
 //! pays for its system call filter once, reports memory truthfully because it is small, and cleans
-//! up after itself even if the harness is killed. Only bytes pass between the two, never paths.
+//! up after itself even if the harness is killed. A program and its input go to it as bytes; the
+//! only paths that it gets are the compiler's and those that a program may read.
 #![allow(unsafe_code)]
 
 mod child;
 mod job;
 mod launcher;
+mod limits;
 pub mod reach;
 mod scratch;
 mod watchdog;
@@ -17,20 +19,21 @@ mod wire;
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod platform;
 
-pub use job::{End, Executable, Job, Limits, Program, Protections, Role, Run};
-pub use launcher::{ARGUMENT as LAUNCHER_ARGUMENT, serve};
+pub use job::{End, Executable, Job, Limits, Mode, Observed, Program, Protections, Role, Run};
+pub use launcher::serve_if_asked;
 pub use scratch::MOST_FILES;
 
 use crate::util::shutdown;
 use crate::util::shutdown::{Cleanup, lock};
 use anyhow::{Context, Result, anyhow, ensure};
-use job::{Profile, Request};
+use serde_bytes::ByteBuf;
 use std::io::BufReader;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
+use wire::{Profile, Request};
 
 /// Names the command that starts this executable, where it cannot be started directly.
 const SELF_VARIABLE: &str = "C4GRADE_SELF";
@@ -42,41 +45,60 @@ pub struct User {
     pub gid: u32,
 }
 
+/// A pool of launchers.
 pub struct Sandbox {
     pub protections: Protections,
     pub user: Option<User>,
-    idle: Mutex<Vec<Launcher>>,
+    idle: Mutex<Vec<Connection>>,
 }
 
 impl Sandbox {
     /// Finds out which protections this system has by starting a launcher for this memory limit.
     pub fn new(user: Option<User>, memory: u64) -> Result<Sandbox> {
-        let profile = |fixed_paths| Profile::new(Role::Student, memory, user, fixed_paths);
+        let profile = Profile::new(Role::Student, memory, user, true);
         // A half-made namespace cannot be left again, so the second try needs a new process.
-        let launcher =
-            Launcher::start(profile(true)).or_else(|_| Launcher::start(profile(false)))?;
+        let launcher = Connection::start(profile).or_else(|cause| {
+            tracing::debug!("programs get no private directory: {cause:#}");
+            Connection::start(Profile { fixed_paths: false, ..profile })
+        })?;
         Ok(Sandbox { protections: launcher.protections, user, idle: Mutex::new(vec![launcher]) })
     }
 
     /// An `Err` is the sandbox's own failure. Whatever the program does is in the [`Run`].
     pub fn run(&self, program: &Program, job: &Job, limits: Limits) -> Result<Run> {
-        let fixed_paths = self.protections.fixed_paths;
-        let profile = Profile::new(program.role, limits.memory, self.user, fixed_paths);
-        let mut launcher = match self.take_idle(profile, program) {
-            Some(launcher) => launcher,
-            None => Launcher::start(profile)?,
-        };
-        let (has, needs) = (launcher.protections, self.protections);
-        ensure!(
-            (has.files, has.system_calls) == (needs.files, needs.system_calls),
-            "the system stopped granting the sandbox's protections; run `c4grade doctor`"
-        );
-        let run = launcher.run(program, job, limits)?;
-        lock(&self.idle).push(launcher);
-        Ok(run)
+        Ok(self.observe(program, None, job, limits, Mode::Ordinary)?.run)
     }
 
-    fn take_idle(&self, profile: Profile, program: &Program) -> Option<Launcher> {
+    /// As [`Sandbox::run`], with a library loaded into the program. It must be the same one
+    /// each time for a program.
+    pub fn observe(
+        &self,
+        program: &Program,
+        preload: Option<&[u8]>,
+        job: &Job,
+        limits: Limits,
+        mode: Mode,
+    ) -> Result<Observed> {
+        let usual =
+            Profile::new(program.role, limits.memory, self.user, self.protections.fixed_paths);
+        let profile = Profile { is_tracing: mode == Mode::Traced, ..usual };
+        let mut launcher = match self.take_idle(profile, program) {
+            Some(launcher) => launcher,
+            None => Connection::start(profile)?,
+        };
+        ensure!(
+            launcher.protections.missing() == self.protections.missing(),
+            "the system stopped granting the sandbox's protections; run `c4grade doctor`"
+        );
+        let is_new = launcher.loaded.replace(program.id) != Some(program.id);
+        let load = is_new.then_some(program);
+        let preload = preload.filter(|_| is_new).map(ByteBuf::from);
+        let observed = launcher.ask(&Request { load, preload, job, limits, mode })?;
+        lock(&self.idle).push(launcher);
+        Ok(observed)
+    }
+
+    fn take_idle(&self, profile: Profile, program: &Program) -> Option<Connection> {
         let mut idle = lock(&self.idle);
         let suitable = idle.iter().enumerate().filter(|(_, launcher)| launcher.profile == profile);
         let (index, _) =
@@ -85,7 +107,8 @@ impl Sandbox {
     }
 }
 
-struct Launcher {
+/// The harness's end of a launcher.
+struct Connection {
     channel: BufReader<UnixStream>,
     profile: Profile,
     protections: Protections,
@@ -93,14 +116,14 @@ struct Launcher {
     _stop: Cleanup,
 }
 
-impl Launcher {
-    fn start(profile: Profile) -> Result<Launcher> {
+impl Connection {
+    fn start(profile: Profile) -> Result<Connection> {
         let (channel, stop) =
             shutdown::uninterrupted(Self::spawn).context("cannot start the sandbox")?;
         let mut channel = BufReader::new(channel);
         wire::send(channel.get_mut(), &profile)?;
         let protections = Self::reply(&mut channel)?;
-        Ok(Launcher { channel, profile, protections, loaded: None, _stop: stop })
+        Ok(Connection { channel, profile, protections, loaded: None, _stop: stop })
     }
 
     fn spawn() -> std::io::Result<(UnixStream, Cleanup)> {
@@ -112,23 +135,22 @@ impl Launcher {
         };
         let mut process = Command::new(own_path)
             .arg0("c4grade")
-            .arg(LAUNCHER_ARGUMENT)
+            .arg(launcher::ARGUMENT)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             // In a group of its own it outlives a signal to ours, and so can clean up.
             .process_group(0)
             .spawn()?;
         let stop = Cleanup::new(move || {
-            let _ = lifeline.shutdown(std::net::Shutdown::Both);
-            let _ = process.wait();
+            if let Err(cause) = lifeline.shutdown(std::net::Shutdown::Both).and(process.wait()) {
+                tracing::debug!("cannot stop a launcher: {cause}");
+            }
         });
         Ok((ours, stop))
     }
 
-    fn run(&mut self, program: &Program, job: &Job, limits: Limits) -> Result<Run> {
-        let is_new = self.loaded.replace(program.id) != Some(program.id);
-        let request = Request { load: is_new.then_some(program), job, limits };
-        wire::send(self.channel.get_mut(), &request).context("the sandbox stopped")?;
+    fn ask(&mut self, request: &Request<&Program, &Job>) -> Result<Observed> {
+        wire::send(self.channel.get_mut(), request).context("the sandbox stopped")?;
         Self::reply(&mut self.channel)
     }
 

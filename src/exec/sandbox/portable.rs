@@ -1,8 +1,9 @@
-//! Systems other than Linux: limits, and no confinement.
+//! Systems other than Linux: limits, and no confinement. `linux/` says what each item is for.
 
-use super::job::{Profile, Program};
+use super::job::Program;
 use super::scratch::Scratch;
 use super::watchdog::Usage;
+use super::wire::Profile;
 use anyhow::{Result, bail};
 use rustix::process::Pid;
 use std::io;
@@ -30,10 +31,6 @@ pub fn fix_addresses() -> bool {
     false
 }
 
-pub fn filter_system_calls(_: Profile, _: SpawnKey) -> bool {
-    false
-}
-
 pub fn usage(_: Pid) -> Option<Usage> {
     None
 }
@@ -54,21 +51,42 @@ impl FileRules {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct SpawnKey;
+pub struct CallFilter;
 
-impl SpawnKey {
-    pub fn new() -> io::Result<SpawnKey> {
-        Ok(SpawnKey)
+impl CallFilter {
+    pub fn install(_: Profile) -> Result<CallFilter> {
+        Ok(CallFilter)
+    }
+
+    pub fn is_in_force(&self) -> bool {
+        false
+    }
+
+    pub fn take_refused_calls(&self) -> Vec<String> {
+        Vec::new()
     }
 }
 
-pub fn spawn(become_program: &dyn Fn() -> io::Result<()>, _: SpawnKey) -> io::Result<Pid> {
+/// A child of `fork` starts a record of its own.
+pub struct PeakMemory;
+
+impl PeakMemory {
+    pub fn open() -> PeakMemory {
+        PeakMemory
+    }
+
+    pub fn reset(&self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn spawn(_: &CallFilter, become_program: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
     // SAFETY: the child makes only system calls, and never returns from here.
     match unsafe { libc::fork() } {
         0 => {
-            let _ = become_program();
-            unsafe { libc::_exit(127) }
+            let status = if become_program().is_err() { 127 } else { 0 };
+            // SAFETY: this takes a plain number.
+            unsafe { libc::_exit(status) }
         }
         pid => Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error),
     }

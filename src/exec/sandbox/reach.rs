@@ -20,9 +20,6 @@ impl Secrets {
         let folders = search_path().into_iter().chain(COMMANDS.map(PathBuf::from));
         let installed = folders.map(|folder| folder.join("c4grade"));
         let all = paths.iter().map(PathBuf::from).chain(installed).chain(std::env::current_exe());
-        let to_be_made = |path: &Path| {
-            Some(crate::util::files::folder_of(path).canonicalize().ok()?.join(path.file_name()?))
-        };
         let real = all.filter_map(|path| path.canonicalize().ok());
         Secrets(real.chain(paths.iter().filter_map(|path| to_be_made(path))).collect())
     }
@@ -30,7 +27,7 @@ impl Secrets {
     /// Those of `wanted` that exist, less the secrets.
     ///
     /// Landlock can only allow, so a folder that holds a secret gives way to its other entries.
-    pub fn spare(&self, wanted: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {
+    pub fn cut_out_of(&self, wanted: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {
         let real = wanted.into_iter().filter_map(|path| path.as_ref().canonicalize().ok());
         let mut allowed: Vec<PathBuf> = real.flat_map(|path| self.around(path)).collect();
         allowed.sort();
@@ -48,6 +45,11 @@ impl Secrets {
         let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         entries.filter(|entry| !entry.is_symlink()).flat_map(|entry| self.around(entry)).collect()
     }
+}
+
+/// Where a path that does not exist yet will be.
+fn to_be_made(path: &Path) -> Option<PathBuf> {
+    Some(crate::util::files::folder_of(path).canonicalize().ok()?.join(path.file_name()?))
 }
 
 /// The folders of the user's `PATH`.
@@ -70,6 +72,6 @@ mod tests {
         std::os::unix::fs::symlink("course/cases", root.join("lib/shortcut")).unwrap();
         let secrets = Secrets::new(&[&root.join("lib/course/cases")]);
         let expected = [root.join("lib/course/docs"), root.join("lib/gcc")];
-        assert_eq!(secrets.spare([root.join("lib"), root.join("absent")]), expected);
+        assert_eq!(secrets.cut_out_of([root.join("lib"), root.join("absent")]), expected);
     }
 }

@@ -1,13 +1,14 @@
 //! A launcher's directory: the program, its three streams, and a working directory that is
 //! emptied after every run.
 
-use super::job::Job;
+use super::job::{End, Job, Limits, Run};
 use super::platform;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use serde_bytes::ByteBuf;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use tempfile::TempDir;
 
 /// The most files that a program may have in its directory.
@@ -15,26 +16,43 @@ pub const MOST_FILES: usize = 100;
 
 /// The program as seen from its working directory, so the same wherever the scratch is.
 pub const PROGRAM_FROM_WORK: &str = "../program";
+/// Likewise the library that is loaded into it.
+pub const PRELOAD_FROM_WORK: &str = "../preload.so";
+
+/// With less than this free, a write of the program's may have failed.
+const LEAST_FREE_BYTES: u64 = 512 << 10;
+const LEAST_FREE_FILES: u64 = 8;
+const FULL_DISK: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 
 pub struct Scratch {
     root: PathBuf,
-    _temporary: Option<TempDir>,
+    /// Absent where the launcher has a file system to itself.
+    temporary: Option<TempDir>,
 }
 
 /// Files, not pipes: a program never blocks on them, however slowly the launcher is scheduled.
-pub struct Streams(pub [File; 3]);
+pub struct Streams {
+    pub stdin: File,
+    pub stdout: File,
+    pub stderr: File,
+}
 
 impl Streams {
-    pub fn stdout(&self, most: u64) -> io::Result<Vec<u8>> {
-        start_of(&self.0[1], most)
+    pub fn read_stdout(&self, most: u64) -> io::Result<Vec<u8>> {
+        read_start(&self.stdout, most)
     }
 
-    pub fn stderr(&self, most: u64) -> io::Result<Vec<u8>> {
-        start_of(&self.0[2], most)
+    pub fn read_stderr(&self, most: u64) -> io::Result<Vec<u8>> {
+        read_start(&self.stderr, most)
+    }
+
+    /// The length of the longer output.
+    pub fn longest(&self) -> io::Result<u64> {
+        Ok(self.stdout.metadata()?.len().max(self.stderr.metadata()?.len()))
     }
 }
 
-fn start_of(file: &File, most: u64) -> io::Result<Vec<u8>> {
+fn read_start(file: &File, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; file.metadata()?.len().min(most) as usize];
     file.read_exact_at(&mut bytes, 0)?;
     Ok(bytes)
@@ -44,41 +62,79 @@ impl Scratch {
     /// Uses `private` if there is one, and otherwise a new temporary directory.
     pub fn new(private: Option<PathBuf>) -> Result<Scratch> {
         let scratch = match private {
-            Some(root) => Scratch { root, _temporary: None },
+            Some(root) => Scratch { root, temporary: None },
             None => {
                 let parent = temporary_parent();
-                let advice = "set TMPDIR to a folder where you can write and run files";
+                let advice = "set TMPDIR to a folder with free space, where you can run files";
                 let made = tempfile::Builder::new().prefix("c4grade-").tempdir_in(&parent);
                 let made = made.with_context(|| format!("{}: {advice}", parent.display()))?;
-                Scratch { root: made.path().canonicalize()?, _temporary: Some(made) }
+                Scratch { root: made.path().canonicalize()?, temporary: Some(made) }
             }
         };
-        fs::create_dir(scratch.work())?;
+        let advice = scratch.advice("cannot make files");
+        fs::create_dir(scratch.work()).context(advice.clone())?;
         for path in scratch.stream_paths() {
-            File::create(path)?;
+            File::create(path).context(advice.clone())?;
         }
         Ok(scratch)
     }
 
+    /// The program's working directory.
     pub fn work(&self) -> PathBuf {
         self.root.join("work")
     }
 
-    pub fn program(&self) -> PathBuf {
-        self.root.join("program")
+    /// The program and the library that is loaded into it.
+    pub fn code_paths(&self) -> [PathBuf; 2] {
+        ["program", "preload.so"].map(|name| self.root.join(name))
     }
 
     pub fn stream_paths(&self) -> [PathBuf; 3] {
         ["stdin", "stdout", "stderr"].map(|name| self.root.join(name))
     }
 
-    pub fn install(&self, executable: &[u8]) -> io::Result<()> {
-        let _ = fs::remove_file(self.program());
-        let mut options = File::options();
-        options.write(true).create_new(true).mode(0o500).open(self.program())?.write_all(executable)
+    /// A message on trouble with this directory.
+    pub fn advice(&self, trouble: &str) -> String {
+        match self.temporary.as_ref().and(self.root.parent()) {
+            Some(parent) => {
+                format!("{}: {trouble}; free some space there, or set TMPDIR", parent.display())
+            }
+            None => format!("{trouble} in the sandbox's 256 MB of memory"),
+        }
     }
 
-    pub fn prepare(&self, job: &Job) -> io::Result<Streams> {
+    pub fn install(&self, executable: &[u8], preload: &[u8]) -> io::Result<()> {
+        for (path, bytes) in self.code_paths().into_iter().zip([executable, preload]) {
+            if path.exists() {
+                fs::remove_file(&path)?;
+            }
+            File::options()
+                .write(true)
+                .create_new(true)
+                .mode(0o500)
+                .open(path)?
+                .write_all(bytes)?;
+        }
+        Ok(())
+    }
+
+    /// Puts a job's input in place.
+    pub fn prepare(&self, job: &Job) -> Result<Streams> {
+        for name in job.files.iter().map(|(name, _)| name).chain(&job.collect) {
+            let mut parts = Path::new(name).components();
+            let is_inside = parts.all(|p| matches!(p, Component::Normal(_) | Component::CurDir));
+            ensure!(is_inside, "`{name}` is not inside the program's directory");
+        }
+        let streams = self
+            .write_input(job)
+            .with_context(|| self.advice("cannot write the program's input"))?;
+        if self.temporary.is_some() {
+            ensure!(self.has_room(LEAST_FREE_BYTES)?, self.advice("the disk is full"));
+        }
+        Ok(streams)
+    }
+
+    fn write_input(&self, job: &Job) -> io::Result<Streams> {
         for (name, bytes) in &job.files {
             if let Some((folder, _)) = name.rsplit_once('/') {
                 fs::create_dir_all(self.work().join(folder))?;
@@ -87,28 +143,78 @@ impl Scratch {
         }
         let [stdin, stdout, stderr] = self.stream_paths();
         fs::write(&stdin, &job.stdin)?;
-        let emptied = |path| File::options().read(true).write(true).truncate(true).open(path);
-        Ok(Streams([File::open(stdin)?, emptied(stdout)?, emptied(stderr)?]))
+        let mut output = File::options();
+        output.read(true).write(true);
+        Ok(Streams {
+            stdin: File::open(stdin)?,
+            stdout: output.open(stdout)?,
+            stderr: output.open(stderr)?,
+        })
     }
 
-    pub fn is_flooded(&self, streams: &Streams, limit: u64) -> io::Result<bool> {
-        let longest = streams.0[1].metadata()?.len().max(streams.0[2].metadata()?.len());
-        Ok(longest > limit || has_too_many_files(&self.work()))
+    /// Whether the program made too many files, or filled a file system that it has to itself.
+    pub fn is_flooded(&self) -> io::Result<bool> {
+        let is_filled = self.temporary.is_none() && !self.has_room(LEAST_FREE_BYTES)?;
+        Ok(is_filled || has_too_many_files(&self.work()))
     }
 
-    pub fn read(&self, name: &str) -> Option<Vec<u8>> {
-        fs::read(self.work().join(name)).ok()
+    /// A full disk cuts output short in silence, so a run counts only if there is room after it.
+    pub fn check_room_after(&self, run: &Run, streams: &Streams, limits: Limits) -> Result<()> {
+        if self.temporary.is_none() || run.end == End::TooMuchOutput {
+            return Ok(());
+        }
+        // A compiler that runs out of room removes its files, and so makes room again.
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let has_complained = FULL_DISK.iter().any(|words| stderr.contains(words));
+        let written = if has_complained { limits.output * 3 } else { streams.longest()? };
+        // Only a write shows whether the user's quota is used up.
+        let end = streams.stdout.metadata()?.len().next_multiple_of(4096);
+        let probed = streams.stdout.write_all_at(b"\n", end);
+        probed.with_context(|| self.advice("the disk is full"))?;
+        ensure!(self.has_room(LEAST_FREE_BYTES + written)?, self.advice("the disk is full"));
+        Ok(())
     }
 
-    pub fn clear(&self) -> io::Result<()> {
+    fn has_room(&self, bytes: u64) -> io::Result<bool> {
+        let disk = rustix::fs::statvfs(&self.root)?;
+        // A file system with no fixed size, or no fixed number of files, gives 0 for the total.
+        let has_bytes = disk.f_blocks == 0 || disk.f_bavail.saturating_mul(disk.f_frsize) >= bytes;
+        Ok(has_bytes && (disk.f_files == 0 || disk.f_favail >= LEAST_FREE_FILES))
+    }
+
+    /// A file that the program left, unless it is absent or the program made it unreadable.
+    pub fn read(&self, name: &str) -> Result<Option<ByteBuf>> {
+        use ErrorKind::{IsADirectory, NotADirectory, NotFound, PermissionDenied};
+        match fs::read(self.work().join(name)) {
+            Ok(bytes) => Ok(Some(bytes.into())),
+            Err(e)
+                if matches!(
+                    e.kind(),
+                    NotFound | PermissionDenied | IsADirectory | NotADirectory
+                ) =>
+            {
+                Ok(None)
+            }
+            Err(cause) => Err(cause).with_context(|| format!("cannot read back `{name}`")),
+        }
+    }
+
+    /// Leaves nothing of a run, neither for the next to see nor to take up room.
+    pub fn clear(&self, streams: &Streams) -> io::Result<()> {
+        streams.stdout.set_len(0)?;
+        streams.stderr.set_len(0)?;
         for entry in fs::read_dir(self.work())? {
-            let path = entry?.path();
-            fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
+            let entry = entry?;
+            match entry.file_type()?.is_dir() {
+                true => fs::remove_dir_all(entry.path())?,
+                false => fs::remove_file(entry.path())?,
+            }
         }
         Ok(())
     }
 }
 
+/// Whether a working directory holds more than [`MOST_FILES`].
 pub fn has_too_many_files(work: &Path) -> bool {
     fs::read_dir(work).is_ok_and(|mut entries| entries.nth(MOST_FILES).is_some())
 }

@@ -24,65 +24,90 @@ pub struct Usage {
     pub written: u64,
 }
 
+/// What the watchdog saw of one run.
+#[derive(Default)]
+pub struct Sighting {
+    /// The limit that the process was stopped for.
+    pub stopped: Option<End>,
+    /// How long it slept.
+    pub waited: Duration,
+}
+
 struct Watched {
     pid: Pid,
     limits: Limits,
     started: Instant,
     last_look: Instant,
-    waited: Duration,
-    stopped: Option<End>,
+    seen: Sighting,
     is_starved: bool,
 }
 
-pub struct Watchdog(Arc<(Mutex<Option<Watched>>, Condvar)>);
+/// What the launcher's two threads share.
+#[derive(Default)]
+struct Post {
+    current: Mutex<Option<Watched>>,
+    has_started: Condvar,
+}
+
+/// The launcher's handle on the thread.
+pub struct Watchdog {
+    post: Arc<Post>,
+}
 
 impl Watchdog {
     pub fn start(role: Role, work: PathBuf) -> std::io::Result<Watchdog> {
-        let shared = Arc::new((Mutex::new(None::<Watched>), Condvar::new()));
-        let watchdog = Watchdog(shared.clone());
-        std::thread::Builder::new().spawn(move || {
-            let (current, started) = &*shared;
-            loop {
-                drop(started.wait_while(lock(current), |current| current.is_none()));
-                std::thread::sleep(TICK);
-                if let Some(watched) = lock(current).as_mut().filter(|w| w.started.elapsed() > TICK)
-                    && (watched.must_stop(role, &work) || is_harness_gone())
-                {
-                    let kill = if role == Role::Tool { kill_process_group } else { kill_process };
-                    let _ = kill(watched.pid, Signal::KILL);
-                }
-            }
-        })?;
+        let post = Arc::new(Post::default());
+        let watchdog = Watchdog { post: post.clone() };
+        std::thread::Builder::new().spawn(move || post.keep_watch(role, &work))?;
         Ok(watchdog)
     }
 
+    /// Watches this process until [`Watchdog::release`].
     pub fn watch(&self, pid: Pid, limits: Limits) {
-        let (started, waited) = (Instant::now(), Duration::ZERO);
-        let (last_look, stopped, is_starved) = (started, None, false);
-        *lock(&self.0.0) =
-            Some(Watched { pid, limits, started, last_look, waited, stopped, is_starved });
-        self.0.1.notify_one();
+        let now = Instant::now();
+        let seen = Sighting::default();
+        *lock(&self.post.current) =
+            Some(Watched { pid, limits, started: now, last_look: now, seen, is_starved: false });
+        self.post.has_started.notify_one();
     }
 
-    /// The limit that the process was stopped for, if any, and how long it slept.
-    pub fn release(&self) -> Result<(Option<End>, Duration)> {
-        match lock(&self.0.0).take() {
-            Some(watched) if !watched.is_starved => Ok((watched.stopped, watched.waited)),
+    /// Stops watching, after which the process may be reaped.
+    pub fn release(&self) -> Result<Sighting> {
+        match lock(&self.post.current).take() {
+            Some(watched) if !watched.is_starved => Ok(watched.seen),
             _ => bail!("the machine is too busy to run the program; try again with fewer --jobs"),
+        }
+    }
+}
+
+impl Post {
+    fn keep_watch(&self, role: Role, work: &Path) {
+        let kill = if role == Role::Tool { kill_process_group } else { kill_process };
+        loop {
+            drop(self.has_started.wait_while(lock(&self.current), |current| current.is_none()));
+            std::thread::sleep(TICK);
+            if let Some(watched) = lock(&self.current).as_mut()
+                && watched.started.elapsed() > TICK
+                && (watched.must_stop(role, work) || is_harness_gone())
+                && let Err(cause) = kill(watched.pid, Signal::KILL)
+            {
+                tracing::debug!("cannot stop the program, so trying again: {cause}");
+            }
         }
     }
 }
 
 impl Watched {
     fn must_stop(&mut self, role: Role, work: &Path) -> bool {
-        self.stopped = self.stopped.or_else(|| self.limit_passed(role, work));
+        self.seen.stopped = self.seen.stopped.or_else(|| self.limit_passed(role, work));
         let backstop = (self.limits.cpu + self.limits.wait).max(Duration::from_secs(1));
         self.is_starved = self.started.elapsed() > backstop * STARVED_AFTER;
-        self.stopped.is_some() || self.is_starved
+        self.seen.stopped.is_some() || self.is_starved
     }
 
     fn limit_passed(&mut self, role: Role, work: &Path) -> Option<End> {
-        let (limits, age) = (self.limits, self.started.elapsed());
+        let limits = self.limits;
+        let age = self.started.elapsed();
         if role == Role::Tool {
             return (age > limits.wait).then_some(End::StillWaiting);
         }
@@ -94,7 +119,7 @@ impl Watched {
         let since = std::mem::replace(&mut self.last_look, Instant::now()).elapsed();
         if usage.is_asleep {
             // A long gap means that this thread was starved, which says nothing of the program.
-            self.waited += since.min(TICK * 4);
+            self.seen.waited += since.min(TICK * 4);
         }
         if usage.written > limits.output * MOST_FILES as u64 || has_too_many_files(work) {
             Some(End::TooMuchOutput)
@@ -103,7 +128,7 @@ impl Watched {
         } else if usage.cpu > limits.cpu {
             Some(End::StillComputing)
         } else {
-            (self.waited > limits.wait).then_some(End::StillWaiting)
+            (self.seen.waited > limits.wait).then_some(End::StillWaiting)
         }
     }
 }

@@ -1,9 +1,49 @@
 //! Messages between the harness and a launcher: a length, then that many bytes.
 
+use super::User;
+use super::job::{Limits, Mode, Role};
 use anyhow::Result;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use std::io::{Read, Write};
+
+/// What a launcher fixes for good when it starts.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    pub role: Role,
+    pub address_space: Option<u64>,
+    pub user: Option<User>,
+    pub fixed_paths: bool,
+    pub is_tracing: bool,
+}
+
+impl Profile {
+    pub fn new(role: Role, memory: u64, user: Option<User>, fixed_paths: bool) -> Profile {
+        // Only a backstop, well above the limit: a program that meets it sees `malloc` fail, and
+        // the crash that follows would hide the cause.
+        let address_space = match role {
+            Role::Student => Some(memory * 4 + (64 << 20)),
+            Role::Tool => Some(memory * 2),
+            Role::Sanitized => None,
+        };
+        // Another user would not be known inside the namespace.
+        let fixed_paths = fixed_paths && role != Role::Tool && user.is_none();
+        Profile { role, address_space, user, fixed_paths, is_tracing: false }
+    }
+}
+
+/// One job. Generic so that the sender can borrow what the receiver owns.
+#[derive(Serialize, Deserialize)]
+pub struct Request<P, J> {
+    /// Absent when the launcher already holds the program.
+    pub load: Option<P>,
+    /// A shared library to load into it, which comes with the program.
+    pub preload: Option<ByteBuf>,
+    pub job: J,
+    pub limits: Limits,
+    pub mode: Mode,
+}
 
 pub fn send(channel: &mut impl Write, message: &impl Serialize) -> Result<()> {
     let mut frame = postcard::to_extend(message, vec![0; 4])?;

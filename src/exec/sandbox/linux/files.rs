@@ -15,6 +15,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 /// rights that it knows, and the system call filter stands in for the rest.
 const WRITTEN_FOR: ABI = ABI::V6;
 
+/// What one program may do with files, ready for each of its runs to enter.
 pub struct FileRules {
     ruleset: OwnedFd,
     may_read_itself: bool,
@@ -48,7 +49,8 @@ impl FileRules {
             .scope(Scope::Signal)?
             .create()?
             .add_rules(path_beneath_rules(&program.reach, read))?
-            .add_rules(path_beneath_rules([scratch.program(), stdin], read))?
+            .add_rules(path_beneath_rules(scratch.code_paths(), read))?
+            .add_rules(path_beneath_rules([stdin], read))?
             .add_rules(path_beneath_rules([stdout, stderr, "/dev/null".into()], write))?
             .add_rules(path_beneath_rules([scratch.work()], own))?;
         let ruleset = Option::from(ruleset).context("Landlock made no rules")?;
@@ -69,10 +71,14 @@ impl FileRules {
     /// The entry exists only once the child does, and the crate's way of adding it allocates.
     fn allow_own_proc_entry(&self) -> io::Result<()> {
         #[repr(C, packed)]
-        struct PathBeneath(u64, i32);
+        struct PathBeneath {
+            access: u64,
+            folder: i32,
+        }
         const PATH_BENEATH: u32 = 1;
         let entry = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
-        let rule = PathBeneath((AccessFs::ReadFile | AccessFs::ReadDir).bits(), entry.as_raw_fd());
+        let access = (AccessFs::ReadFile | AccessFs::ReadDir).bits();
+        let rule = PathBeneath { access, folder: entry.as_raw_fd() };
         let ruleset = self.ruleset.as_raw_fd();
         // SAFETY: `rule` has the layout of the kernel's `landlock_path_beneath_attr`.
         check(unsafe {

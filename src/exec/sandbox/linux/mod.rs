@@ -1,10 +1,12 @@
 //! Linux: the launcher's own confinement, and starting and observing a child.
 
 mod files;
+mod filter;
 mod system_calls;
+mod tracer;
 
 pub use files::FileRules;
-pub use system_calls::{SpawnKey, filter_system_calls};
+pub use filter::CallFilter;
 
 use super::child::check;
 use super::watchdog::Usage;
@@ -15,12 +17,16 @@ use rustix::process::{self, DumpableBehavior, Pid, Signal, WaitOptions};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
+use std::io::Write;
 use std::mem::MaybeUninit;
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, io};
 
+/// `wait4` counts memory in kilobytes here.
 pub const BYTES_PER_RSS_UNIT: u64 = 1024;
+
+const RESET_PEAK: &[u8] = b"5";
 
 /// Still this very executable after an upgrade has replaced the file.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -41,7 +47,8 @@ pub fn memory_directory() -> Option<PathBuf> {
 pub fn private_directory() -> Result<PathBuf> {
     // It hides what is there, and nothing that a program needs is installed here.
     let place = "/dev/shm";
-    let (uid, gid) = (process::geteuid().as_raw(), process::getegid().as_raw());
+    let uid = process::geteuid().as_raw();
+    let gid = process::getegid().as_raw();
     // SAFETY: this takes flags only, and the process has one thread.
     check(unsafe { libc::unshare(libc::CLONE_NEWUSER | libc::CLONE_NEWNS) })?;
     fs::write("/proc/self/setgroups", "deny")?;
@@ -57,7 +64,9 @@ pub fn private_directory() -> Result<PathBuf> {
 pub fn drop_privileges() -> Result<()> {
     // Without this, root would be offered its rights again at every `execve`. They would be
     // refused, but the offer alone switches address randomisation back on.
-    let _ = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
+    if let Err(cause) = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT) {
+        tracing::debug!("cannot set the secure bits, as only root can: {cause}");
+    }
     let none = CapabilitySet::empty();
     let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
     thread::set_capabilities(None, sets)?;
@@ -77,28 +86,62 @@ pub fn fix_addresses() -> bool {
     survives_exec && unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) >= 0 }
 }
 
+/// The record of the most memory that the launcher has held, which each child starts with.
+pub struct PeakMemory {
+    control: Option<fs::File>,
+}
+
+impl PeakMemory {
+    /// Must come before [`drop_privileges`], after which the file is root's.
+    pub fn open() -> PeakMemory {
+        // Else the allocator learns from one large block to keep the next for itself.
+        #[cfg(target_env = "gnu")]
+        // SAFETY: this takes plain numbers.
+        unsafe {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+        }
+        let opened = fs::File::options().write(true).open("/proc/self/clear_refs");
+        let tried = opened.and_then(|mut file| file.write_all(RESET_PEAK).map(|()| file));
+        let control = tried.inspect_err(|cause| tracing::debug!("cannot reset the peak: {cause}"));
+        PeakMemory { control: control.ok() }
+    }
+
+    /// Brings it down to what is held now.
+    pub fn reset(&self) -> io::Result<()> {
+        self.control.as_ref().map_or(Ok(()), |mut file| file.write_all(RESET_PEAK))
+    }
+}
+
 /// Like `vfork`, which copies no memory, but showing the key that the filter asks for.
-pub fn spawn(become_program: &dyn Fn() -> io::Result<()>, key: SpawnKey) -> io::Result<Pid> {
-    struct Start<'a>(&'a dyn Fn() -> io::Result<()>, Cell<Option<io::Error>>);
+pub fn spawn(filter: &CallFilter, become_program: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
+    struct Start<'a> {
+        filter: &'a CallFilter,
+        become_program: &'a dyn Fn() -> io::Result<()>,
+        failure: Cell<Option<io::Error>>,
+    }
 
     extern "C" fn child(start: *mut c_void) -> c_int {
         // SAFETY: the parent is suspended until this child execs or exits, so `start` is alive.
-        let Start(become_program, failure) = unsafe { &*start.cast::<Start>() };
-        let bound = process::set_parent_process_death_signal(Some(Signal::KILL));
-        failure.set(bound.map_err(io::Error::from).and_then(|()| become_program()).err());
+        let start = unsafe { &*start.cast::<Start>() };
+        let outcome = process::set_parent_process_death_signal(Some(Signal::KILL))
+            .map_err(io::Error::from)
+            .and_then(|()| start.filter.keep_signals_inside())
+            .and_then(|()| (start.become_program)());
+        start.failure.set(outcome.err());
         127
     }
 
-    let start = Start(become_program, Cell::new(None));
+    let start = Start { filter, become_program, failure: Cell::new(None) };
     let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
     let top = stack.as_mut_ptr_range().end.cast();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the child runs on `stack`, and makes only system calls. The key goes where the
     // kernel would take a pointer that these flags tell it to ignore.
-    let pid =
-        unsafe { libc::clone(child, top, flags, (&raw const start).cast_mut().cast(), key.0) };
+    let pid = unsafe {
+        libc::clone(child, top, flags, (&raw const start).cast_mut().cast(), filter.spawn_key)
+    };
     let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
-    match start.1.take() {
+    match start.failure.take() {
         None => Ok(pid),
         Some(failure) => {
             process::waitpid(Some(pid), WaitOptions::empty())?;
@@ -107,6 +150,7 @@ pub fn spawn(become_program: &dyn Fn() -> io::Result<()>, key: SpawnKey) -> io::
     }
 }
 
+/// `None` where `/proc` does not show the process.
 pub fn usage(pid: Pid) -> Option<Usage> {
     let pid = pid.as_raw_nonzero().get();
     let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;

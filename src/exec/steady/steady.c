@@ -1,0 +1,252 @@
+/* Loaded into a student's program before it starts. It gives the program the same clock, process
+ * id and stack in every run, and temporary files that it is allowed to make. It guards nothing:
+ * a program that goes round it is still confined, and only loses those comforts.
+ *
+ * A program may have a `malloc` or an `unlink` of its own, so the library's are reached by REAL. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
+
+#define BILLION 1000000000LL
+/* Noon on 1 January 2025. */
+#define START_OF_TIME 1735732800LL
+/* No process has an id this large, so a signal sent to it can never reach one. */
+#define FIRST_PID 5000000
+#define CUSHION_WORDS 2048
+#define DIRTY_BYTES (96 << 10)
+#define DIRT 0xA5A5A5A5A5A5A5A5ULL
+
+typedef int Main(int, char **, char **);
+
+static Main *programs_main;
+/* 0 in an ordinary run. Anything else perturbs it. */
+static unsigned seed;
+static int is_traced;
+
+/* C4GRADE_RUN is `t` in a traced run and `-` in any other, and then the seed in decimal. */
+static void read_settings(char **environment)
+{
+    for (; *environment; environment++) {
+        const char *name = "C4GRADE_RUN=", *text = *environment;
+        for (; *name && *name == *text; name++) {
+            text++;
+        }
+        if (!*name && *text) {
+            is_traced = *text++ == 't';
+            for (; *text; text++) {
+                seed = seed * 10 + (unsigned)(*text - '0');
+            }
+        }
+    }
+}
+
+static void fill(volatile unsigned long long *words, size_t count, unsigned long long value)
+{
+    for (size_t at = 0; at < count; at++) {
+        words[at] = value;
+    }
+}
+
+/* Only the start of each, since touching all that a program reserves would cost it memory. */
+__attribute__((noinline)) static void dirty_heap_and_stack(void)
+{
+    static void *volatile moves_the_heap;
+    moves_the_heap = REAL(malloc)(2048 + seed % 64 * 16);
+    void *block = moves_the_heap ? REAL(malloc)(DIRTY_BYTES) : NULL;
+    if (block) {
+        fill(block, DIRTY_BYTES / 8, DIRT);
+        REAL(free)(block);
+    }
+    volatile unsigned long long stack[DIRTY_BYTES / 8];
+    fill(stack, DIRTY_BYTES / 8, DIRT);
+}
+
+/* The C library leaves random bytes on the stack. The cushion covers them, and is what a stray
+ * read past the variables of `main` then finds. */
+static int start_main(int argc, char **argv, char **environment)
+{
+    read_settings(environment);
+    size_t words = CUSHION_WORDS - (seed ? 2 + seed % 64 * 2 : 0);
+    volatile unsigned long long cushion[words];
+    fill(cushion, words, seed ? DIRT : 0);
+    if (seed) {
+        dirty_heap_and_stack();
+    }
+    errno = 0;
+    int status = programs_main(argc, argv, environment);
+    fill(cushion, 1, 0);
+    return status;
+}
+
+int __libc_start_main(Main *first, int argc, char **argv, void *init, void *fini, void *end, void *top)
+{
+#ifdef __x86_64__
+    /* The stack guard is random, and the library's functions leave copies of it behind. No function
+     * that will check it is running yet. */
+    __asm__ volatile("movq %0, %%fs:0x28" : : "r"(0x5EED5EED5EED5E00ULL));
+#endif
+    programs_main = first;
+    return REAL(__libc_start_main)(start_main, argc, argv, init, fini, end, top);
+}
+
+/* A clock's first reading is fixed, and from there it runs at the true rate. All lie in the past,
+ * so that a sleep until a set time ends. */
+static long long nanoseconds(clockid_t which)
+{
+    static struct {
+        int is_read;
+        long long first;
+    } clocks[3];
+    int is_calendar = which == CLOCK_REALTIME || which == CLOCK_REALTIME_COARSE;
+    int is_cpu = which == CLOCK_PROCESS_CPUTIME_ID || which == CLOCK_THREAD_CPUTIME_ID;
+    int kind = is_calendar ? 0 : is_cpu ? 1 : 2;
+    const long long starts[] = {
+        (START_OF_TIME - seed % 20000000) * BILLION + seed % BILLION,
+        (1000 + (seed ? 1 + seed % 999 : 0)) * 1000LL,
+        BILLION + seed,
+    };
+    static __typeof__(&clock_gettime) read_clock;
+    if (!read_clock) {
+        read_clock = REAL(clock_gettime);
+    }
+    struct timespec now = {0, 0};
+    read_clock(is_cpu ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
+    long long reading = now.tv_sec * BILLION + now.tv_nsec;
+    if (!clocks[kind].is_read) {
+        clocks[kind].is_read = 1;
+        clocks[kind].first = reading;
+    }
+    return starts[kind] + reading - clocks[kind].first;
+}
+
+static void read_into(struct timespec *result, clockid_t which)
+{
+    long long now = nanoseconds(which);
+    result->tv_sec = now / BILLION;
+    result->tv_nsec = now % BILLION;
+}
+
+int clock_gettime(clockid_t which, struct timespec *result)
+{
+    read_into(result, which);
+    return 0;
+}
+
+int timespec_get(struct timespec *result, int base)
+{
+    read_into(result, CLOCK_REALTIME);
+    return base;
+}
+
+/* Its parameters' types differ between C libraries, so <sys/time.h> is left out. */
+int gettimeofday(struct timeval *result, void *zone)
+{
+    (void)zone;
+    long long now = nanoseconds(CLOCK_REALTIME);
+    if (result) {
+        result->tv_sec = now / BILLION;
+        result->tv_usec = now % BILLION / 1000;
+    }
+    return 0;
+}
+
+time_t time(time_t *result)
+{
+    time_t now = nanoseconds(CLOCK_REALTIME) / BILLION;
+    if (result) {
+        *result = now;
+    }
+    return now;
+}
+
+clock_t clock(void)
+{
+    return nanoseconds(CLOCK_PROCESS_CPUTIME_ID) / (BILLION / CLOCKS_PER_SEC);
+}
+
+static pid_t shown_pid(void)
+{
+    return FIRST_PID + (seed ? 1 + (pid_t)(seed % 999983) : 0);
+}
+
+pid_t getpid(void)
+{
+    return shown_pid();
+}
+
+int kill(pid_t process, int number)
+{
+    return REAL(kill)(process == shown_pid() ? REAL(getpid)() : process, number);
+}
+
+/* The library's own would use /tmp, where a program may not write. */
+char *tmpnam(char name[L_tmpnam])
+{
+    static char own[L_tmpnam];
+    static unsigned count;
+    name = name ? name : own;
+    REAL(snprintf)(name, L_tmpnam, "./tmp-%u", count++);
+    return name;
+}
+
+int mkstemp(char *pattern)
+{
+    if (REAL(strncmp)(pattern, "/tmp/", 5) == 0) {
+        REAL(memcpy)(pattern, ".////", 5);
+    }
+    return REAL(mkstemp)(pattern);
+}
+
+FILE *tmpfile64(void) __attribute__((alias("tmpfile")));
+FILE *tmpfile(void)
+{
+    char name[] = "tmp-XXXXXX";
+    int descriptor = REAL(mkstemp)(name);
+    if (descriptor < 0) {
+        return NULL;
+    }
+    REAL(unlink)(name);
+    return REAL(fdopen)(descriptor, "w+");
+}
+
+/* Landlock refuses in silence. A tracing launcher takes this call, which it refuses, for the news. */
+static void report_if_refused(void)
+{
+    if (is_traced && errno == EACCES) {
+        REAL(syscall)(SYS_open_by_handle_at, -1, NULL, 0);
+        errno = EACCES;
+    }
+}
+
+FILE *fopen(const char *path, const char *mode)
+{
+    FILE *file = REAL(fopen)(path, mode);
+    if (!file) {
+        report_if_refused();
+    }
+    return file;
+}
+
+int open(const char *path, int flags, ...)
+{
+    va_list rest;
+    va_start(rest, flags);
+    int mode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, int) : 0;
+    va_end(rest);
+    int descriptor = REAL(open)(path, flags, mode);
+    if (descriptor < 0) {
+        report_if_refused();
+    }
+    return descriptor;
+}
