@@ -77,6 +77,15 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: Reader) -> Result<()> {
             bundle.add(format!("{root}/{}/{name}", program.setting), bytes);
         }
     }
+    for (name, bytes) in &suite.provided {
+        refuse_solution(
+            suite,
+            &suite.folder().join(name),
+            name.rsplit('/').next().unwrap_or(name),
+            reader,
+        )?;
+        bundle.add(format!("{root}/{name}"), bytes.clone());
+    }
     if suite.origin.is_lab() {
         let mut lab = Table::from_iter([("format".into(), toml_file::FORMAT.into())]);
         lab.extend(settings.remove_entry("deadline"));
@@ -157,7 +166,7 @@ fn refuse_solution(suite: &Suite, path: &Path, name: &str, reader: Reader) -> Re
         && path.with_file_name(name).canonicalize().is_ok_and(|file| solutions.contains(&file))
     {
         refuse!(
-            "{}: students get the validator, and it includes the solution {name}; make it read the answer file instead",
+            "{}: students get this file, and it is or includes the solution {name}; make it do without",
             path.display()
         );
     }

@@ -23,7 +23,7 @@ impl Model {
         else {
             return Ok(None);
         };
-        let sources = Sources::read(&suite.settings.submission.file, &path)?;
+        let sources = suite.whole_program(&Sources::read(&suite.settings.submission.file, &path)?);
         let mut flags = suite.settings.staff_flags();
         flags.extend(suite.definition.rulebook.iter().flat_map(|rulebook| rulebook.model_flags()));
         Ok(Some(Model { path, sources, flags }))

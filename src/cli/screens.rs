@@ -97,6 +97,6 @@ fn doubling_student() -> Student {
 fn a_students_reports() {
     let view = doubling_student().own_view(false);
     insta::assert_snapshot!("report_text", text::report(&view));
-    let page = html::student(&view, false).unwrap();
+    let page = html::student(&view).unwrap();
     insta::assert_snapshot!("report_page", page.split_once("<body>").unwrap().1);
 }

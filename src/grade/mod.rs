@@ -15,7 +15,7 @@ pub use tester::{Allowance, JudgedRun, Tester};
 
 use crate::c::{Sources, tokens};
 use crate::exec::{Built, Executor, Role};
-use crate::results::{SourceRecord, Status, TaskResult};
+use crate::results::{SourceFile, SourceRecord, Status, TaskResult};
 use crate::suite::{Case, Suite, Test};
 use crate::util::text;
 use anyhow::Result;
@@ -80,6 +80,7 @@ pub fn assess(
     effort: Effort,
 ) -> TaskResult {
     let mut result = blank(suite, Status::Graded);
+    result.hint_level = suite.settings.feedback.hints;
     result.total = scope.count(suite);
     result.source = Some(source_record(work));
     match build(executor, suite, work) {
@@ -88,10 +89,11 @@ pub fn assess(
             record_build(&mut result, built);
             match runner {
                 Some(runner) => {
+                    let program = work.source.as_ref().map(|own| suite.whole_program(own));
                     let subject = Subject {
                         executor,
                         tester: &Tester { suite, runner },
-                        sources: work.source.as_ref(),
+                        sources: program.as_ref(),
                     };
                     test_and_explain(&mut result, &subject, scope, effort);
                 }
@@ -106,10 +108,20 @@ pub fn assess(
 
 /// Compiles or loads the work. An `Err` is the machine's fault.
 pub fn build(executor: &dyn Executor, suite: &Suite, work: &Work) -> Result<Built> {
-    if let Some(sources) = &work.source {
-        return executor.build(sources, &suite.settings.compile.flags, Role::Student);
+    let compile = &suite.settings.compile;
+    if let Some(own) = &work.source {
+        return executor.build(
+            &suite.whole_program(own).forbidding(&compile.forbid),
+            &compile.flags,
+            Role::Student,
+        );
     }
-    Ok(match executor.load(work.bytes.clone(), Role::Student) {
+    let loaded = if compile.provided.is_empty() && compile.forbid.is_empty() {
+        executor.load(work.bytes.clone(), Role::Student)
+    } else {
+        Err("this task needs your source, and not an executable".into())
+    };
+    Ok(match loaded {
         Ok(runner) => Built { runner: Some(runner), ..Built::default() },
         Err(cause) => {
             let hint = format!("{} cannot be run: {cause}.", text::one_line(&work.file));
@@ -129,13 +141,24 @@ pub fn record_error(result: &mut TaskResult, cause: &str) {
 }
 
 fn source_record(work: &Work) -> SourceRecord {
-    let text = work.source.as_ref().map(Sources::text);
-    SourceRecord {
+    let mut record = SourceRecord {
         file: text::one_line(&work.file),
         hash: blake3::hash(&work.bytes).to_string(),
-        shape: text.as_deref().and_then(tokens::shape),
-        text: text.map(|text| text::excerpt(text, SHOWN_SOURCE_BYTES)),
+        ..SourceRecord::default()
+    };
+    let Some(sources) = &work.source else { return record };
+    let texts: Vec<String> = sources.files().iter().map(|(_, bytes)| text::decode(bytes)).collect();
+    record.shape = tokens::shape(&texts.join("\n"));
+    record.name = text::one_line(sources.name());
+    record.text = Some(text::excerpt(&texts[0], SHOWN_SOURCE_BYTES));
+    for ((name, bytes), text) in sources.files().iter().zip(&texts).skip(1) {
+        record.more_files.push(SourceFile {
+            name: text::one_line(name),
+            hash: blake3::hash(bytes).to_string(),
+            text: text::excerpt(text, SHOWN_SOURCE_BYTES),
+        });
     }
+    record
 }
 
 fn record_build(result: &mut TaskResult, built: Built) {

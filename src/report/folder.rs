@@ -129,8 +129,8 @@ impl Folder {
             let contents = [
                 text::report(&own).into(),
                 json,
-                html::student(&own, false)?.into(),
-                html::student(student, true)?.into(),
+                html::student(&own)?.into(),
+                html::staff(student)?.into(),
             ];
             stage(number + 1, files_of(&student.id).into_iter().zip(contents).collect())
         };

@@ -11,7 +11,7 @@ pub fn results(results: &Results, visibility: &str) -> Result<Value> {
     let [(student, _)] = results.rows().collect::<Vec<_>>()[..] else {
         refuse!("Gradescope's results are for one student and one task; grade just that");
     };
-    let mut result = student.own_view(false).tasks.remove(0);
+    let mut result = student.own_view(false).tasks[0].clone();
     let test = |name: &str,
                 score: Marks,
                 max_score: Marks,

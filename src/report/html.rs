@@ -2,7 +2,7 @@
 
 use super::overview::{self, Overview};
 use super::{board, text};
-use crate::results::{Results, Student, TaskResult};
+use crate::results::{Results, Student, StudentView, TaskResult};
 use anyhow::Result;
 use askama::Template;
 use askama::filters::{Html, Safe, escape};
@@ -27,8 +27,14 @@ struct ClassPage<'a> {
     tasks: Vec<Overview<'a>>,
 }
 
-pub fn student(student: &Student, is_for_staff: bool) -> Result<String> {
-    Ok(StudentPage { student, is_for_staff }.render()?)
+/// A student's own page.
+pub fn student(view: &StudentView) -> Result<String> {
+    Ok(StudentPage { student: view, is_for_staff: false }.render()?)
+}
+
+/// The same for staff, with hidden cases and the source.
+pub fn staff(student: &Student) -> Result<String> {
+    Ok(StudentPage { student, is_for_staff: true }.render()?)
 }
 
 pub fn class(results: &Results) -> Result<String> {

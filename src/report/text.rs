@@ -2,12 +2,12 @@
 
 use super::board::{boards, side_by_side};
 use super::style::{BAD, GOOD, STRONG, indented, paint, plain};
-use crate::results::{Detail, Failure, Marks, Student, TaskResult, Verdict};
+use crate::results::{Detail, Failure, Marks, StudentView, TaskResult, Verdict};
 use crate::util::text::{counted, listed};
 
 pub const OPENING: &str = "c4grade report for ";
 
-pub fn report(student: &Student) -> String {
+pub fn report(student: &StudentView) -> String {
     let tasks: String = student.tasks.iter().map(|result| format!("\n{}", task(result))).collect();
     plain(&format!("{OPENING}{}\n{tasks}", student.label()))
 }
@@ -132,7 +132,7 @@ pub fn advice(result: &TaskResult) -> String {
     let mistakes = result
         .diagnoses
         .iter()
-        .map(|said| format!("{} {}\n", paint(STRONG, "What went wrong:"), said.text));
+        .map(|said| format!("{} {}\n", paint(STRONG, "What went wrong:"), said.in_full()));
     let hint = |group: &crate::results::GroupResult| {
         Some(format!(
             "{} {}\n",

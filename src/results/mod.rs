@@ -13,3 +13,4 @@ pub use class::*;
 pub use identity::*;
 pub use marks::{Marks, Parts};
 pub use task::*;
+pub use view::StudentView;

@@ -26,6 +26,8 @@ pub struct TaskResult {
     /// The task that the program seems to be written for, if it is not this one.
     pub looks_like: Option<String>,
     pub compiler_messages: String,
+    #[serde(default)]
+    pub hint_level: HintLevel,
     /// The most useful first.
     pub diagnoses: Vec<Diagnosis>,
     /// Faults of format, where something else that has no known cause costs more.
@@ -105,7 +107,8 @@ pub fn is_hidden(case_name: &str) -> bool {
     case_name.starts_with("hidden/")
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// The program that was graded.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct SourceRecord {
     pub file: String,
     /// BLAKE3, of the file as it was handed in.
@@ -113,6 +116,33 @@ pub struct SourceRecord {
     /// Equal for programs that differ only in comments, spacing and names.
     pub shape: Option<String>,
     pub text: Option<String>,
+    /// What the compiler and the diagnoses call that file.
+    #[serde(default)]
+    pub name: String,
+    /// The student's other sources and headers that went into it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_files: Vec<SourceFile>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub name: String,
+    /// BLAKE3.
+    pub hash: String,
+    pub text: String,
+}
+
+/// How much a diagnosis may tell a student. Staff see all of it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HintLevel {
+    /// Nothing that points to a line.
+    Off,
+    /// The line, and what kind of thing to look at.
+    #[default]
+    Line,
+    /// Any edit that was found to work, too.
+    Edit,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -130,12 +160,20 @@ pub struct Diagnosis {
     /// Counted from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
+    /// The change that makes the program pass, in words. See [`HintLevel`] for who gets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edit: Option<String>,
 }
 
 impl Diagnosis {
+    /// The text, and the edit if there is one.
+    pub fn in_full(&self) -> String {
+        self.edit.as_ref().map_or_else(|| self.text.clone(), |edit| format!("{} {edit}", self.text))
+    }
+
     /// One that points to no line.
     pub fn new(mistake: impl Into<String>, text: impl Into<String>) -> Diagnosis {
-        Diagnosis { mistake: mistake.into(), text: text.into(), file: None, line: None }
+        Diagnosis { mistake: mistake.into(), text: text.into(), file: None, line: None, edit: None }
     }
 }
 

@@ -1,25 +1,104 @@
 //! What a student may be handed.
+//!
+//! Each value here is written out field by field, with no `..`, so that a field that is added to
+//! the results does not compile until someone has said whether students may see it.
 
-use super::{Student, is_hidden};
+use super::{Diagnosis, Failure, HintLevel, SourceRecord, Student, TaskResult, is_hidden};
+use serde::Serialize;
+use std::ops::Deref;
+
+/// One student's results, with nothing that is for staff alone. A student's reports take only this.
+#[derive(Serialize)]
+pub struct StudentView(Student);
+
+impl Deref for StudentView {
+    type Target = Student;
+
+    fn deref(&self) -> &Student {
+        &self.0
+    }
+}
 
 impl Student {
-    /// What this student may be handed.
-    pub fn own_view(&self, reveal_hidden: bool) -> Student {
-        let mut student = self.clone();
-        for task in &mut student.tasks {
-            task.flags.clear();
-            task.failures
-                .iter_mut()
-                .chain(&mut task.smallest_failure)
-                .for_each(|f| f.for_staff.clear());
-            if let Some(source) = &mut task.source {
-                (source.shape, source.text) = (None, None);
-            }
-            if !reveal_hidden {
-                task.cases.retain(|case| !is_hidden(&case.name));
-                task.failures.retain(|failure| !failure.is_hidden());
-            }
-        }
-        student
+    pub fn own_view(&self, reveal_hidden: bool) -> StudentView {
+        StudentView(Student {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            lms_id: self.lms_id.clone(),
+            other_ids: self.other_ids.clone(),
+            tasks: self.tasks.iter().map(|task| task_view(task, reveal_hidden)).collect(),
+        })
+    }
+}
+
+impl TaskResult {
+    /// As much of the diagnoses as the task's `hints` allow a student.
+    pub fn allowed_diagnoses(&self) -> Vec<Diagnosis> {
+        let allowed = self
+            .diagnoses
+            .iter()
+            .filter(|said| self.hint_level != HintLevel::Off || said.line.is_none());
+        allowed.map(|said| diagnosis_view(said, self.hint_level)).collect()
+    }
+}
+
+fn task_view(task: &TaskResult, reveal_hidden: bool) -> TaskResult {
+    let cases = task.cases.iter().filter(|case| reveal_hidden || !is_hidden(&case.name));
+    let failures = task.failures.iter().filter(|failure| reveal_hidden || !failure.is_hidden());
+    TaskResult {
+        task: task.task.clone(),
+        status: task.status,
+        score: task.score,
+        parts: task.parts,
+        max_score: task.max_score,
+        passed: task.passed,
+        total: task.total,
+        groups: task.groups.clone(),
+        cases: cases.cloned().collect(),
+        source: task.source.as_ref().map(source_view),
+        submitted: task.submitted.clone(),
+        notes: task.notes.clone(),
+        flags: Vec::new(),
+        adjustments: task.adjustments.clone(),
+        looks_like: task.looks_like.clone(),
+        compiler_messages: task.compiler_messages.clone(),
+        hint_level: task.hint_level,
+        diagnoses: task.allowed_diagnoses(),
+        smaller_faults: task.smaller_faults.clone(),
+        inputs_searched: task.inputs_searched,
+        smallest_failure: task.smallest_failure.as_ref().map(failure_view),
+        failures: failures.map(failure_view).collect(),
+    }
+}
+
+fn source_view(source: &SourceRecord) -> SourceRecord {
+    SourceRecord {
+        file: source.file.clone(),
+        hash: source.hash.clone(),
+        shape: None,
+        text: None,
+        name: source.name.clone(),
+        more_files: Vec::new(),
+    }
+}
+
+fn diagnosis_view(said: &Diagnosis, level: HintLevel) -> Diagnosis {
+    Diagnosis {
+        mistake: said.mistake.clone(),
+        text: said.text.clone(),
+        file: said.file.clone(),
+        line: said.line,
+        edit: said.edit.clone().filter(|_| level == HintLevel::Edit),
+    }
+}
+
+fn failure_view(failure: &Failure) -> Failure {
+    Failure {
+        cases: failure.cases.clone(),
+        verdict: failure.verdict,
+        summary: failure.summary.clone(),
+        reproduce: failure.reproduce.clone(),
+        for_staff: String::new(),
+        detail: failure.detail.clone(),
     }
 }

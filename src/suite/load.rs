@@ -4,9 +4,10 @@ use super::settings::{MOST_GROUPS, Rules, Settings, SettingsFiles};
 use super::{Course, Suite, case_files, programs};
 use crate::results::Marks;
 use crate::util::problem::refuse;
-use crate::util::text;
+use crate::util::{files, text};
 use anyhow::Result;
 use std::collections::HashSet;
+use std::path::Path;
 
 /// As much of a suite as is valid, and the faults in the rest.
 pub struct Inspection {
@@ -60,20 +61,35 @@ impl Suite {
         files: SettingsFiles,
     ) -> Suite {
         let folder = course.origin.task_folder(name);
-        let definition = (course.built_in)(&settings)
-            .unwrap_or_else(|| programs::definition(&settings, &folder, &course.executor));
+        let provided = read_provided(&settings, &folder);
+        let definition = (course.built_in)(&settings).unwrap_or_else(|| {
+            programs::definition(&settings, &folder, &provided, &course.executor)
+        });
         Suite {
             name: name.into(),
             origin: course.origin.clone(),
             settings,
             settings_files: files,
             definition,
+            provided,
             cases: Vec::new(),
             unused_files: Vec::new(),
             probes: Default::default(),
             format_differences: Default::default(),
         }
     }
+}
+
+/// Leaves out any that cannot be read, which [`clashes`] reports.
+fn read_provided(settings: &Settings, folder: &Path) -> Vec<(String, Vec<u8>)> {
+    let mut provided = Vec::new();
+    for name in &settings.compile.provided {
+        match files::read(&folder.join(name)) {
+            Ok(bytes) => provided.push((name.clone(), bytes)),
+            Err(error) => tracing::debug!("{error:#}"),
+        }
+    }
+    provided
 }
 
 /// Faults that no single setting shows.
@@ -104,6 +120,21 @@ fn clashes(suite: &Suite) -> Vec<String> {
     if custom.validator.is_some() && settings.compare != Default::default() {
         let cause = "[compare] has no effect on output that a `validator` judges; keep one of them";
         faults.push(files.fault_near("[compare]", cause));
+    }
+    for name in &settings.compile.provided {
+        let cause = if !suite.provided.iter().any(|(read, _)| read == name) {
+            format!(
+                "there is no file `{name}` to read in {}; correct the name",
+                suite.folder().display()
+            )
+        } else if name.eq_ignore_ascii_case(&settings.submission.file) {
+            format!(
+                "`{name}` is the file that students hand in, and would take its place; rename one"
+            )
+        } else {
+            continue;
+        };
+        faults.push(files.fault_near("provided", cause));
     }
     let programs = custom.programs().into_iter().map(|program| program.file);
     for name in programs.chain(custom.handout.clone()) {

@@ -39,6 +39,8 @@ pub struct Suite {
     pub settings: Settings,
     pub settings_files: SettingsFiles,
     pub definition: Definition,
+    /// The files that `[compile] provided` names.
+    pub provided: Vec<(String, Vec<u8>)>,
     /// Public before hidden, then in the order of the groups, then by name.
     pub cases: Vec<Case>,
     /// A warning for each.
@@ -58,6 +60,11 @@ impl Suite {
         self.cases.sort_by(|a, b| {
             (a.is_hidden(), a.group, &a.name).cmp(&(b.is_hidden(), b.group, &b.name))
         });
+    }
+
+    /// A solution's own files, with those that staff provide.
+    pub fn whole_program(&self, own: &Sources) -> Sources {
+        own.clone().with_provided(&self.provided)
     }
 
     pub fn public_cases(&self) -> &[Case] {
@@ -174,6 +181,9 @@ impl Suite {
             // One that cannot be read gives `error` wherever it is needed.
             let bytes = std::fs::read(&path).unwrap_or_default();
             programs.push((Sources::on_disk("", &path, &bytes), bytes));
+        }
+        for (name, bytes) in &self.provided {
+            programs.push((Sources::of_text(name, ""), bytes.clone()));
         }
         let mut settings = self.settings_files.task.text.clone();
         settings.extend(self.settings_files.lab.as_ref().map(|lab| lab.text.as_str()));

@@ -22,12 +22,19 @@ const MESSAGE_FILES: [&str; 2] = ["feedback/teammessage.txt", "feedback/judgemes
 pub(super) fn definition(
     settings: &Settings,
     folder: &Path,
+    provided: &[(String, Vec<u8>)],
     executor: &Arc<dyn Executor>,
 ) -> Definition {
     let custom = settings.custom();
     let [reference, validator, input_validator, generator] =
         [&custom.reference, &custom.validator, &custom.input_validator, &custom.generator]
             .map(|name| name.as_ref().map(|name| Tool::new(folder.join(name), settings, executor)));
+    // The reference is a solution, and so is built as one.
+    let reference = reference.map(|tool| Tool {
+        name: settings.submission.file.clone(),
+        provided: provided.into(),
+        ..tool
+    });
     let can_shrink = reference.is_some() && input_validator.is_some();
     let task = Programs {
         name: settings.submission.executable().into(),
@@ -128,6 +135,9 @@ fn with_last_newline(text: &str) -> String {
 /// One of staff's programs, which is built when it is first needed.
 struct Tool {
     path: PathBuf,
+    /// What its source is called when it is compiled.
+    name: String,
+    provided: Vec<(String, Vec<u8>)>,
     executor: Arc<dyn Executor>,
     flags: Vec<String>,
     limits: Limits,
@@ -143,6 +153,8 @@ impl Tool {
             Limits { cpu, wait: cpu * 4, memory: students.memory.max(512 << 20), ..students };
         Tool {
             path,
+            name: "tool.c".into(),
+            provided: Vec::new(),
             executor: executor.clone(),
             flags: settings.staff_flags(),
             limits,
@@ -185,7 +197,8 @@ impl Tool {
         if files::is_executable(&bytes) {
             return self.executor.load(bytes, Role::Tool).map_err(|cause| anyhow!(cause));
         }
-        let sources = Sources::on_disk("tool.c", &self.path, &bytes);
+        let sources =
+            Sources::on_disk(&self.name, &self.path, &bytes).with_provided(&self.provided);
         let mut built = self.executor.build(&sources, &self.flags, Role::Tool)?;
         built.runner.take().with_context(|| format!("it does not compile:\n{}", built.account()))
     }

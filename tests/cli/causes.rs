@@ -100,6 +100,6 @@ fn a_search_says_how_many_inputs_it_tried() {
     let desk = Desk::with_small_suite("");
     desk.write("connect.c", REPLAY);
     desk.run("check --search 70").gives(0, &["Tried 70."]);
-    desk.write("connect.c", around_solution("usleep(35000); solve()"));
-    desk.run("check --search 1000").gives(0, &["Tried 50 of the 1000 asked for"]);
+    desk.write("connect.c", around_solution("usleep(80000); solve()"));
+    desk.run("check --search 60 --jobs 8").gives(0, &["Tried 50 of the 60 asked for"]);
 }

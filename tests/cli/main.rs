@@ -19,6 +19,7 @@ mod interruption;
 mod pages;
 mod policy;
 mod programs;
+mod provided;
 mod regrades;
 mod sources;
 mod stored_files;

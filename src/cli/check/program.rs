@@ -36,7 +36,8 @@ impl Program<'_> {
                 "this suite has answers for its own cases only, so that was not judged; compare it with your report, or use --case alone"
             );
         }
-        let result = self.grade(&work)?;
+        let mut result = self.grade(&work)?;
+        result.diagnoses = result.allowed_diagnoses();
         self.print(&work, &result)?;
         Ok(if result.status == Status::Error {
             Exit::HarnessFailed

@@ -55,7 +55,7 @@ impl Place {
     fn first_in(text: &str, sources: &Sources) -> Option<Place> {
         static PLACE: LazyLock<Regex> = pattern!(r"(?:\./)?([\w./-]+\.[ch]):(\d+)(?::(\d+))?");
         PLACE.captures_iter(text).find_map(|found| {
-            let mut files = sources.files().iter().map(|(name, _)| name);
+            let mut files = sources.own_files().map(|(name, _)| name);
             let file =
                 files.find(|name| format!("/{}", &found[1]).ends_with(&format!("/{name}")))?;
             let line: usize = found[2].parse().ok()?;

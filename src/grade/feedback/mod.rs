@@ -59,7 +59,7 @@ impl Effort {
 pub struct Subject<'a> {
     pub executor: &'a dyn Executor,
     pub tester: &'a Tester<'a>,
-    /// Absent for a ready executable.
+    /// With any files that staff provide. Absent for a ready executable.
     pub sources: Option<&'a Sources>,
 }
 

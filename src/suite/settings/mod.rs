@@ -12,6 +12,7 @@ pub use values::{are_arguments, is_plain_name};
 
 use crate::exec::compile::USUAL_FLAGS;
 use crate::exec::sandbox;
+use crate::results::HintLevel;
 use crate::util::time::Time;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
@@ -44,6 +45,8 @@ pub struct Settings {
     pub compare: Compare,
     #[serde(default)]
     pub marking: Marking,
+    #[serde(default)]
+    pub feedback: Feedback,
     pub deadline: Option<Deadline>,
     pub replay: Option<Replay>,
     pub score: Option<Score>,
@@ -158,13 +161,24 @@ impl Limits {
 #[serde(deny_unknown_fields, default)]
 pub struct Compile {
     pub flags: Vec<String>,
+    /// Staff's files that are built into every program, by their paths from the task's folder.
+    #[serde(deserialize_with = "inner_paths")]
+    pub provided: Vec<String>,
+    /// Functions that a student's own files may not use.
+    #[serde(deserialize_with = "function_names")]
+    pub forbid: Vec<String>,
     /// The course's compiler, as a kit records it for `check` to compare with.
     pub compiler: Option<String>,
 }
 
 impl Default for Compile {
     fn default() -> Self {
-        Compile { flags: USUAL_FLAGS.map(String::from).into(), compiler: None }
+        Compile {
+            flags: USUAL_FLAGS.map(String::from).into(),
+            provided: Vec::new(),
+            forbid: Vec::new(),
+            compiler: None,
+        }
     }
 }
 
@@ -183,6 +197,13 @@ impl Default for Marking {
     fn default() -> Self {
         Marking { format_credit: 0.8, format_differences: None, require_exit_zero: false }
     }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Feedback {
+    #[serde(deserialize_with = "crate::util::toml_file::keyword")]
+    pub hints: HintLevel,
 }
 
 #[derive(Debug, Clone, Deserialize)]

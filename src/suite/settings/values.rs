@@ -98,3 +98,23 @@ pub(super) fn some_keywords<'de, D: Deserializer<'de>, T: DeserializeOwned>(
 ) -> Result<Option<Vec<T>>, D::Error> {
     keywords(from).map(Some)
 }
+
+pub(super) fn inner_paths<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let advice =
+        "write the names of files in the task's folder, such as [\"driver.c\", \"list.h\"]";
+    checked(
+        from,
+        |all: &Vec<String>| all.iter().flat_map(|path| path.split('/')).all(is_plain_name),
+        advice,
+    )
+}
+
+pub(super) fn function_names<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let advice = "write the names of functions, with no brackets, such as [\"qsort\"]";
+    checked(from, |all: &Vec<String>| all.iter().all(|name| is_c_name(name)), advice)
+}
+
+fn is_c_name(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
