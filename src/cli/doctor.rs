@@ -13,6 +13,7 @@ use clap::Args;
 pub struct Doctor {}
 
 impl Doctor {
+    /// Prints each finding, and then whether `grade` will run here.
     pub fn run(self, common: &Common) -> Result<Exit> {
         let machine = common.plain_machine()?;
         output::say(format!("c4grade {}, with {}", env!("CARGO_PKG_VERSION"), common.origin()?));
@@ -28,6 +29,9 @@ impl Doctor {
                 finding.claim,
                 if finding.is_needed { "" } else { " (optional)" }
             ));
+        }
+        for warning in machine.warnings() {
+            output::say(format!("{} {warning}", paint(WARNING, "Warning:")));
         }
         output::say(match machine.protections().missing().join(" and ") {
             missing if missing.is_empty() => "Ready to grade.".into(),

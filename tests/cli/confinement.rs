@@ -224,3 +224,17 @@ fn a_program_that_prints_its_surroundings_prints_the_same_every_time() {
         assert_eq!(screen("a"), screen(&"b".repeat(999)));
     }
 }
+
+/// Before Linux 6.12, as with no Landlock at all, only seccomp keeps signals in.
+#[test]
+fn without_scoped_signals_a_program_can_signal_itself_and_nothing_else() {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("aborts", around_solution("abort()"));
+    let signals =
+        "int kill(int, int); if (kill(getpid(), 0) == 0 && kill(getppid(), 0) != 0) solve()";
+    desk.hand_in("signals", around_solution(signals));
+    desk.compile(&project("tests/programs/without.c"), "without");
+    desk.shell("./without landlock c4grade grade class --allow-unconfined").gives(0, &[]);
+    assert_eq!(desk.results().outcome("signals"), "graded 10");
+    assert_has(&desk.read("reports/students/aborts/report.txt"), &["SIGABRT"]);
+}

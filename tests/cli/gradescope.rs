@@ -3,14 +3,26 @@
 use crate::support::*;
 use serde_json::Value;
 
-fn installed(desk: Desk) -> Desk {
-    desk.run("export gradescope").gives(0, &[]);
+const SETUP: &str = "cd autograder; AUTOGRADER_ROOT=$PWD bash source/setup.sh";
+
+fn unpack(desk: &Desk) {
     let mut zip =
         zip::ZipArchive::new(std::fs::File::open(desk.path("autograder.zip")).unwrap()).unwrap();
     zip.extract(desk.path("autograder/source")).unwrap();
     desk.compile(&project("tests/programs/without.c"), "without");
-    let script = "cd autograder; cp source/run_autograder .; mkdir submission results; AUTOGRADER_ROOT=$PWD bash source/setup.sh";
-    desk.shell(script).gives(0, &["c4grade 0."]);
+    desk.shell("cd autograder; cp source/run_autograder .; mkdir submission results").gives(0, &[]);
+    // So that no test can install anything.
+    desk.write("mocks/apt-get", "#!/bin/sh\necho \"$@\" >>\"$(dirname \"$0\")/asked\"\n");
+}
+
+fn set_up(desk: &Desk) -> Ran {
+    desk.shell(&format!("chmod +x mocks/*; PATH=$PWD/mocks:$PATH; {SETUP}"))
+}
+
+fn installed(desk: Desk) -> Desk {
+    desk.run("export gradescope").gives(0, &[]);
+    unpack(&desk);
+    set_up(&desk).gives(0, &["c4grade 0."]);
     desk
 }
 
@@ -59,4 +71,43 @@ fn a_task_with_its_own_programs_travels_whole() {
     desk.shell(&format!("cp -R {}/. .", project("examples/custom"))).gives(0, &[]);
     let desk = installed(desk);
     assert_eq!(submit(&desk, "pair.c", &desk.read("class/s02-same-twice/pair.c"))["score"], 7.5);
+}
+
+#[test]
+fn setup_installs_a_compiler_that_can_zero_variables_or_fails() {
+    let desk = Desk::with_small_suite("");
+    desk.run("export gradescope").gives(0, &[]);
+    unpack(&desk);
+    for name in ["cc", "gcc-12", "clang"] {
+        let old = "#!/bin/sh\ncase \"$*\" in *auto-var-init*) exit 1;; esac\n";
+        desk.write(format!("mocks/{name}"), old);
+    }
+    set_up(&desk).gives(1, &["Choose a newer base image"]);
+
+    desk.write("mocks/asked", "");
+    desk.write(
+        "mocks/gcc-12",
+        "#!/bin/sh\ngrep -q 'install.* gcc-12' \"$(dirname \"$0\")/asked\"\n",
+    );
+    set_up(&desk).gives(0, &[]);
+    assert_eq!(desk.read("autograder/source/compiler"), "gcc-12\n");
+
+    desk.write("autograder/source/compiler", "the-chosen-one\n");
+    desk.write("autograder/submission/connect.c", REPLAY);
+    desk.shell("cd autograder; AUTOGRADER_ROOT=$PWD ./run_autograder")
+        .gives(2, &["the-chosen-one"]);
+}
+
+#[test]
+fn libraries_travel_under_the_names_that_the_loader_asks_for() {
+    let desk = Desk::with_small_suite("");
+    // Laid out as before glibc 2.34.
+    let export = "mkdir old; cp \"$(cc -print-file-name=libc.so.6)\" old/libc-2.31.so; \
+        ln -s libc-2.31.so old/libc.so.6; LD_LIBRARY_PATH=$PWD/old c4grade export gradescope";
+    desk.shell(export).gives(0, &[]);
+    unpack(&desk);
+    set_up(&desk).gives(0, &[]);
+    let listing =
+        desk.shell("cd autograder/source/bin; ./loader --library-path . --list ./program");
+    assert_has(&listing.stdout, &["libc.so.6 => ./libc.so.6"]);
 }

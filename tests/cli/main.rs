@@ -16,6 +16,7 @@ mod gradebooks;
 mod gradescope;
 mod instructor;
 mod interruption;
+mod machine_faults;
 mod pages;
 mod policy;
 mod programs;

@@ -1,14 +1,17 @@
 //! The autograder zip for Gradescope.
 
+mod libraries;
+
 use super::kit::{self, Reader};
 use crate::suite::Suite;
 use crate::util::bundle::Bundle;
 use crate::util::files;
 use crate::util::problem::refuse;
-use anyhow::{Context, Result};
-use std::collections::BTreeSet;
+use anyhow::Result;
+use libraries::Library;
 use std::path::Path;
 
+/// All that Gradescope needs: its two scripts, this executable with its libraries, and the suite.
 pub fn autograder(suite: &Suite, visibility: &str) -> Result<Bundle> {
     if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         refuse!(
@@ -23,20 +26,8 @@ pub fn autograder(suite: &Suite, visibility: &str) -> Result<Bundle> {
     );
     bundle.add("bin/c4grade", include_str!("c4grade.sh"));
     bundle.add("bin/program", files::read(Path::new("/proc/self/exe"))?);
-    let maps =
-        std::fs::read_to_string("/proc/self/maps").context("cannot list the libraries in use")?;
-    let mapped: BTreeSet<&str> =
-        maps.lines().filter_map(|line| Some(&line[line.find('/')?..])).collect();
-    for path in mapped {
-        let name = path.rsplit('/').next().unwrap_or_default();
-        let Some((stem, version)) = name.split_once(".so") else { continue };
-        let major: String = version.split_inclusive('.').take(2).collect();
-        let name = if stem.starts_with("ld-") {
-            "loader".into()
-        } else {
-            format!("{stem}.so{}", major.trim_end_matches('.'))
-        };
-        bundle.add(format!("bin/{name}"), files::read(Path::new(path))?);
+    for Library { name, path } in libraries::in_use()? {
+        bundle.add(format!("bin/{name}"), files::read(&path)?);
     }
     kit::pack(&mut bundle, suite, Reader::Grader)?;
     Ok(bundle)

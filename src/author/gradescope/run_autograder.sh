@@ -16,6 +16,8 @@ user=
 
 # If this fails there is no results.json, so Gradescope reports the failure and gives no score.
 cd "$work"
+CC=$(cat "$root/source/compiler")
+export CC
 "$c4grade" grade class --layout folders --cases "$root/source/cases" --allow-unconfined ${user:+"$user"} >&2
 "$c4grade" export gradescope-results --visibility @VISIBILITY@ >results.json
 mv results.json "$root/results/results.json"

@@ -112,6 +112,7 @@ impl Compiler {
             "the compiler cannot work; run `c4grade doctor`: {}",
             text::excerpt(trial.stderr, 300)
         );
+        ensure!(!build.messages.is_empty(), "the compiler failed, and did not say why");
         Ok(Build { may_be_chance: true, ..build })
     }
 

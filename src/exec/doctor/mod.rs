@@ -1,13 +1,16 @@
 //! Finds out which protections are in force by running a program that tries to get past them.
 
 use crate::c::Sources;
-use crate::exec::Executor;
 use crate::exec::compile::USUAL_FLAGS;
 use crate::exec::machine::Machine;
 use crate::exec::sandbox::{End, Job, Limits, Role};
+use crate::exec::{Built, Executor, Runner};
 use anyhow::{Context, Result};
 use std::time::Duration;
 
+const PROBE: &str = include_str!("probe.c");
+
+/// One thing that was tried.
 pub struct Finding {
     pub claim: &'static str,
     pub holds: bool,
@@ -15,71 +18,76 @@ pub struct Finding {
     pub is_needed: bool,
 }
 
+/// The needed findings, and then the optional ones.
 pub fn examine(machine: &Machine) -> Result<Vec<Finding>> {
-    let flags = USUAL_FLAGS.map(String::from);
-    machine.prove_compiler(&flags)?;
-    let source = Sources::of_text("probe.c", include_str!("probe.c"));
-    let built = machine.build(&source, &flags, Role::Student)?;
+    machine.prove_compiler(&USUAL_FLAGS.map(String::from))?;
+    let built = build(machine, PROBE)?;
     let probe =
         built.runner.with_context(|| format!("cannot build the probe:\n{}", built.messages))?;
+    let mut findings = protections(machine, &*probe)?;
+    findings.extend(comforts(machine, &*probe)?);
+    Ok(findings)
+}
 
-    let usual = Limits::USUAL;
-    let job = |what: &str, target: &str| Job {
-        arguments: vec![what.into(), target.into()],
-        ..Job::default()
-    };
-    let run = |what: &str, target: &str, limits| probe.run(&job(what, target), limits);
-    let is_blocked =
-        |what: &str, target: &str| anyhow::Ok(run(what, target, usual)?.end == End::Exited(1));
+fn protections(machine: &Machine, probe: &dyn Runner) -> Result<Vec<Finding>> {
     let bait = tempfile::NamedTempFile::new()?;
     let bait = bait.path().to_str().context("TMPDIR is not UTF-8")?;
-    let includer = Sources::of_text(
-        "probe.c",
-        &format!("#include \"{bait}\"\nint main(void) {{ return 0; }}\n"),
-    );
-    let sanitized =
-        machine.build(&source, &["-fsanitize=address,undefined".into()], Role::Sanitized)?.runner;
-
-    let needed = [
-        ("Programs cannot read your files", is_blocked("read", bait)?),
+    let includer = format!("#include \"{bait}\"\nint main(void) {{ return 0; }}\n");
+    let own_id = std::process::id().to_string();
+    let brief = Limits { cpu: Duration::from_millis(20), ..Limits::USUAL };
+    let small = Limits { memory: 32 << 20, ..Limits::USUAL };
+    let claims = [
+        ("Programs cannot read your files", is_blocked(probe, "read", bait)?),
         (
             "Programs cannot write or change the mode of your files",
-            is_blocked("write", bait)? && is_blocked("chmod", bait)?,
+            is_blocked(probe, "write", bait)? && is_blocked(probe, "chmod", bait)?,
         ),
-        (
-            "The compiler cannot read your files",
-            machine.build(&includer, &flags, Role::Student)?.runner.is_none(),
-        ),
-        ("Programs cannot use the network", is_blocked("socket", "")?),
-        (
-            "Programs cannot signal other processes",
-            is_blocked("signal", &std::process::id().to_string())?,
-        ),
-        ("Programs cannot start other processes", is_blocked("fork", "")?),
-        (
-            "CPU time is limited",
-            run("spin", "", Limits { cpu: Duration::from_millis(20), ..usual })?
-                .end
-                .is_out_of_time(),
-        ),
-        (
-            "Memory is limited",
-            run("allocate", "", Limits { memory: 32 << 20, ..usual })?.end == End::TooMuchMemory,
-        ),
+        ("The compiler cannot read your files", build(machine, &includer)?.runner.is_none()),
+        ("Programs cannot use the network", is_blocked(probe, "socket", "")?),
+        ("Programs cannot signal other processes", is_blocked(probe, "signal", &own_id)?),
+        ("Programs cannot start other processes", is_blocked(probe, "fork", "")?),
+        ("CPU time is limited", probe.run(&job("spin", ""), brief)?.end.is_out_of_time()),
+        ("Memory is limited", probe.run(&job("allocate", ""), small)?.end == End::TooMuchMemory),
     ];
-    let optional = [
-        (
-            "Programs see the same addresses in every run",
-            run("address", "a", usual)?.stdout == run("address", "b", usual)?.stdout,
-        ),
-        ("Programs see the same directory in every run", !is_blocked("path", "")?),
-        (
-            "Sanitizers can explain crashes",
-            sanitized.is_some_and(|probe| {
-                probe.run(&job("address", ""), usual).is_ok_and(|run| run.end == End::Exited(0))
-            }),
-        ),
+    Ok(claims.map(|(claim, holds)| Finding { claim, holds, is_needed: true }).into())
+}
+
+fn comforts(machine: &Machine, probe: &dyn Runner) -> Result<Vec<Finding>> {
+    let refused = probe.refused_calls(&job("socket", ""), Limits::USUAL)?;
+    let claims = [
+        ("Programs see the same addresses in every run", is_repeated(probe, "address")?),
+        ("Programs see the same directory in every run", !is_blocked(probe, "path", "")?),
+        ("Programs see the same clock and process id in every run", is_repeated(probe, "clock")?),
+        ("Unset variables start at 0", machine.compiler()?.warning().is_none()),
+        ("Reports can name the calls that were refused", refused == ["socket"]),
+        ("Sanitizers can explain crashes", do_sanitizers_work(machine)?),
     ];
-    let finding = |is_needed| move |(claim, holds)| Finding { claim, holds, is_needed };
-    Ok(needed.map(finding(true)).into_iter().chain(optional.map(finding(false))).collect())
+    Ok(claims.map(|(claim, holds)| Finding { claim, holds, is_needed: false }).into())
+}
+
+fn build(machine: &Machine, text: &str) -> Result<Built> {
+    machine.build(&Sources::of_text("probe.c", text), &USUAL_FLAGS.map(String::from), Role::Student)
+}
+
+fn job(action: &str, target: &str) -> Job {
+    Job { arguments: vec![action.into(), target.into()], ..Job::default() }
+}
+
+fn is_blocked(probe: &dyn Runner, action: &str, target: &str) -> Result<bool> {
+    Ok(probe.run(&job(action, target), Limits::USUAL)?.end == End::Exited(1))
+}
+
+/// The targets differ only so that the second run is not remembered from the first.
+fn is_repeated(probe: &dyn Runner, action: &str) -> Result<bool> {
+    let first = probe.run(&job(action, "a"), Limits::USUAL)?;
+    Ok(first.stdout == probe.run(&job(action, "b"), Limits::USUAL)?.stdout)
+}
+
+fn do_sanitizers_work(machine: &Machine) -> Result<bool> {
+    let flags = ["-fsanitize=address,undefined".into()];
+    let built = machine.build(&Sources::of_text("probe.c", PROBE), &flags, Role::Sanitized)?;
+    let Some(probe) = built.runner else { return Ok(false) };
+    let run = probe.run(&job("address", ""), Limits::USUAL);
+    let run = run.inspect_err(|cause| tracing::debug!("a sanitized program cannot run: {cause:#}"));
+    Ok(run.is_ok_and(|run| run.end == End::Exited(0)))
 }

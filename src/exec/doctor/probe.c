@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 int main(int argc, char **argv)
@@ -19,6 +20,7 @@ int main(int argc, char **argv)
     if (!strcmp(what, "signal")) return kill(atoi(target), 0) != 0;
     if (!strcmp(what, "fork")) return fork() < 0;
     if (!strcmp(what, "address")) return printf("%p", (void *)place) < 0;
+    if (!strcmp(what, "clock")) return printf("%ld %d", (long)clock(), (int)getpid()) < 0;
     if (!strcmp(what, "path")) return !getcwd(place, sizeof place) || strstr(place, "c4grade-");
     if (!strcmp(what, "spin")) {
         for (volatile unsigned step = 0; step < 2000000000u; step++) {

@@ -3,7 +3,7 @@
 use super::child::{self, Exit, Plan};
 use super::job::{End, Executable, Job, Limits, Mode, Observed, Program, Protections, Role, Run};
 use super::limits;
-use super::platform::{self, CallFilter, FileRules, PeakMemory};
+use super::platform::{self, Accounts, CallFilter, FileRules};
 use super::scratch::{PRELOAD_FROM_WORK, Scratch, Streams};
 use super::watchdog::Watchdog;
 use super::wire::{self, Profile, Request};
@@ -72,7 +72,7 @@ struct Launcher {
     scratch: Scratch,
     watchdog: Watchdog,
     filter: CallFilter,
-    peak_memory: PeakMemory,
+    accounts: Accounts,
     loaded: Option<Loaded>,
 }
 
@@ -86,7 +86,7 @@ struct Loaded {
 impl Launcher {
     fn new(profile: Profile) -> Result<Launcher> {
         limits::lift_own()?;
-        let peak_memory = PeakMemory::open();
+        let accounts = Accounts::open();
         let private = profile.fixed_paths.then(platform::private_directory).transpose()?;
         if let Some(user) = profile.user {
             child::become_user(user).context("cannot run programs as another user; be root")?;
@@ -103,7 +103,7 @@ impl Launcher {
             fixed_paths: profile.fixed_paths,
             fixed_addresses,
         };
-        Ok(Launcher { profile, protections, scratch, watchdog, filter, peak_memory, loaded: None })
+        Ok(Launcher { profile, protections, scratch, watchdog, filter, accounts, loaded: None })
     }
 
     fn load(&mut self, mut program: Program, preload: Option<ByteBuf>) -> Result<()> {
@@ -130,7 +130,8 @@ impl Launcher {
         // A child's peak memory starts at ours, which must owe nothing to this job or earlier ones.
         job.stdin = Vec::new();
         job.files = Vec::new();
-        self.peak_memory.reset()?;
+        self.accounts.reset_peak_memory()?;
+        let written_before = self.accounts.bytes_written()?;
 
         let settings = if loaded.has_preload { preload_settings(mode) } else { Vec::new() };
         let work = self.scratch.work();
@@ -158,7 +159,10 @@ impl Launcher {
             waited: watched.waited,
             collected: collected.collect::<Result<_>>()?,
         };
-        self.scratch.check_room_after(&run, &streams, limits)?;
+        if end != End::TooMuchOutput {
+            let written = self.accounts.bytes_written()? - written_before;
+            self.scratch.check_room_after(&streams, written)?;
+        }
         self.scratch.clear(&streams).context("cannot empty the program's directory")?;
         Ok(Observed { run, refused_calls: self.filter.take_refused_calls() })
     }

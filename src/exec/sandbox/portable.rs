@@ -67,16 +67,20 @@ impl CallFilter {
     }
 }
 
-/// A child of `fork` starts a record of its own.
-pub struct PeakMemory;
+pub struct Accounts;
 
-impl PeakMemory {
-    pub fn open() -> PeakMemory {
-        PeakMemory
+impl Accounts {
+    pub fn open() -> Accounts {
+        Accounts
     }
 
-    pub fn reset(&self) -> io::Result<()> {
+    /// A child of `fork` starts a record of its own.
+    pub fn reset_peak_memory(&self) -> io::Result<()> {
         Ok(())
+    }
+
+    pub fn bytes_written(&self) -> io::Result<u64> {
+        Ok(0)
     }
 }
 

@@ -1,7 +1,7 @@
 //! A launcher's directory: the program, its three streams, and a working directory that is
 //! emptied after every run.
 
-use super::job::{End, Job, Limits, Run};
+use super::job::Job;
 use super::platform;
 use anyhow::{Context, Result, ensure};
 use serde_bytes::ByteBuf;
@@ -22,7 +22,6 @@ pub const PRELOAD_FROM_WORK: &str = "../preload.so";
 /// With less than this free, a write of the program's may have failed.
 const LEAST_FREE_BYTES: u64 = 512 << 10;
 const LEAST_FREE_FILES: u64 = 8;
-const FULL_DISK: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 
 pub struct Scratch {
     root: PathBuf,
@@ -158,15 +157,13 @@ impl Scratch {
         Ok(is_filled || has_too_many_files(&self.work()))
     }
 
-    /// A full disk cuts output short in silence, so a run counts only if there is room after it.
-    pub fn check_room_after(&self, run: &Run, streams: &Streams, limits: Limits) -> Result<()> {
-        if self.temporary.is_none() || run.end == End::TooMuchOutput {
+    /// A full disk cuts output short in silence, a compiler's complaint included, and may have room
+    /// again once temporary files are gone. So a run counts only if all that it wrote would fit again.
+    pub fn check_room_after(&self, streams: &Streams, written: u64) -> Result<()> {
+        if self.temporary.is_none() {
             return Ok(());
         }
-        // A compiler that runs out of room removes its files, and so makes room again.
-        let stderr = String::from_utf8_lossy(&run.stderr);
-        let has_complained = FULL_DISK.iter().any(|words| stderr.contains(words));
-        let written = if has_complained { limits.output * 3 } else { streams.longest()? };
+        let written = written.max(streams.longest()?);
         // Only a write shows whether the user's quota is used up.
         let end = streams.stdout.metadata()?.len().next_multiple_of(4096);
         let probed = streams.stdout.write_all_at(b"\n", end);

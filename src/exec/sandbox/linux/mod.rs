@@ -1,10 +1,12 @@
 //! Linux: the launcher's own confinement, and starting and observing a child.
 
+mod accounts;
 mod files;
 mod filter;
 mod system_calls;
 mod tracer;
 
+pub use accounts::Accounts;
 pub use files::FileRules;
 pub use filter::CallFilter;
 
@@ -17,7 +19,6 @@ use rustix::process::{self, DumpableBehavior, Pid, Signal, WaitOptions};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
-use std::io::Write;
 use std::mem::MaybeUninit;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -25,8 +26,6 @@ use std::{fs, io};
 
 /// `wait4` counts memory in kilobytes here.
 pub const BYTES_PER_RSS_UNIT: u64 = 1024;
-
-const RESET_PEAK: &[u8] = b"5";
 
 /// Still this very executable after an upgrade has replaced the file.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -86,32 +85,6 @@ pub fn fix_addresses() -> bool {
     survives_exec && unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) >= 0 }
 }
 
-/// The record of the most memory that the launcher has held, which each child starts with.
-pub struct PeakMemory {
-    control: Option<fs::File>,
-}
-
-impl PeakMemory {
-    /// Must come before [`drop_privileges`], after which the file is root's.
-    pub fn open() -> PeakMemory {
-        // Else the allocator learns from one large block to keep the next for itself.
-        #[cfg(target_env = "gnu")]
-        // SAFETY: this takes plain numbers.
-        unsafe {
-            libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
-        }
-        let opened = fs::File::options().write(true).open("/proc/self/clear_refs");
-        let tried = opened.and_then(|mut file| file.write_all(RESET_PEAK).map(|()| file));
-        let control = tried.inspect_err(|cause| tracing::debug!("cannot reset the peak: {cause}"));
-        PeakMemory { control: control.ok() }
-    }
-
-    /// Brings it down to what is held now.
-    pub fn reset(&self) -> io::Result<()> {
-        self.control.as_ref().map_or(Ok(()), |mut file| file.write_all(RESET_PEAK))
-    }
-}
-
 /// Like `vfork`, which copies no memory, but showing the key that the filter asks for.
 pub fn spawn(filter: &CallFilter, become_program: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
     struct Start<'a> {
@@ -159,12 +132,11 @@ pub fn usage(pid: Pid) -> Option<Usage> {
     let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
     let resident_pages: u64 = fields.get(21)?.parse().ok()?;
     let io = fs::read_to_string(format!("/proc/{pid}/io")).unwrap_or_default();
-    let written = io.lines().find_map(|line| line.strip_prefix("wchar: ")?.parse().ok());
     Some(Usage {
         cpu: cpu_time(pid)?,
         is_asleep: matches!(*fields.first()?, "S" | "T"),
         memory: resident_pages * rustix::param::page_size() as u64,
-        written: written.unwrap_or(0),
+        written: accounts::parse_bytes_written(&io),
     })
 }
 
