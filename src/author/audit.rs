@@ -73,7 +73,7 @@ impl<'a> Audit<'a> {
     }
 
     pub fn count_mutants(model: &Model) -> usize {
-        mutants::of(&model.sources.text()).len()
+        mutants::list(&model.sources.text()).len()
     }
 
     /// A finding for each mutant of the model.
@@ -90,7 +90,7 @@ impl<'a> Audit<'a> {
         }
         let slowest = runs.iter().filter_map(JudgedRun::duration).max().unwrap_or_default();
         let allowance = Allowance::AtMost((slowest * SLACK).max(LEAST_ALLOWANCE));
-        let mutants = mutants::of(&model.sources.text());
+        let mutants = mutants::list(&model.sources.text());
         let findings = mutants
             .par_iter()
             .with_max_len(1)

@@ -61,8 +61,6 @@ fn abridged(code: &str) -> String {
     text::shortened(&text::one_line(code.split_whitespace().collect::<Vec<_>>().join(" ")), 70)
 }
 
-pub use list as of;
-
 /// Every mutant of a text, in order of place.
 pub fn list(source: &str) -> Vec<Mutant> {
     let Some(tree) = syntax::parse(source) else { return Vec::new() };

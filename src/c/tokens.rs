@@ -32,8 +32,6 @@ impl Token<'_> {
     }
 }
 
-pub use split as of;
-
 /// The tokens of a text, those in the bodies of macros included.
 pub fn split(source: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();

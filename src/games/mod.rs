@@ -44,7 +44,7 @@ const REPLAY_WORDS: [&str; 3] = ["connect1", "White", "Black"];
 const SCORE_WORDS: [&str; 3] = ["Player ", " scores", " selects"];
 
 fn speaks_only_of(source: &str, these: [&str; 3], those: [&str; 3]) -> bool {
-    let tokens = tokens::of(source);
+    let tokens = tokens::split(source);
     let is_used =
         |word: &&str| tokens.iter().any(|t| t.text.starts_with('"') && t.text.contains(word));
     these.into_iter().filter(is_used).count() >= 2 && !those.iter().any(is_used)

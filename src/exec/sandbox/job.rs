@@ -61,16 +61,6 @@ pub struct Job {
     pub collect: Vec<String>,
 }
 
-impl Job {
-    /// The input goes into the file if one is named, and otherwise on stdin.
-    pub fn with_input(input: &str, file: Option<&str>) -> Job {
-        match file {
-            Some(name) => Job { files: vec![(name.into(), input.into())], ..Job::default() },
-            None => Job { stdin: input.into(), ..Job::default() },
-        }
-    }
-}
-
 /// What one run may use.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Limits {

@@ -20,7 +20,8 @@ fn habits() -> Box<dyn Runner> {
 }
 
 fn job(habit: &str) -> Job {
-    Job { arguments: vec![habit.into()], ..Job::with_input("given", Some("input")) }
+    let files = vec![("input".into(), "12345".into())];
+    Job { arguments: vec![habit.into()], files, ..Job::default() }
 }
 
 #[test]
@@ -103,8 +104,8 @@ fn staffs_programs_may_be_in_python() {
         print(int(open('input').read()) + len(subprocess.check_output(['echo'])))";
     let runner = MACHINE.load(script.into(), Role::Tool).unwrap();
     let limits = Limits { wait: std::time::Duration::from_secs(120), ..Limits::USUAL };
-    let run = runner.run(&Job::with_input("4", Some("input")), limits).unwrap();
-    assert_eq!(String::from_utf8_lossy(&[run.stdout, run.stderr].concat()), "5\n");
+    let run = runner.run(&job(""), limits).unwrap();
+    assert_eq!(String::from_utf8_lossy(&[run.stdout, run.stderr].concat()), "12346\n");
 }
 
 proptest! {

@@ -168,7 +168,7 @@ fn variable_overrun<'r>(report: &'r str, code: &str) -> Option<&'r str> {
     {
         return Some(name.as_str());
     }
-    let tokens = tokens::of(code);
+    let tokens = tokens::split(code);
     let mut neighbours = NEIGHBOUR
         .captures_iter(report)
         .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
@@ -177,7 +177,7 @@ fn variable_overrun<'r>(report: &'r str, code: &str) -> Option<&'r str> {
 
 /// gcc points at the bracket of the bad index, and clang at the array's name.
 fn array_at(line: &str, column: usize) -> Option<&str> {
-    let tokens = tokens::of(line);
+    let tokens = tokens::split(line);
     let mut at = tokens.iter().rposition(|token| token.start < column)?;
     if tokens[at].text == "[" {
         at = at.checked_sub(1)?;
