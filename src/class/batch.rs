@@ -1,100 +1,64 @@
-//! Grades a class: for each student and task, picks the work, assesses it and applies the policy.
+//! A class that is ready to be graded.
 
-use super::entry::{Choice, Entry};
-use super::{mentions, policy};
-use crate::class::adjustments::Adjustments;
-use crate::class::intake::{Person, Tasks};
-use crate::exec::machine::Machine;
-use crate::grade::{Effort, Scope, Work, assess, blank, marks, record_error};
-use crate::results::{Status, Student, TaskResult};
+use super::adjustments::Adjustments;
+use super::entry::Entry;
+use super::grader::Grader;
+use super::intake::{Class, Tasks, roster};
+use super::sheet::Sheet;
+use super::side_files::SideFiles;
+use crate::exec::Executor;
+use crate::results::Student;
 use crate::suite::Suite;
 use anyhow::Result;
 use rayon::prelude::*;
 
-pub struct Batch<'a> {
-    pub machine: &'a Machine,
-    pub suites: &'a [Suite],
-    pub tasks: &'a Tasks,
-    pub adjustments: &'a Adjustments,
-    pub allows_executables: bool,
+/// All that a class's grades rest on, read and checked before the long run.
+pub struct Batch {
+    pub class: Class,
+    pub tasks: Tasks,
+    /// One for each task that is graded.
+    pub suites: Vec<Suite>,
+    pub side_files: SideFiles,
+    pub adjustments: Adjustments,
+    allows_executables: bool,
 }
 
-impl Batch<'_> {
-    /// Finds faults in the adjustments that only a student's files show, before the long run.
-    pub fn check_adjustments(&self, people: &[Person]) -> Result<()> {
-        let mut pairs = people.iter().flat_map(|p| self.suites.iter().map(move |suite| (p, suite)));
-        pairs.try_for_each(|(person, suite)| self.entry(person, suite).check_adjustments())
-    }
-
-    pub fn grade(&self, people: &[Person], on_progress: &(dyn Fn() + Sync)) -> Vec<Student> {
-        let of_person = |person: &Person| {
-            let tasks = self.suites.iter().map(|suite| self.result(person, suite)).collect();
-            on_progress();
-            let Person { id, name, lms_id, other_ids, .. } = person;
-            Student {
-                id: id.clone(),
-                name: name.clone(),
-                lms_id: lms_id.clone(),
-                other_ids: other_ids.clone(),
-                tasks,
-            }
+impl Batch {
+    /// Applies the roster and reads the adjustments, refusing any fault in either.
+    pub fn new(
+        mut class: Class,
+        tasks: Tasks,
+        suites: Vec<Suite>,
+        side_files: SideFiles,
+        allows_executables: bool,
+    ) -> Result<Batch> {
+        if let Some(path) = &side_files.roster {
+            let needs_times = suites.iter().any(|suite| suite.settings.deadline.is_some());
+            roster::apply(&mut class, &Sheet::read(path)?, needs_times)?;
+        }
+        let adjustments = match &side_files.adjustments {
+            Some(path) => Adjustments::read(path, &class.people, &suites)?,
+            None => Adjustments::default(),
         };
-        people.par_iter().with_max_len(1).map(of_person).collect()
+        for person in &class.people {
+            for suite in &suites {
+                Entry::new(person, suite, &tasks, &adjustments).check_adjustments()?;
+            }
+        }
+        Ok(Batch { class, tasks, suites, side_files, adjustments, allows_executables })
     }
 
-    /// The work that counts, if there is any.
-    pub fn work(&self, person: &Person, suite: &Suite) -> Option<Work> {
-        match self.entry(person, suite).choose(self.allows_executables) {
-            Ok(Choice::Work(work)) => Some(work),
-            _ => None,
-        }
+    /// For its students, one at a time.
+    pub fn grader<'a>(&'a self, executor: &'a dyn Executor) -> Grader<'a> {
+        let Batch { tasks, adjustments, allows_executables, .. } = self;
+        Grader { executor, tasks, adjustments, allows_executables: *allows_executables }
     }
 
-    fn entry<'a>(&'a self, person: &'a Person, suite: &'a Suite) -> Entry<'a> {
-        Entry::new(person, suite, self.tasks, self.adjustments)
-    }
-
-    fn result(&self, person: &Person, suite: &Suite) -> TaskResult {
-        let entry = self.entry(person, suite);
-        let kept = entry.clock.kept(entry.attempt);
-        let mut result = match entry.choose(self.allows_executables) {
-            Ok(Choice::Nothing { status, note, flag })
-                if kept.is_some() || status == Status::Missing =>
-            {
-                TaskResult {
-                    notes: vec![note],
-                    flags: Vec::from_iter(flag),
-                    ..blank(suite, status)
-                }
-            }
-            Ok(Choice::Work(work)) if kept.is_some() => {
-                assess(self.machine, suite, &work, Scope::All, Effort::Usual)
-            }
-            Ok(_) => TaskResult {
-                flags: vec!["late, so it was refused".into()],
-                ..blank(suite, Status::Late)
-            },
-            Err(cause) => {
-                let mut result = blank(suite, Status::Error);
-                record_error(&mut result, &format!("{cause:#}"));
-                result
-            }
-        };
-        marks::award(&mut result, suite.settings.marking.format_credit, &kept.unwrap_or_default());
-        mentions::faults_of_program(&mut result);
-        if let Some(attempt) = entry.attempt {
-            entry.clock.record(&mut result, person, attempt);
-        }
-        mentions::other_files(&mut result, &entry.files);
-        if Some(&suite.name) == self.tasks.graded.first() {
-            mentions::unplaced_files(&mut result, &self.tasks.unplaced(entry.all_files()));
-        }
-        result.flags.extend_from_slice(&person.flags);
-        policy::adjust(&mut result, &entry.adjustments, &entry.clock);
-        if entry.adjustments.iter().any(|adjustment| adjustment.score.is_some()) {
-            // A person has looked, and decided.
-            result.flags.clear();
-        }
-        result
+    /// `on_progress` is called once for each student.
+    pub fn grade(&self, executor: &dyn Executor, on_progress: &(dyn Fn() + Sync)) -> Vec<Student> {
+        let grader = self.grader(executor);
+        let people = self.class.people.par_iter().with_max_len(1);
+        let students = people.map(|person| grader.student(person, &self.suites));
+        students.inspect(|_| on_progress()).collect()
     }
 }

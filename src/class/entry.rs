@@ -1,12 +1,12 @@
-//! One student's entry for one task: the attempt that counts, and the work in it.
+//! One student's entry for one task: the attempts that may count, and the work in each.
 
-use super::policy::Clock;
+use super::adjustments::{Adjustment, Adjustments};
+use super::deadline::{Clock, Contender};
+use super::intake::candidates::{self, Found, Program, Wanted};
+use super::intake::{Attempt, File, Person, Tasks};
+use super::remarks::Paths;
 use crate::c::Sources;
-use crate::class::adjustments::{Adjustment, Adjustments};
-use crate::class::intake::candidates::Found;
-use crate::class::intake::{Attempt, File, Person, Tasks, candidates};
 use crate::grade::Work;
-use crate::results::Status;
 use crate::suite::Suite;
 use crate::util::problem::refuse;
 use crate::util::{files, text};
@@ -14,113 +14,141 @@ use anyhow::Result;
 use std::path::Path;
 
 pub struct Entry<'a> {
+    pub person: &'a Person,
+    pub suite: &'a Suite,
+    pub tasks: &'a Tasks,
     pub adjustments: Vec<&'a Adjustment>,
     pub clock: Clock<'a>,
-    pub attempt: Option<&'a Attempt>,
-    /// Those of the attempt that are for this task.
-    pub files: Vec<&'a File>,
-    suite: &'a Suite,
 }
 
+/// What one attempt comes to.
 pub enum Choice {
     Work(Work),
-    /// With what the student is told, and what staff are.
-    Nothing {
-        status: Status,
-        note: String,
-        flag: Option<String>,
-    },
+    Missing,
+    WrongName(Paths),
+    Ambiguous(Paths),
+}
+
+/// As a note or a flag shows them.
+pub fn paths<'a>(files: impl IntoIterator<Item = &'a File>) -> Paths {
+    Paths(files.into_iter().map(|file| file.path.clone()).collect())
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(person: &'a Person, suite: &'a Suite, tasks: &Tasks, all: &'a Adjustments) -> Self {
-        let adjustments = all.of(person, suite);
-        let clock = Clock::new(suite.settings.deadline.as_ref(), &adjustments);
-        let files_in = |attempt: &'a Attempt| tasks.files_for(&suite.name, &attempt.files);
-        // An upload of notes, or of another task, does not take the place of a program.
-        let with_program =
-            person.attempts.iter().filter(|&a| tasks.has_program(&suite.name, &files_in(a)));
-        let attempt = clock.choose(with_program).or(clock.choose(person.attempts.iter()));
-        let files = attempt.map(files_in).unwrap_or_default();
-        Entry { adjustments, clock, attempt, files, suite }
+    pub fn new(
+        person: &'a Person,
+        suite: &'a Suite,
+        tasks: &'a Tasks,
+        all: &'a Adjustments,
+    ) -> Self {
+        let adjustments = all.for_student(person, suite);
+        let clock = Clock::new(suite.settings.deadline.as_ref(), person, &adjustments);
+        Entry { person, suite, tasks, adjustments, clock }
     }
 
-    pub fn all_files(&self) -> &'a [File] {
-        self.attempt.map_or(&[], |attempt| &attempt.files)
+    /// The last adjustment that says what to grade.
+    pub fn instruction(&self) -> Option<&'a Adjustment> {
+        self.adjustments.iter().copied().rfind(|a| a.file.is_some() || a.replacement.is_some())
+    }
+
+    fn named_file(&self, attempt: &'a Attempt) -> Option<&'a File> {
+        candidates::by_path(&attempt.files, self.instruction()?.file.as_ref()?)
+    }
+
+    /// Whether an attempt has something to grade for this task.
+    pub fn has_program(&self, attempt: &Attempt) -> bool {
+        self.tasks.has_program(&self.suite.name, &attempt.files)
+    }
+
+    /// The earliest first, and none only if nothing was handed in. An upload of notes, or of another
+    /// task, does not take the place of a program.
+    pub fn contenders(&self) -> Vec<Contender<'a>> {
+        let all = &self.person.attempts;
+        let mut attempts: Vec<_> = all.iter().filter(|a| self.named_file(a).is_some()).collect();
+        if attempts.is_empty() {
+            attempts.extend(all.iter().filter(|attempt| self.has_program(attempt)));
+        }
+        if attempts.is_empty() {
+            attempts.extend(all.last());
+        }
+        self.clock.contenders(&attempts)
     }
 
     /// Refuses an adjustment that names a file which is not there.
     pub fn check_adjustments(&self) -> Result<()> {
+        let attempts = &self.person.attempts;
         for Adjustment { file, place, .. } in &self.adjustments {
-            if let Some(wanted) = file
-                && candidates::by_path(self.all_files(), wanted).is_none()
-            {
-                let advice = match text::listed(self.all_files().iter().map(|f| &f.path), 10) {
-                    paths if paths.is_empty() => {
-                        "nothing was handed in, so use `replacement`".into()
-                    }
-                    paths => format!("write one of: {paths}"),
-                };
-                refuse!("{place}: `{wanted}` is not one file of the attempt that counts; {advice}");
+            let Some(wanted) = file else { continue };
+            if attempts.iter().any(|a| candidates::by_path(&a.files, wanted).is_some()) {
+                continue;
             }
+            let all = self.person.files();
+            let paths =
+                all.map(|file| if attempts.len() > 1 { &file.full_path } else { &file.path });
+            let advice = match text::listed(paths, 10) {
+                paths if paths.is_empty() => "nothing was handed in, so use `replacement`".into(),
+                paths => format!("write one of: {paths}"),
+            };
+            refuse!("{place}: `{wanted}` is not one file that was handed in; {advice}");
         }
         Ok(())
     }
 
-    pub fn choose(&self, allows_executables: bool) -> Result<Choice> {
-        let (rules, all) = (&self.suite.settings.submission, self.all_files());
-        let named = self.adjustments.iter().rfind(|a| a.file.is_some() || a.replacement.is_some());
-        if let Some(path) = named.and_then(|adjustment| adjustment.replacement.as_ref()) {
-            return self.replacement(path);
+    /// Reads the work in an attempt, or what staff have put in its place.
+    pub fn choose(&self, attempt: Option<&'a Attempt>, allows_executables: bool) -> Result<Choice> {
+        let all = attempt.map_or(&[][..], |attempt| &attempt.files);
+        let own = self.tasks.files_for(&self.suite.name, all);
+        if let Some(path) = self.instruction().and_then(|a| a.replacement.as_ref()) {
+            return self.replacement(path, &own);
         }
-        let found = match named.and_then(|a| candidates::by_path(all, a.file.as_ref()?)) {
+        let wanted = Wanted {
+            assignment: self.tasks.assignment(&self.suite.name),
+            accepts_wrong_name: self.suite.settings.submission.accept_wrong_name,
+            allows_executables,
+        };
+        let found = match attempt.and_then(|attempt| self.named_file(attempt)) {
             Some(file) if allows_executables && files::is_executable(&file.read()?) => {
-                Found::Executable(file)
+                Found::Program(Program::Executable(file))
             }
-            Some(file) => Found::Source(file),
-            None => candidates::find(&self.files, rules, allows_executables)?,
+            Some(file) => Found::Program(Program::Source(file)),
+            None => wanted.find(&own, all)?,
         };
-        let undecided = |status, files: &[&File], note: &str, advice: &str| {
-            let paths = text::listed(files.iter().map(|file| text::one_line(&file.path)), 10);
-            let (note, flag) = (format!("{note}: {paths}."), Some(format!("{paths}; {advice}")));
-            Choice::Nothing { status, note, flag }
+        let choice = match found {
+            Found::Program(program) => Choice::Work(program.read(wanted.assignment, all)?),
+            Found::Missing => Choice::Missing,
+            Found::WrongName(files) => Choice::WrongName(paths(files)),
+            Found::Ambiguous(files) => Choice::Ambiguous(paths(files)),
         };
-        Ok(match found {
-            Found::Source(file) => {
-                let (bytes, neighbour) = (file.read()?, |p: &str| candidates::beside(file, p, all));
-                let source = Some(Sources::new(&rules.file, &bytes, &neighbour));
-                Choice::Work(Work { file: file.path.clone(), bytes, source })
-            }
-            Found::Executable(file) => {
-                Choice::Work(Work { file: file.path.clone(), bytes: file.read()?, source: None })
-            }
-            Found::Missing => {
-                let note = format!("No file named {} was handed in.", rules.file);
-                Choice::Nothing { status: Status::Missing, note, flag: None }
-            }
-            Found::WrongName(files) => undecided(
-                Status::WrongName,
-                &files,
-                &format!("Only a file named {} is marked, and you handed in", rules.file),
-                "to grade it anyway, name it as `file` in adjustments.toml, or set `accept_wrong_name`",
-            ),
-            Found::Ambiguous(files) => undecided(
-                Status::Ambiguous,
-                &files,
-                "Staff will choose which to mark of these different files",
-                "name one as `file` in adjustments.toml",
-            ),
-        })
+        tracing::debug!(
+            "{}, {}: of {:?}, {:?} may be the program",
+            self.person.id,
+            self.suite.name,
+            paths(own).0,
+            choice.paths()
+        );
+        Ok(choice)
     }
 
     /// Its headers are those that the student handed in, or else those beside it.
-    fn replacement(&self, path: &Path) -> Result<Choice> {
-        let (name, bytes) = (&self.suite.settings.submission.file, files::read(path)?);
-        let header = |name: &str| {
-            let handed_in = self.files.iter().find(|file| file.is_called(name));
-            handed_in.and_then(|file| file.read().ok()).or_else(|| files::read_beside(path, name))
-        };
-        let source = Some(Sources::new(name, &bytes, &header));
-        Ok(Choice::Work(Work { file: name.clone(), bytes, source }))
+    fn replacement(&self, path: &Path, handed_in: &[&File]) -> Result<Choice> {
+        let name = &self.tasks.assignment(&self.suite.name).file;
+        let bytes = files::read(path)?;
+        let source = Sources::new(name, &bytes, &|header| {
+            let own = handed_in.iter().find(|file| file.is_called(header));
+            own.and_then(|file| file.read_if_possible())
+                .or_else(|| files::read_beside(path, header))
+        });
+        Ok(Choice::Work(Work { file: name.clone(), bytes, source: Some(source) }))
+    }
+}
+
+impl Choice {
+    /// The files that it names.
+    pub fn paths(&self) -> Vec<String> {
+        match self {
+            Choice::Work(work) => vec![work.file.clone()],
+            Choice::Missing => Vec::new(),
+            Choice::WrongName(paths) | Choice::Ambiguous(paths) => paths.0.clone(),
+        }
     }
 }

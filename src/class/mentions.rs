@@ -1,50 +1,102 @@
 //! Notes for the student and flags for staff, so that nothing handed in goes unmentioned.
 
-use crate::class::intake::File;
+use super::entry::{Entry, paths};
+use super::intake::{Attempt, File};
+use super::remarks::{Flag, Note, Paths, Refusal};
 use crate::results::{Status, TaskResult};
-use crate::util::text::{listed, one_line};
 
-pub fn faults_of_program(result: &mut TaskResult) {
-    if let Some(other) = &result.looks_like {
-        result.flags.push(format!("it looks like a program for `{other}`"));
+const MOST_REFUSALS: usize = 10;
+
+/// The attempts that do not count, with a flag for a later one that perhaps should.
+pub fn other_attempts(result: &mut TaskResult, entry: &Entry, chosen: &Attempt) {
+    let attempts = &entry.person.attempts;
+    let others = attempts.iter().filter(|&attempt| !std::ptr::eq(attempt, chosen));
+    let labels: Vec<String> = others.map(|attempt| label(entry, attempt)).collect();
+    if !labels.is_empty() {
+        Note::OtherAttempts(labels).add_to(result);
     }
-}
-
-/// Of the files for this task, those that were not graded.
-pub fn other_files(result: &mut TaskResult, files: &[&File]) {
-    refusals(result, files);
-    let is_told = |path: &String| {
-        result.source.as_ref().is_some_and(|source| source.file == *path)
-            || result.flags.iter().any(|flag| flag.contains(path))
-    };
-    let others: Vec<String> =
-        files.iter().map(|file| one_line(&file.path)).filter(|path| !is_told(path)).collect();
-    if others.is_empty() {
+    if entry.instruction().is_some() {
         return;
     }
-    let paths = listed(&others, 20);
-    result.notes.push(format!("Other files handed in: {paths}."));
+    for later in attempts.iter().skip_while(|&attempt| !std::ptr::eq(attempt, chosen)).skip(1) {
+        if entry.has_program(later) {
+            if entry.clock.is_late_without_time(later) {
+                Flag::LateAttemptPassedOver(paths(&later.files)).add_to(result);
+            }
+            continue;
+        }
+        let refused = refusals(result, &later.files.iter().collect::<Vec<_>>());
+        let is_for_another_task = later.files.iter().any(|file| entry.tasks.is_program(file));
+        if refused > 0 || !later.files.is_empty() && !is_for_another_task {
+            Flag::LaterAttemptWithoutProgram(paths(&later.files)).add_to(result);
+        }
+    }
+}
+
+fn label(entry: &Entry, attempt: &Attempt) -> String {
+    let when = match attempt.time {
+        Some(time) => entry.clock.show(time),
+        None if attempt.is_marked_late => "one marked late".into(),
+        None => "one on time".into(),
+    };
+    if attempt.files.is_empty() { when } else { format!("{when} ({})", paths(&attempt.files)) }
+}
+
+/// The attempt's files for this task, but for those that are `named` already.
+pub fn other_files(result: &mut TaskResult, entry: &Entry, chosen: &Attempt, named: &[String]) {
+    let files = entry.tasks.files_for(&entry.suite.name, &chosen.files);
+    let refused = refusals(result, &files);
+    let others = files.iter().copied().filter(|file| !named.contains(&file.path));
+    let others = paths(others.filter(|file| file.refusal().is_none() || refused > MOST_REFUSALS));
+    if others.0.is_empty() {
+        return;
+    }
     if result.status == Status::Missing {
-        let may_be_program = others.iter().any(|path| !path.contains('.'));
-        let advice =
-            if may_be_program { "; --allow-executables runs a ready executable" } else { "" };
-        result.flags.push(format!("no program, only {paths}{advice}"));
+        Flag::NoProgram(others.clone()).add_to(result);
+    }
+    Note::OtherFiles(others).add_to(result);
+}
+
+/// The files that count for no task. A program among them is flagged, unless the TA left its task out.
+pub fn unplaced_files(result: &mut TaskResult, entry: &Entry) {
+    let tasks = entry.tasks;
+    let attempts = entry.person.attempts.iter();
+    let files: Vec<&File> = attempts.flat_map(|attempt| tasks.unplaced(&attempt.files)).collect();
+    if files.is_empty() {
+        return;
+    }
+    Note::UnplacedFiles(paths(files.iter().copied())).add_to(result);
+    let unexpected: Vec<&File> = (files.into_iter())
+        .filter(|file| !tasks.are_named || tasks.folder_of(file).is_none())
+        .collect();
+    refusals(result, &unexpected);
+    let programs: Paths = paths(unexpected.into_iter().filter(|file| tasks.is_program(file)));
+    if !programs.0.is_empty() && entry.instruction().is_none() {
+        Flag::UnplacedPrograms(programs).add_to(result);
     }
 }
 
-pub fn unplaced_files(result: &mut TaskResult, files: &[&File]) {
-    refusals(result, files);
-    if !files.is_empty() {
-        let paths = listed(files.iter().map(|file| one_line(&file.path)), 20);
-        let note = format!("Files outside any task's folder, which were not graded: {paths}.");
-        result.notes.push(note);
+/// What the download and the roster say of the student.
+pub fn circumstances(result: &mut TaskResult, entry: &Entry) {
+    let person = entry.person;
+    if let Some(team) = &person.team {
+        Note::Team(team.name.clone()).add_to(result);
     }
+    if let Some(time) = person.extension.filter(|&time| entry.clock.is_extension(time)) {
+        Note::Extension(entry.clock.show(time)).add_to(result);
+    }
+    person.flags.iter().for_each(|flag| flag.add_to(result));
 }
 
-fn refusals(result: &mut TaskResult, files: &[&File]) {
-    let in_words = |file: &&File| Some(one_line(format!("{}: {}", file.path, file.refusal()?)));
-    for refusal in files.iter().filter_map(in_words).take(10) {
-        result.notes.push(format!("{refusal}."));
-        result.flags.push(refusal);
+/// Tells both of the first files that were not read, and gives the number of them all.
+fn refusals(result: &mut TaskResult, files: &[&File]) -> usize {
+    let refused = files.iter().filter_map(|file| {
+        Some(Refusal { path: file.path.clone(), reason: file.refusal()?.into() })
+    });
+    let refused: Vec<Refusal> = refused.collect();
+    for refusal in refused.iter().take(MOST_REFUSALS) {
+        Note::Refused(refusal.clone()).add_to(result);
+        Flag::Refused(refusal.clone()).add_to(result);
     }
+    refused.len()
 }

@@ -2,13 +2,18 @@
 
 pub mod adjustments;
 pub mod batch;
+mod deadline;
 mod entry;
 pub mod gradebook;
+pub mod grader;
 pub mod intake;
 mod mentions;
 pub mod moodle_feedback;
-mod policy;
 pub mod record;
 pub mod regrade;
+mod remarks;
 pub mod sheet;
+pub mod side_files;
 pub mod sources;
+#[cfg(test)]
+mod tests;

@@ -1,48 +1,82 @@
 //! What is recorded beside the students' results: what they were graded with, and what to beware of.
 
 use super::batch::Batch;
-use crate::class::intake::Class;
+use super::intake::Class;
 use crate::exec::machine::Machine;
 use crate::exec::sandbox;
-use crate::results::{FORMAT, Protections, Results, Student, TaskRecord, TaskResult};
+use crate::results::{FORMAT, Layout, Protections, Results, Student, TaskRecord, TaskResult};
 use crate::suite::Suite;
 use crate::util::text::{counted, one_line};
 use std::path::Path;
 
+/// What the programs were built and run with.
+#[derive(Default)]
+pub struct Environment {
+    compiler: Option<String>,
+    /// Those that come before a task's own.
+    compiler_flags: Vec<String>,
+    protections: Protections,
+}
+
+impl Environment {
+    pub fn new(machine: &Machine) -> Environment {
+        // Ready executables need no compiler.
+        let compiler = machine.compiler().ok();
+        Environment {
+            compiler: compiler.map(|compiler| compiler.version.clone()),
+            compiler_flags: compiler.map(|compiler| compiler.own_flags()).unwrap_or_default(),
+            protections: protections(machine),
+        }
+    }
+}
+
+/// The whole of `results.json`, as it is to be written into `out`.
 pub fn results(
-    batch: &Batch,
-    class: Class,
+    batch: Batch,
     students: Vec<Student>,
-    roster: Option<&Path>,
-    adjustments: Option<&Path>,
+    environment: Environment,
+    out: &Path,
 ) -> Results {
-    let compiler = batch.machine.compiler().ok();
-    let own_flags = compiler.map(|compiler| compiler.own_flags()).unwrap_or_default();
-    let task = |suite: &Suite| TaskRecord {
-        task: suite.name.clone(),
-        suite: one_line(suite.origin.to_string()),
-        suite_hash: suite.hash(),
-        compiler_flags: [&own_flags[..], &suite.settings.compile.flags].concat(),
-        max_score: suite.max_score(),
-        groups: suite.settings.groups.iter().map(|group| group.name.clone()).collect(),
-    };
-    let absolute = |path: &Path| {
-        Some(path.canonicalize().ok().filter(|path| path.is_file())?.to_str()?.to_owned())
-    };
-    let of_tasks = batch.suites.iter().flat_map(|suite| warnings(suite, &class, &students));
+    let Batch { class, suites, side_files, adjustments, .. } = batch;
+    let about_tasks = suites.iter().flat_map(|suite| warnings(suite, &class, &students));
+    let warnings = class.warnings.iter().cloned().chain(about_tasks).collect();
     Results {
         format: FORMAT,
         c4grade: env!("CARGO_PKG_VERSION").into(),
         layout: class.layout,
-        compiler: compiler.map(|compiler| compiler.version.clone()),
-        protections: protections(batch.machine),
-        roster_file: roster.and_then(absolute),
-        adjustments_file: adjustments.and_then(absolute),
-        adjustments_hash: batch.adjustments.hash.clone(),
-        warnings: class.warnings.iter().cloned().chain(of_tasks).collect(),
-        tasks: batch.suites.iter().map(task).collect(),
+        tasks: suites.iter().map(|suite| task_record(suite, &environment)).collect(),
+        compiler: environment.compiler,
+        protections: environment.protections,
+        // It serves only to find the other two.
+        reports_folder: (side_files.roster.is_some() || side_files.adjustments.is_some())
+            .then(|| absolute(out))
+            .flatten(),
+        roster_file: side_files.roster.as_deref().and_then(absolute),
+        adjustments_file: side_files.adjustments.as_deref().and_then(absolute),
+        adjustments_hash: adjustments.hash,
+        warnings,
+        unclaimed_files: class.unclaimed_files,
         students,
     }
+}
+
+fn task_record(suite: &Suite, environment: &Environment) -> TaskRecord {
+    TaskRecord {
+        task: suite.name.clone(),
+        suite: one_line(suite.origin.to_string()),
+        suite_hash: suite.hash(),
+        compiler_flags: [&environment.compiler_flags[..], &suite.settings.compile.flags].concat(),
+        max_score: suite.max_score(),
+        groups: suite.settings.groups.iter().map(|group| group.name.clone()).collect(),
+    }
+}
+
+/// `None` for what cannot be read again, such as a pipe.
+fn absolute(path: &Path) -> Option<String> {
+    let found = path
+        .canonicalize()
+        .inspect_err(|error| tracing::debug!("{} is not remembered: {error}", path.display()));
+    found.ok().filter(|path| path.is_file() || path.is_dir())?.to_str().map(String::from)
 }
 
 fn protections(machine: &Machine) -> Protections {
@@ -65,10 +99,7 @@ fn warnings(suite: &Suite, class: &Class, students: &[Student]) -> Vec<String> {
     let attempts = class.people.iter().filter_map(|person| person.attempts.last());
     let untimed =
         attempts.filter(|attempt| attempt.time.is_none() && !attempt.files.is_empty()).count();
-    if suite.settings.deadline.is_some()
-        && untimed > 0
-        && class.layout != crate::results::Layout::Canvas
-    {
+    if suite.settings.deadline.is_some() && untimed > 0 && class.layout != Layout::Canvas {
         warnings.push(format!(
             "{task} has a deadline, but there is no time for {}, so they count as on time. Pass a \
              --roster with a `submitted` column.",
@@ -84,8 +115,10 @@ fn warnings(suite: &Suite, class: &Class, students: &[Student]) -> Vec<String> {
 pub fn wrong_task<'a>(results: impl Iterator<Item = &'a TaskResult>) -> Option<String> {
     let programs: Vec<_> = results.filter(|result| result.source.is_some()).collect();
     let others: Vec<&String> = programs.iter().filter_map(|r| r.looks_like.as_ref()).collect();
-    let (count, all) = (others.len(), programs.len());
-    let (task, other) = (&programs.first()?.task, others.first()?);
+    let count = others.len();
+    let all = programs.len();
+    let task = &programs.first()?.task;
+    let other = others.first()?;
     (count * 2 > all).then(|| format!(
         "WRONG TASK? {count} of {all} programs graded as `{task}` look like programs for `{other}`. \
          Do not use these scores: grade again, adding `--task {other} --replace`."

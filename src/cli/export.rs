@@ -3,16 +3,16 @@
 use super::options::Common;
 use super::{Exit, output};
 use crate::author::{gradescope, kit};
+use crate::class::gradebook::{self, Request, checks};
+use crate::class::moodle_feedback;
 use crate::class::sheet::{Kind, Sheet};
-use crate::class::{adjustments, gradebook, moodle_feedback, record};
 use crate::report::{self, style};
 use crate::results::Results;
 use crate::util::files;
 use crate::util::problem::refuse;
-use crate::util::text::one_line;
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const VISIBILITIES: [&str; 4] = ["visible", "after_due_date", "after_published", "hidden"];
 
@@ -97,6 +97,9 @@ pub struct Gradebook {
     /// The column to fill, or some words of its heading [default: the only one]
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
+    /// Give 0 to students who handed in nothing, even while some work matches no row
+    #[arg(long)]
+    zero_missing: bool,
     /// The copy to write [default: stdout]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -108,12 +111,10 @@ impl Export {
             Export::Canvas(gradebook) => gradebook.fill(Kind::Canvas)?,
             Export::Moodle(gradebook) => gradebook.fill(Kind::Moodle)?,
             Export::MoodleFeedback { from, out } => {
-                let (bundle, left_out) =
-                    moodle_feedback::bundle(&Results::read(&from.results)?, &from.results)?;
-                bundle.write_zip(&out)?;
-                left_out.iter().for_each(|who| {
-                    output::say(format!("Left out, having no participant number: {who}"))
-                });
+                let results = Results::read(&from.results)?;
+                let feedback = moodle_feedback::collect(&results, &from.results)?;
+                feedback.bundle.write_zip(&out)?;
+                feedback.left_out.iter().for_each(output::say);
                 output::say(format!("Wrote {}", out.display()));
             }
             Export::StudentKit { task, out } => {
@@ -153,72 +154,25 @@ impl Export {
 
 impl Gradebook {
     fn fill(self, kind: Kind) -> Result<()> {
-        let (sheet, results) = (Sheet::read(&self.sheet)?, Results::read(&self.from.results)?);
-        if sheet.kind != kind {
-            let shape = if kind == Kind::Canvas {
-                "the columns Student, ID and Section"
-            } else {
-                "`Participant <number>` under Identifier"
-            };
-            refuse!(
-                "{}: it is not a sheet from {kind:?}, which has {shape}; use the file as it was downloaded",
-                self.sheet.display()
-            );
-        }
-        let graded: Vec<String> = results.tasks.iter().map(|record| record.task.clone()).collect();
-        if self.task.is_empty() && graded.len() > 1
-            || self.task.iter().any(|task| !graded.contains(task))
-        {
-            refuse!(
-                "{}: it holds results for {}; choose with --task",
-                self.from.results.display(),
-                graded.join(" and ")
-            );
-        }
-        let tasks = if self.task.is_empty() { &graded } else { &self.task };
-        let filled = gradebook::fill(&sheet, &results, tasks, self.column.as_deref())?;
+        let reports = &self.from.results;
+        let sheet = Sheet::read(&self.sheet)?;
+        let results = Results::read(reports)?;
+        checks::kind(&sheet, kind)?;
+        let tasks = checks::tasks(&results, reports, self.task)?;
+        let column = self.column.as_deref();
+        let request = Request { tasks: &tasks, column, zeroes_missing: self.zero_missing };
+        let filled = gradebook::fill(&sheet, &results, &request)?;
+        let doubts = checks::doubts(&results, reports, &tasks)?;
         match &self.out {
             None => output::bytes(&filled.bytes)?,
-            Some(out) if out.canonicalize().ok() == self.sheet.canonicalize().ok() => {
-                refuse!(
-                    "{}: that is the downloaded sheet, which is kept as it is; choose another --out",
-                    out.display()
-                )
-            }
-            Some(out)
-                if out.exists()
-                    && !Sheet::read(out).is_ok_and(|old| old.has_columns_of(&sheet)) =>
-            {
-                refuse!(
-                    "{}: it is not an earlier copy of this sheet, so it is kept; choose another --out",
-                    out.display()
-                )
-            }
             Some(out) => {
-                files::replace(out, &filled.bytes).map_err(|error| files::unwritable(out, error))?
+                checks::destination(out, &sheet)?;
+                files::replace(out, &filled.bytes)
+                    .map_err(|error| files::unwritable(out, error))?;
             }
         }
         filled.remarks.iter().for_each(output::remark);
-        for warning in doubts(&results, tasks) {
-            output::remark(style::warning(&warning));
-        }
+        doubts.iter().for_each(|doubt| output::remark(style::warning(doubt)));
         Ok(())
     }
-}
-
-/// Why these scores may not be the ones to upload.
-fn doubts(results: &Results, tasks: &[String]) -> Vec<String> {
-    let wrong_task = |task: &String| {
-        record::wrong_task(results.rows().map(|(_, result)| result).filter(|r| r.task == *task))
-    };
-    let file = results.adjustments_file.as_deref().unwrap_or(adjustments::USUAL_FILE);
-    let edited = adjustments::hash_of(Path::new(file))
-        .filter(|now| Some(now) != results.adjustments_hash.as_ref())
-        .map(|_| {
-            format!(
-                "{} has changed since these results were made; grade again first.",
-                one_line(file)
-            )
-        });
-    tasks.iter().filter_map(wrong_task).chain(edited).collect()
 }

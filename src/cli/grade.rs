@@ -2,20 +2,23 @@
 
 use super::options::{Common, Trust};
 use super::{Exit, output};
-use crate::class::adjustments::Adjustments;
 use crate::class::batch::Batch;
-use crate::class::intake::{Tasks, roster};
-use crate::class::sheet::Sheet;
-use crate::class::{adjustments, intake, record, regrade, sources};
+use crate::class::intake::{self, OwnFolders, Tasks};
+use crate::class::record::{self, Environment};
+use crate::class::side_files::SideFiles;
+use crate::class::{regrade, sources};
 use crate::exec::cache::Cache;
-use crate::report::{folder, summary};
+use crate::exec::machine::Machine;
+use crate::report::folder::{self, Folder};
+use crate::report::{style, summary};
 use crate::results::{Layout, Results, Status};
-use crate::suite::Suite;
+use crate::suite::{Course, Origin, Suite};
 use crate::util::problem::refuse;
 use crate::util::text::{counted, one_line};
 use anyhow::Result;
 use clap::Args;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Grade a class, and write a report for each student
 #[derive(Args)]
@@ -60,133 +63,116 @@ pub struct Grade {
 impl Grade {
     pub fn run(self, common: &Common) -> Result<Exit> {
         let origin = common.origin()?;
-        let own: Vec<&Path> = [&*self.out]
-            .into_iter()
-            .chain(self.sources.as_deref())
-            .chain(origin.folder())
-            .collect();
+        let own = self.own_folders(&origin);
         let mut class = intake::read(&self.submissions, &own, &origin.assignments(), self.layout)?;
         let tasks = Tasks::choose(&class, &origin, self.task.as_deref())?;
-
-        let private: Vec<&Path> = own
-            .iter()
-            .copied()
-            .chain([&*self.submissions])
-            .chain(self.roster.as_deref())
-            .chain(self.adjustments.as_deref())
-            .collect();
-        let machine = common.machine(
-            &private,
-            self.trust.user()?,
-            Cache::new(folder::cache_folder(&self.out), !self.no_cache),
-        )?;
+        let machine = self.machine(common, &own)?;
         class.warnings.extend(self.trust.admit(&machine)?);
-        let suites = tasks
-            .graded
-            .iter()
-            .map(|task| Suite::load(&common.course(&machine)?, task))
-            .collect::<Result<Vec<_>>>()?;
-        if let Some(fault) = suites.iter().flat_map(Suite::empty_groups).next() {
-            refuse!("{fault}");
-        }
+        let suites = load_suites(&common.course(&machine)?, &tasks)?;
         if !self.trust.allow_executables {
             machine.compiler()?;
         }
 
-        let out = folder::Folder::claim(&self.out, self.replace)?;
-        let earlier = out.earlier.as_ref().filter(|_| !self.replace);
+        let folder = Folder::claim(&self.out, self.replace)?;
+        let earlier = folder.earlier.as_ref().filter(|_| !self.replace);
         if let Some(earlier) = earlier {
-            regrade::check(earlier, &self.out, &origin, &tasks.graded, &class)?;
+            regrade::check_tasks(earlier, &self.out, &origin, &tasks.graded)?;
         }
-        let (roster_file, adjustments_file) = self.side_files(earlier)?;
-        class.warnings.extend(
-            out.earlier
-                .iter()
-                .flat_map(|last| regrade::dropped(last, &roster_file, &adjustments_file)),
-        );
-        if let Some(path) = &roster_file {
-            let needs_times = suites.iter().any(|suite| suite.settings.deadline.is_some());
-            roster::apply(&mut class, &Sheet::read(path)?, needs_times)?;
+        let side_files = self.side_files().completed(earlier, &self.out)?;
+        let mut notices: Vec<String> =
+            folder.earlier.iter().flat_map(|last| side_files.dropped_since(last)).collect();
+        let batch = Batch::new(class, tasks, suites, side_files, self.trust.allow_executables)?;
+        if let Some(earlier) = earlier {
+            regrade::check_students(earlier, &self.out, &batch)?;
         }
-        let adjustments =
-            adjustments_file.as_ref().map(|path| Adjustments::read(path, &class.people, &suites));
-        let adjustments = adjustments.transpose()?.unwrap_or_default();
-        let allows_executables = self.trust.allow_executables;
-        let batch = Batch {
-            machine: &machine,
-            suites: &suites,
-            tasks: &tasks,
-            adjustments: &adjustments,
-            allows_executables,
-        };
-        batch.check_adjustments(&class.people)?;
-        out.check_free_for(class.people.iter().map(|person| person.id.as_str()))?;
+        folder.check_free_for(batch.class.people.iter().map(|person| person.id.as_str()))?;
+
+        let results = self.grade(batch, &machine, &origin)?;
+        notices.extend(folder.publish(&results, self.reveal)?.map(|kept| kept.to_string()));
+        machine.prune_cache();
+        self.close(&machine, &results, earlier, &notices);
+        let has_errors = results.rows().any(|(_, result)| result.status == Status::Error);
+        Ok(if has_errors { Exit::HarnessFailed } else { Exit::Done })
+    }
+
+    fn own_folders<'a>(&'a self, origin: &'a Origin) -> OwnFolders<'a> {
+        let others = self.sources.as_deref().into_iter().chain(origin.folder()).collect();
+        OwnFolders { out: Some(&self.out), others }
+    }
+
+    fn side_files(&self) -> SideFiles {
+        SideFiles { roster: self.roster.clone(), adjustments: self.adjustments.clone() }
+    }
+
+    /// One whose programs can read none of the files of this run.
+    fn machine(&self, common: &Common, own: &OwnFolders) -> Result<Arc<Machine>> {
+        let mut private: Vec<&Path> = vec![&self.out, &self.submissions];
+        private.extend(&own.others);
+        private.extend(self.roster.as_deref());
+        private.extend(self.adjustments.as_deref());
+        let cache = Cache::new(folder::cache_folder(&self.out), !self.no_cache);
+        common.machine(&private, self.trust.user()?, cache)
+    }
+
+    /// The long run.
+    fn grade(&self, batch: Batch, machine: &Machine, origin: &Origin) -> Result<Results> {
         if machine.compiler().is_ok() {
-            suites
-                .iter()
-                .try_for_each(|suite| machine.prove_compiler(&suite.settings.compile.flags))?;
+            for suite in &batch.suites {
+                machine.prove_compiler(&suite.settings.compile.flags)?;
+            }
         }
         if let Some(folder) = &self.sources {
-            sources::write(folder, &batch, &class.people)?;
+            sources::write(folder, &batch, machine)?;
         }
+        announce(&batch, origin);
+        let bar = output::progress("Grading", batch.class.people.len());
+        let students = batch.grade(machine, &|| bar.inc(1));
+        Ok(record::results(batch, students, Environment::new(machine), &self.out))
+    }
 
-        let (students, layout) = (counted(class.people.len(), "student"), class.layout);
-        output::say(format!(
-            "Grading {students} ({layout}) on {} with {origin}",
-            tasks.graded.join(" and ")
-        ));
-        for (what, path) in [("Roster", &roster_file), ("Adjustments", &adjustments_file)] {
-            path.iter().for_each(|path| {
-                output::say(format!("{what}: {}", one_line(path.display().to_string())))
-            });
-        }
-        let bar = output::progress("Grading", class.people.len());
-        let graded = batch.grade(&class.people, &|| bar.inc(1));
-        drop(bar);
-
-        let results = record::results(
-            &batch,
-            class,
-            graded,
-            roster_file.as_deref(),
-            adjustments_file.as_deref(),
-        );
-        out.publish(&results, self.reveal)?;
-        drop(suites);
-        machine.prune_cache();
-        let (builds, runs) = (machine.builds_made(), machine.runs_made());
+    fn close(
+        &self,
+        machine: &Machine,
+        results: &Results,
+        earlier: Option<&Results>,
+        notices: &[String],
+    ) {
         output::say(format!(
             "Made {} and {}; any others came from the cache.",
-            counted(builds, "build"),
-            counted(runs, "run")
+            counted(machine.builds_made(), "build"),
+            counted(machine.runs_made(), "run")
         ));
-        output::say(format!("\n{}", summary::closing(&results, earlier)));
+        output::say(format!("\n{}", summary::closing(results, earlier)));
+        notices.iter().for_each(|notice| output::say(format!("\n{}", style::warning(notice))));
         output::say(format!(
             "\nOpen {} for the class. Each student's report is in {}.",
             self.out.join("index.html").display(),
             self.out.join("students").display()
         ));
-        let has_errors = results.rows().any(|(_, result)| result.status == Status::Error);
-        Ok(if has_errors { Exit::HarnessFailed } else { Exit::Done })
     }
+}
 
-    /// The roster and the adjustments.
-    fn side_files(&self, earlier: Option<&Results>) -> Result<(Option<PathBuf>, Option<PathBuf>)> {
-        let last = earlier.and_then(|earlier| earlier.roster_file.as_ref());
-        let roster = regrade::file(&self.roster, last, "--roster")?;
-        let last = earlier.and_then(|earlier| earlier.adjustments_file.as_ref());
-        let usual = Some(PathBuf::from(adjustments::USUAL_FILE)).filter(|path| path.is_file());
-        let adjustments = regrade::file(&self.adjustments, last, "--adjustments")?.or(usual);
-        let out = self.out.canonicalize()?;
-        if let Some(path) = &adjustments
-            && path.canonicalize().is_ok_and(|path| path.starts_with(&out))
-            && std::env::current_dir().is_ok_and(|here| here != out)
-        {
-            refuse!(
-                "{}: it is inside --out, which holds only what can be made again; move it out",
-                path.display()
-            );
+/// Refuses a task with marks that nobody could earn.
+fn load_suites(course: &Course, tasks: &Tasks) -> Result<Vec<Suite>> {
+    let suites = tasks.graded.iter().map(|task| Suite::load(course, task));
+    let suites = suites.collect::<Result<Vec<_>>>()?;
+    if let Some(fault) = suites.iter().flat_map(Suite::empty_groups).next() {
+        refuse!("{fault}");
+    }
+    Ok(suites)
+}
+
+fn announce(batch: &Batch, origin: &Origin) {
+    output::say(format!(
+        "Grading {} ({}) on {} with {origin}",
+        counted(batch.class.people.len(), "student"),
+        batch.class.layout,
+        batch.tasks.graded.join(" and ")
+    ));
+    let SideFiles { roster, adjustments } = &batch.side_files;
+    for (what, path) in [("Roster", roster), ("Adjustments", adjustments)] {
+        if let Some(path) = path {
+            output::say(format!("{what}: {}", one_line(path.display().to_string())));
         }
-        Ok((roster, adjustments))
     }
 }

@@ -3,13 +3,14 @@
 use crate::results::Results;
 use anyhow::Result;
 
+/// Later releases may add columns at the end.
 pub const HEADER: &str = "student,task,status,score,max_score,passed,total,name,lms_id,submitted";
 
+/// The whole file.
 pub fn grades(results: &Results) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(HEADER.split(','))?;
     for (student, result) in results.rows() {
-        let optional = |text: &Option<String>| as_text(text.as_deref().unwrap_or_default());
         writer.write_record([
             as_text(&student.id),
             as_text(&result.task),
@@ -18,9 +19,9 @@ pub fn grades(results: &Results) -> Result<Vec<u8>> {
             result.max_score.to_string(),
             result.passed.to_string(),
             result.total.to_string(),
-            optional(&student.name),
-            optional(&student.lms_id),
-            optional(&result.submitted),
+            as_text(student.name.as_deref().unwrap_or_default()),
+            as_text(student.lms_id.as_deref().unwrap_or_default()),
+            as_text(result.submitted.as_deref().unwrap_or_default()),
         ])?;
     }
     Ok(writer.into_inner()?)
@@ -29,10 +30,11 @@ pub fn grades(results: &Results) -> Result<Vec<u8>> {
 /// A spreadsheet shows a cell that starts with `'` as text, and never as a formula. In some
 /// countries it starts a new cell at each `;` as well.
 fn as_text(cell: &str) -> String {
-    let guarded =
-        |part: &str| match part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
-            true => format!("'{part}"),
-            false => part.to_owned(),
-        };
-    crate::util::text::one_line(cell).split(';').map(guarded).collect::<Vec<_>>().join(";")
+    let cell = crate::util::text::one_line(cell);
+    cell.split(';').map(guarded).collect::<Vec<_>>().join(";")
+}
+
+fn guarded(cell: &str) -> String {
+    let may_be_formula = cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+    if may_be_formula { format!("'{cell}") } else { cell.to_owned() }
 }

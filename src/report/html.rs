@@ -39,7 +39,7 @@ pub fn staff(student: &Student) -> Result<String> {
 
 pub fn class(results: &Results) -> Result<String> {
     let flagged = results.rows().filter(|(_, result)| !result.flags.is_empty()).collect();
-    Ok(ClassPage { results, flagged, tasks: overview::of(results) }.render()?)
+    Ok(ClassPage { results, flagged, tasks: overview::by_task(results) }.render()?)
 }
 
 /// For each of the task's groups: how many passed of how many, and a shade from 0 (none) to 4 (all).

@@ -9,11 +9,13 @@ const BINS: usize = 10;
 const NEARLY_EVERYONE: f64 = 0.8;
 const SMALLEST_CLASS: usize = 5;
 
+/// One task, and every student's result in it.
 pub struct Overview<'a> {
     pub record: &'a TaskRecord,
     pub rows: Vec<(&'a Student, &'a TaskResult)>,
 }
 
+/// One bar of the histogram.
 pub struct Bin {
     pub label: String,
     pub count: usize,
@@ -21,11 +23,20 @@ pub struct Bin {
     pub percent: usize,
 }
 
-pub fn of(results: &Results) -> Vec<Overview<'_>> {
-    let rows = |record: &TaskRecord| {
-        results.rows().filter(|(_, result)| result.task == record.task).collect()
-    };
-    results.tasks.iter().map(|record| Overview { record, rows: rows(record) }).collect()
+/// A case that nearly everyone fails.
+pub struct HardCase<'a> {
+    pub name: &'a str,
+    pub failed: usize,
+    pub graded: usize,
+}
+
+/// In the order of the results.
+pub fn by_task(results: &Results) -> Vec<Overview<'_>> {
+    let overviews = results.tasks.iter().map(|record| {
+        let rows = results.rows().filter(|(_, result)| result.task == record.task);
+        Overview { record, rows: rows.collect() }
+    });
+    overviews.collect()
 }
 
 impl<'a> Overview<'a> {
@@ -59,14 +70,13 @@ impl<'a> Overview<'a> {
         for score in self.scores() {
             counts[((score / max_score * BINS as f64 + 1e-9) as usize).min(BINS - 1)] += 1;
         }
-        let edge = |bin: usize| (max_score * bin as f64 * 100.0 / BINS as f64).round() / 100.0;
         let fullest = counts.into_iter().fold(1, usize::max);
-        let bin = |(bin, count)| Bin {
-            label: format!("{}–{}", edge(bin), edge(bin + 1)),
+        let bins = counts.into_iter().enumerate().map(|(bin, count)| Bin {
+            label: format!("{}–{}", edge(bin, max_score), edge(bin + 1, max_score)),
             count,
             percent: count * 100 / fullest,
-        };
-        counts.into_iter().enumerate().map(bin).collect()
+        });
+        bins.collect()
     }
 
     /// The commonest first.
@@ -79,22 +89,19 @@ impl<'a> Overview<'a> {
         mistakes
     }
 
-    /// Each with how many failed it, of how many.
-    pub fn hard_cases(&self) -> Vec<(&'a str, usize, usize)> {
-        let graded = self.rows.iter().filter(|(_, result)| result.status == Status::Graded);
-        let size = graded.clone().count();
-        let failures = graded
-            .flat_map(|(_, result)| &result.cases)
-            .filter(|case| case.verdict != Verdict::Pass);
-        let counts = grouped(failures.map(|case| (case.name.as_str(), ())))
-            .into_iter()
-            .map(|(name, all)| (name, all.len(), size));
-        let mut hard: Vec<_> = counts
-            .filter(|&(_, count, _)| {
-                size >= SMALLEST_CLASS && count as f64 >= size as f64 * NEARLY_EVERYONE
-            })
-            .collect();
-        hard.sort_by_key(|&(_, count, _)| std::cmp::Reverse(count));
+    /// The most often failed first.
+    pub fn hard_cases(&self) -> Vec<HardCase<'a>> {
+        let results = self.rows.iter().filter(|(_, result)| result.status == Status::Graded);
+        let graded = results.clone().count();
+        let cases = results.flat_map(|(_, result)| &result.cases);
+        let failures = cases.filter(|case| case.verdict != Verdict::Pass);
+        let mut hard = Vec::new();
+        for (name, all) in grouped(failures.map(|case| (case.name.as_str(), ()))) {
+            if graded >= SMALLEST_CLASS && all.len() as f64 >= graded as f64 * NEARLY_EVERYONE {
+                hard.push(HardCase { name, failed: all.len(), graded });
+            }
+        }
+        hard.sort_by_key(|case| std::cmp::Reverse(case.failed));
         hard
     }
 
@@ -104,10 +111,20 @@ impl<'a> Overview<'a> {
             Some((result.source.as_ref()?.shape.as_ref()?, student))
         });
         let mut sets: Vec<_> =
-            grouped(shapes).into_values().filter(|students| students.len() > 1).collect();
+            grouped(shapes).into_values().filter(|students| !are_one_author(students)).collect();
         sets.sort_by_key(|students| &students[0].id);
         sets
     }
+}
+
+/// One student, or one team.
+fn are_one_author(students: &[&Student]) -> bool {
+    students.windows(2).all(|pair| pair[0].team.is_some() && pair[0].team == pair[1].team)
+}
+
+/// The lowest score of a bin, to two decimals.
+fn edge(bin: usize, max_score: f64) -> f64 {
+    (max_score * bin as f64 * 100.0 / BINS as f64).round() / 100.0
 }
 
 fn grouped<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {

@@ -7,27 +7,21 @@ use crate::util::text::{listed, shortened};
 use std::collections::BTreeMap;
 
 const MOST_LINES: usize = 40;
+const LONGEST_LINE: usize = 240;
 
+/// With what has changed, if there are `earlier` results.
 pub fn closing(results: &Results, earlier: Option<&Results>) -> String {
     let mut text = String::new();
-    for task in overview::of(results) {
+    for task in overview::by_task(results) {
         text += &format!("{}: {}\n", paint(STRONG, &task.record.task), task.in_words());
         let missing = task.rows.iter().filter(|(_, result)| result.status == Status::Missing);
         let missing = listed(missing.map(|(student, _)| student.label()), 10);
-        text.extend((!missing.is_empty()).then(|| format!("  Missing: {missing}\n")));
+        if !missing.is_empty() {
+            text += &format!("  Missing: {missing}\n");
+        }
     }
-    let line = |student: &Student, result: &TaskResult, words: String| {
-        let words = shortened(&words.replace('\n', " "), 240);
-        format!("  {}, {} ({}): {words}\n", student.label(), result.task, result.status)
-    };
-    let mut flagged: Vec<_> = results.rows().filter(|(_, r)| !r.flags.is_empty()).collect();
-    flagged.sort_by_key(|(_, result)| std::cmp::Reverse(result.status));
-    let flagged = flagged.into_iter().map(|(student, r)| line(student, r, r.flags.join("; ")));
-    text += &section("Need a human look", flagged.collect(), MOST_LINES);
-    let adjusted = results.rows().flat_map(|(student, result)| {
-        result.adjustments.iter().map(move |made| line(student, result, made.change.clone()))
-    });
-    text += &section("Adjusted", adjusted.collect(), MOST_LINES);
+    text += &section("Need a human look", flagged(results), MOST_LINES);
+    text += &section("Adjusted", adjusted(results), MOST_LINES);
     text += &match earlier.map(|earlier| changes(earlier, results)) {
         None => String::new(),
         Some(changes) if changes.is_empty() => "\nNo score changed since the last run.\n".into(),
@@ -35,6 +29,28 @@ pub fn closing(results: &Results, earlier: Option<&Results>) -> String {
     };
     text.extend(results.warnings.iter().map(|words| format!("\n{}\n", warning(words))));
     text
+}
+
+/// Those without a score first, and those who were graded last.
+fn flagged(results: &Results) -> Vec<String> {
+    let mut rows: Vec<_> = results.rows().filter(|(_, result)| !result.flags.is_empty()).collect();
+    rows.sort_by_key(|(_, result)| std::cmp::Reverse(result.status));
+    rows.into_iter()
+        .map(|(student, result)| line(student, result, &result.flags.join("; ")))
+        .collect()
+}
+
+fn adjusted(results: &Results) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (student, result) in results.rows() {
+        lines.extend(result.adjustments.iter().map(|made| line(student, result, &made.change)));
+    }
+    lines
+}
+
+fn line(student: &Student, result: &TaskResult, words: &str) -> String {
+    let words = shortened(&words.replace('\n', " "), LONGEST_LINE);
+    format!("  {}, {} ({}): {words}\n", student.label(), result.task, result.status)
 }
 
 fn section(title: &str, lines: Vec<String>, most: usize) -> String {
@@ -46,20 +62,33 @@ fn section(title: &str, lines: Vec<String>, most: usize) -> String {
     }
 }
 
+/// One student's score in one task, in two runs.
+struct Scores {
+    student: String,
+    before: Option<String>,
+    after: Option<String>,
+}
+
 fn changes(earlier: &Results, now: &Results) -> Vec<String> {
     let mut all = BTreeMap::new();
-    for (side, results) in [earlier, now].into_iter().enumerate() {
-        for (student, result) in results.rows() {
-            let entry = all
-                .entry((&student.id, &result.task))
-                .or_insert((student.label(), ["not listed".to_owned(), "not listed".to_owned()]));
-            entry.1[side] = result.shown_score();
+    for (student, result) in earlier.rows() {
+        let before = Some(result.shown_score());
+        all.insert(
+            (&student.id, &result.task),
+            Scores { student: student.label(), before, after: None },
+        );
+    }
+    for (student, result) in now.rows() {
+        let new = Scores { student: student.label(), before: None, after: None };
+        all.entry((&student.id, &result.task)).or_insert(new).after = Some(result.shown_score());
+    }
+    let mut lines = Vec::new();
+    for ((_, task), Scores { student, before, after }) in all {
+        if before != after {
+            let before = before.as_deref().unwrap_or("not listed");
+            let after = after.as_deref().unwrap_or("not listed");
+            lines.push(format!("  {student}, {task}: {before} -> {after}\n"));
         }
     }
-    let changed = all.into_iter().filter(|(_, (_, [before, after]))| before != after);
-    changed
-        .map(|((_, task), (label, [before, after]))| {
-            format!("  {label}, {task}: {before} -> {after}\n")
-        })
-        .collect()
+    lines
 }

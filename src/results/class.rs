@@ -1,14 +1,24 @@
 //! A graded class: what it was graded with, and its students.
 
-use super::{Identity, Layout, Marks, TaskResult};
+use super::{Identity, Layout, Marks, TaskResult, Team};
 use crate::util::files;
 use crate::util::problem::refuse;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
+/// The version of `results.json` that this release writes.
 pub const FORMAT: u32 = 1;
 pub const FILE_NAME: &str = "results.json";
+
+/// The files at the top of a reports folder, in the order that they are put in place.
+pub const CLASS_FILES: [&str; 3] = ["index.html", "grades.csv", FILE_NAME];
+/// In a reports folder: the cache, the lock and the record of what was written.
+pub const PRIVATE_FOLDER: &str = ".c4grade";
+/// In a reports folder: files that somebody changed, and that a regrade would have replaced.
+pub const EDITED_FOLDER: &str = "edited";
+/// The other folders that `grade` makes in a reports folder.
+pub const REPORT_FOLDERS: [&str; 3] = ["students", "staff", EDITED_FOLDER];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Results {
@@ -19,11 +29,17 @@ pub struct Results {
     pub layout: Layout,
     pub compiler: Option<String>,
     pub protections: Protections,
+    /// Where this was written, so that a move of the course's folder can be followed.
+    #[serde(default)]
+    pub reports_folder: Option<String>,
     pub roster_file: Option<String>,
     pub adjustments_file: Option<String>,
     /// BLAKE3, so that a later edit of the file shows.
     pub adjustments_hash: Option<String>,
     pub warnings: Vec<String>,
+    /// Programs and archives among the submissions whose names fit no student.
+    #[serde(default)]
+    pub unclaimed_files: Vec<String>,
     pub tasks: Vec<TaskRecord>,
     pub students: Vec<Student>,
 }
@@ -55,6 +71,8 @@ pub struct Student {
     pub lms_id: Option<String>,
     /// Logins, numbers and addresses from the download or the roster.
     pub other_ids: Vec<String>,
+    #[serde(default)]
+    pub team: Option<Team>,
     pub tasks: Vec<TaskResult>,
 }
 
@@ -64,27 +82,30 @@ pub fn student_page(id: &str) -> PathBuf {
 }
 
 impl Results {
+    /// From a reports folder.
     pub fn read(folder: &Path) -> Result<Results> {
         #[derive(Deserialize)]
         struct Version {
             format: u32,
         }
         let path = folder.join(FILE_NAME);
-        let (shown, again) = (path.display(), "run `c4grade grade` to write it");
+        let shown = path.display();
+        let again = "run `c4grade grade` to write it";
         if !path.is_file() {
             refuse!("{shown}: there is no such file; {again}, or name its folder with --results");
         }
         let bytes = files::read(&path)?;
-        match serde_json::from_slice::<Results>(&bytes) {
-            Ok(results) if results.format == FORMAT => Ok(results),
-            read => match (serde_json::from_slice(&bytes), read) {
-                (Ok(Version { format }), _) if format > FORMAT => {
-                    refuse!("{shown}: it is in format {format}, from a later c4grade; upgrade")
-                }
-                (_, Err(error)) => refuse!("{shown}: not c4grade's results ({error}); {again}"),
-                _ => refuse!("{shown}: not c4grade's results; {again}"),
-            },
+        let cause = match serde_json::from_slice::<Results>(&bytes) {
+            Ok(results) if results.format == FORMAT => return Ok(results),
+            Ok(results) => format!("format {}", results.format),
+            Err(error) => error.to_string(),
+        };
+        if let Ok(Version { format }) = serde_json::from_slice(&bytes)
+            && format > FORMAT
+        {
+            refuse!("{shown}: it is in format {format}, from a later c4grade; upgrade");
         }
+        refuse!("{shown}: not c4grade's results ({cause}); {again}")
     }
 
     /// Every student's result in every task.
@@ -99,7 +120,8 @@ impl Student {
         self.name.as_ref().map_or_else(|| self.id.clone(), |name| format!("{name} ({})", self.id))
     }
 
+    /// All that a sheet may know this student by.
     pub fn identity(&self) -> Identity {
-        Identity::new(&self.id, &self.lms_id, &self.other_ids, &self.name)
+        Identity::new(&self.id, self.lms_id.as_deref(), &self.other_ids, self.name.as_deref())
     }
 }

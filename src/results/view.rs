@@ -26,6 +26,7 @@ impl Student {
             name: self.name.clone(),
             lms_id: self.lms_id.clone(),
             other_ids: self.other_ids.clone(),
+            team: self.team.clone(),
             tasks: self.tasks.iter().map(|task| task_view(task, reveal_hidden)).collect(),
         })
     }

@@ -1,12 +1,16 @@
 //! Times as people and learning management systems write them.
 
-use jiff::civil::DateTime;
+use crate::util::pattern;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
+use regex_lite::Regex;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use std::fmt;
+use std::sync::LazyLock;
 
+/// A date with a time of day.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Time {
     /// A reading of the clock in the course's time zone.
@@ -14,30 +18,16 @@ pub enum Time {
     Exact(Timestamp),
 }
 
-/// None of these can be read in two ways, as `01/02/2026` can.
-const SPELLINGS: [&str; 10] = [
-    "%Y-%m-%d-%H-%M-%S",
-    "%Y/%m/%d %H:%M:%S",
-    "%Y/%m/%d %H:%M",
-    "%Y-%m-%d %H:%M",
-    "%Y-%m-%d %I:%M %p",
-    "%A, %d %B %Y, %I:%M %p",
-    "%A, %d %B %Y, %H:%M",
-    "%d %B %Y, %I:%M %p",
-    "%d %b %Y %H:%M",
-    "%b %d, %Y %I:%M %p",
-];
+/// With single spaces for punctuation. None of these can be read in two ways, as `01/02/2026` can.
+const DATE_FORMS: [&str; 5] = ["%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"];
+const WEEKDAY_FORMS: [&str; 3] = ["", "%A ", "%a "];
 
 impl Time {
+    /// Refuses a bare date, which would mean the midnight at its start, and seldom should.
     pub fn parse(text: &str) -> Result<Time, String> {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let joined =
-            text.replace(" UTC", "Z").replace(" Z", "Z").replace(" +", "+").replace(" -", "-");
-        let spelt = || SPELLINGS.iter().find_map(|form| DateTime::strptime(form, &text).ok());
-        // A bare date would be taken as midnight at its start, which is seldom what is meant.
-        let standard = || text.parse().ok().filter(|_| text.contains(':'));
-        let time = joined.parse().ok().map(Time::Exact);
-        time.or_else(|| standard().or_else(spelt).map(Time::Local)).ok_or_else(|| {
+        standard(&text).or_else(|| spelt_out(&text)).ok_or_else(|| {
+            let text = crate::util::text::shortened(&text, 80);
             format!("`{text}` is not a clear date and time; write it as 2026-03-01 23:59")
         })
     }
@@ -49,6 +39,51 @@ impl Time {
             Time::Exact(instant) => Some(instant.to_zoned_datetime(zone.clone())),
         }
     }
+}
+
+/// ISO 8601, with or without an offset.
+fn standard(text: &str) -> Option<Time> {
+    let joined = text.replace(" UTC", "Z").replace(" Z", "Z").replace(" +", "+").replace(" -", "-");
+    if let Ok(instant) = joined.parse() {
+        return Some(Time::Exact(instant));
+    }
+    text.parse().ok().filter(|_| text.contains(':')).map(Time::Local)
+}
+
+/// A date in any clear form, then a clock of 12 or 24 hours. File names leave out its colon.
+fn spelt_out(text: &str) -> Option<Time> {
+    static PARTS: LazyLock<Regex> = pattern!(
+        r"(?i)^(.*?\d{4}.*?)(?:[ ,-]+|T)(?:at )?(\d{1,2})(?:[:._-]?(\d\d)(?:[:.-](\d\d))?)? ?(?:([ap])\.? ?m\.?)?( UTC| GMT)?$"
+    );
+    let parts = PARTS.captures(text)?;
+    let date = date_in(&parts[1])?;
+    let mut hour: i8 = parts[2].parse().ok()?;
+    match parts.get(5) {
+        Some(_) if !(1..=12).contains(&hour) => return None,
+        Some(half) if half.as_str().eq_ignore_ascii_case("p") => hour = hour % 12 + 12,
+        Some(_) => hour %= 12,
+        None if parts.get(3).is_none() => return None,
+        None => {}
+    }
+    let minute = parts.get(3).map_or(Ok(0), |digits| digits.as_str().parse()).ok()?;
+    let second = parts.get(4).map_or(Ok(0), |digits| digits.as_str().parse()).ok()?;
+    let clock = date.to_datetime(jiff::civil::Time::new(hour, minute, second, 0).ok()?);
+    match parts.get(6) {
+        Some(_) => Some(Time::Exact(Time::Local(clock).in_zone(&TimeZone::UTC)?.timestamp())),
+        None => Some(Time::Local(clock)),
+    }
+}
+
+fn date_in(text: &str) -> Option<Date> {
+    static ORDINAL: LazyLock<Regex> = pattern!(r"(\d)(?:st|nd|rd|th)\b|\b(sep)t\b");
+    let text = text.to_lowercase();
+    let text = ORDINAL.replace_all(&text, "$1$2");
+    let words: Vec<&str> =
+        text.split([' ', ',', '.', '/', '-']).filter(|w| !w.is_empty()).collect();
+    let text = words.join(" ");
+    let forms = WEEKDAY_FORMS.iter().flat_map(|day| DATE_FORMS.map(|date| format!("{day}{date}")));
+    // A short number is no year, though `%Y` takes it for one.
+    forms.filter_map(|form| Date::strptime(form, &text).ok()).find(|date| date.year() > 1900)
 }
 
 impl fmt::Display for Time {
@@ -84,6 +119,13 @@ mod tests {
             "2026/03/02 15:04",
             "Monday, 2 March 2026, 3:04 PM",
             "Mar 2, 2026 3:04\u{202f}PM",
+            "Monday, March 2, 2026, 3:04 PM",
+            "2 March, 2026 304 PM",
+            "Mar. 2, 2026 1504",
+            "mon 2nd MAR 2026 at 3.04 p.m.",
+            "02-Mar-2026 15:04:00",
+            "2026/3/2 3:04:00 PM",
+            "2026.03.02 15:04",
         ] {
             assert_eq!(Time::parse(text).unwrap().to_string(), "2026-03-02 15:04:00", "{text}");
         }
@@ -94,7 +136,18 @@ mod tests {
 
     #[test]
     fn a_time_that_needs_a_guess_is_refused() {
-        for text in ["01/02/2026 10:00", "2026-03-02", "soon", ""] {
+        for text in [
+            "01/02/2026 10:00",
+            "01/02/03 10:00",
+            "2026-03-02",
+            "2 March 2026",
+            "March 2, 2026",
+            "Friday, 2 March 2026, 3:04 PM",
+            "2 March 2026 15:04 AM",
+            "2 March 2026 15:04 EST",
+            "soon",
+            "",
+        ] {
             assert!(Time::parse(text).is_err(), "{text}");
         }
     }

@@ -151,8 +151,8 @@ fn a_file_named_after_another_student_does_not_become_theirs() {
     desk.write("class/b_1002_50002_x_LATE_1001_50009_connect.c", WEAK);
     desk.write("class/c_9_50003_x_1001_50009_connect.c", WEAK);
     let graded = desk.grade("class");
+    assert_eq!(graded.ids(), ["1001", "1002", "9"]);
     assert_eq!(["1001", "1002"].map(|id| graded.outcome(id)), ["graded 10", "wrong-name 0"]);
-    assert_has(&graded.of("1001~2")["flags"].to_string(), &["graded apart"]);
 }
 
 #[test]
@@ -173,4 +173,71 @@ fn plain_names_that_look_like_canvass_are_read_as_plain() {
     desk.write("flat/cs_101_2001_b.c", GOOD);
     assert_eq!(desk.grade("flat --layout folders").outcome("cs_101_2001_b"), "graded 10");
     desk.run("grade flat --layout moodle").gives(2, &["nothing in it fits --layout moodle"]);
+}
+
+#[test]
+fn a_canvas_quiz() {
+    let files = [
+        ("one_student4801_question_77_990001_connect.c", GOOD),
+        ("s024802_question_77_990002_connect-1.c", WEAK),
+    ];
+    let expected = ["024802|s|024802|graded 7", "4801|one_student|4801|graded 10"];
+    let desk = assert_read_as("canvas", &files, &expected);
+    desk.write("sheet.csv", "Student,ID,Section\nOne Student,4801,\nS02,4802,\n");
+    assert_eq!(desk.grade("download.zip --roster sheet.csv").ids(), ["4801", "4802"]);
+}
+
+#[test]
+fn a_number_that_the_task_asks_for_is_not_taken_for_canvass() {
+    let desk = Desk::with_small_suite("[submission]\nfile = \"lab-1.c\"");
+    desk.write("class/a_1_91_lab-1.c", GOOD);
+    desk.write("class/b_2_92_lab-1-2.c", "#include \"part-2.h\"");
+    desk.write("class/b_2_93_part-2-1.h", GOOD);
+    desk.write("class/c_3_94_lab-2.c", GOOD);
+    let graded = desk.grade("class");
+    let outcomes = ["1", "2", "3"].map(|id| graded.outcome(id));
+    assert_eq!(outcomes, ["graded 10", "graded 10", "wrong-name 0"]);
+}
+
+#[test]
+fn blackboard_in_another_language() {
+    let receipt = "Naam: Student Een (s_01)\n\nBestanden:\n\tOorspronkelijke bestandsnaam: connect.c\n\
+                   \tBestandsnaam: Lab_s_01_poging_2026-09-24-20-00-00_connect(1).c\n\
+                   Original filename: other.c\nFilename: Lab_s_02_poging_2026-09-24-20-00-00_connect.c\n";
+    let files = [
+        ("Lab_s_01_poging_2026-09-24-20-00-00.txt", receipt.as_bytes()),
+        ("Lab_s_01_poging_2026-09-24-20-00-00_connect(1).c", GOOD),
+        ("Lab_s_01_poging_2026-09-23-20-00-00_connect.c", WEAK),
+        ("Lab_s_02_poging_2026-09-24-20-00-00_connect.c", GOOD),
+    ];
+    let expected = ["s_01|Student Een|s_01|graded 10", "s_02||s_02|graded 10"];
+    assert_read_as("blackboard", &files, &expected);
+}
+
+#[test]
+fn brightspace_in_other_locales() {
+    let files = [
+        ("71-5 - A - 1 March, 2026 304 PM/connect.c", WEAK),
+        ("71-5 - A - 2 March, 2026 1104 AM/connect.c", GOOD),
+        ("72-5 - B - C - 25 September 2026 0904/connect.c", GOOD),
+        ("73-5 - D - 1 maart 2026 1504/connect.c", WEAK),
+        ("73-5 - D - 2 maart 2026 1504/connect.c", GOOD),
+    ];
+    let expected = ["71-5|A|71|graded 10", "72-5|B - C|72|late 0", "73-5|D|73|ambiguous null"];
+    assert_read_as("brightspace", &files, &expected);
+}
+
+#[test]
+fn a_later_attempt_that_cannot_be_opened_is_flagged() {
+    let desk = Desk::with_small_suite("");
+    let names = [("a", "work.tar.xz"), ("b", "work.RAR"), ("c", "cut.zip"), ("d", "work.sitx")];
+    for (id, name) in names {
+        desk.write(format!("class/Lab_{id}_attempt_2026-09-23-20-00-00_connect.c"), WEAK);
+        desk.write(format!("class/Lab_{id}_attempt_2026-09-24-20-00-00_{name}"), "packed");
+    }
+    let graded = desk.grade("class");
+    for (id, name) in names {
+        assert_eq!(graded.outcome(id), "graded 7");
+        assert_has(&graded.of(id)["flags"].to_string(), &[name, "an earlier attempt was graded"]);
+    }
 }

@@ -198,3 +198,65 @@ fn an_archive_with_one_path_twice_or_an_endless_path_is_flagged() {
     let report = desk.read("reports/students/long/report.txt");
     assert!(report.contains("over 1000 bytes") && report.len() < 2000, "{report}");
 }
+
+#[test]
+fn copies_of_a_program_with_different_headers_are_ambiguous() {
+    let desk = Desk::with_small_suite("");
+    for (id, second) in [("same", REPLAY), ("differs", NO_DIAGONALS)] {
+        for (folder, header) in [("v1", REPLAY), ("v2", second)] {
+            desk.write(format!("class/{id}/{folder}/connect.c"), "#include \"game.h\"");
+            desk.write(format!("class/{id}/{folder}/game.h"), header);
+        }
+    }
+    let graded = desk.grade("class");
+    assert_eq!(["same", "differs"].map(|id| graded.outcome(id)), ["graded 10", "ambiguous null"]);
+}
+
+#[test]
+fn one_students_stray_program_adds_no_task() {
+    let desk = Desk::new();
+    for id in ["a", "b", "c"] {
+        desk.write(format!("class/{id}/score/connect.c"), SCORE);
+    }
+    desk.write("class/a/scratch.c", "oops");
+    desk.write("class/b/replay/connect.c", "oops");
+    let graded = desk.grade("class");
+    assert_eq!(strings(&graded.0["tasks"], "task"), ["score"]);
+    assert_eq!(["a", "b", "c"].map(|id| graded.outcome(id)), ["graded 20"; 3]);
+    assert_has(&graded.of("a")["flags"].to_string(), &["scratch.c"]);
+    assert_has(&graded.of("b")["flags"].to_string(), &["replay/connect.c"]);
+    assert_eq!(graded.of("c")["flags"].to_string(), "[]");
+}
+
+#[test]
+fn a_zip_with_other_compression_is_called_unsupported() {
+    const LZMA: u8 = 14;
+    let mut zip = zipped(&[("a/connect.c", REPLAY.as_bytes())]);
+    let directory = zip.windows(4).rposition(|start| start == b"PK\x01\x02").unwrap();
+    zip[8] = LZMA;
+    zip[directory + 10] = LZMA;
+    let desk = Desk::with_small_suite("");
+    desk.write("class/a.zip", zip);
+    desk.write("class/b.rar", "Rar!");
+    desk.run("grade class/a.zip").gives(2, &["unsupported kind of compression"]);
+    let graded = desk.grade("class");
+    assert_has(&graded.of("a")["flags"].to_string(), &["unsupported kind of compression"]);
+    assert_has(&graded.of("b")["flags"].to_string(), &["not supported"]);
+}
+
+#[test]
+fn no_room_to_unpack_is_not_the_students_fault() {
+    let desk = Desk::with_small_suite("");
+    desk.write("class/a.zip", zipped(&[("connect.c", &vec![b' '; 1 << 20])]));
+    desk.shell("trap '' XFSZ; ulimit -f 64; c4grade grade class").gives(3, &["cannot unpack"]);
+}
+
+#[test]
+fn a_header_may_be_anywhere_in_the_submission() {
+    let desk = Desk::with_small_suite("");
+    desk.write("class/a/lab/src/connect.c", "#include \"../Game.h\"");
+    desk.write("class/a/lab/game.h", REPLAY);
+    desk.write("class/b/connect.c", "#include \"../a/lab/game.h\"");
+    let graded = desk.grade("class");
+    assert_eq!(["a", "b"].map(|id| graded.outcome(id)), ["graded 10", "compile-error 0"]);
+}

@@ -48,7 +48,10 @@ fn a_canvas_sheet_comes_back_with_only_its_scores_changed() {
         canvas(["25", "17.5", ""])
     );
     desk.grade("download.zip --roster sheet.csv");
-    assert_eq!(desk.run("export canvas sheet.csv --column 72").stdout, canvas(["25", "17.5", "0"]));
+    let held = desk.run("export canvas sheet.csv --column 72").gives(0, &["may be theirs"]);
+    assert_eq!(held.stdout, canvas(["25", "17.5", ""]));
+    let zeroed = desk.run("export canvas sheet.csv --column 72 --zero-missing");
+    assert_eq!(zeroed.stdout, canvas(["25", "17.5", "0"]));
     desk.run("export canvas sheet.csv --column 72 --out ./sheet.csv").gives(2, &["kept as it is"]);
     desk.run("export moodle sheet.csv").gives(2, &["not a sheet from Moodle"]);
 }
@@ -194,4 +197,49 @@ fn rows_that_are_nobodys_are_passed_over_in_a_worksheet() {
     desk.write("sheet.csv", sheet(""));
     assert_eq!(desk.grade("class --roster sheet.csv").ids(), ["11"]);
     assert_eq!(desk.run("export moodle sheet.csv").stdout, sheet("5"));
+}
+
+#[test]
+fn an_anonymous_download_gives_nobody_a_zero() {
+    let desk = Desk::with_small_suite("");
+    desk.write("class/anon_aB3x_990001_connect.c", REPLAY);
+    desk.write("sheet.csv", canvas(["", "", ""]));
+    desk.run("grade class --roster sheet.csv").gives(0, &["no student for 1 submission"]);
+    let ran = desk.run("export canvas sheet.csv --column 72").gives(0, &["aB3x", "may be theirs"]);
+    assert_eq!(ran.stdout, canvas(["", "", ""]));
+}
+
+#[test]
+fn a_canvas_sheet_may_split_names_and_its_unassigned_cells_are_kept() {
+    let desk = graded_from_canvas();
+    let [before, after] = ["", "10"].map(|grade| {
+        format!("LastName,FirstName,ID,Section,Lab (7)\nPoints Possible,,,,10\nA,S,1,,{grade}\nB,S,2,,N/A\n")
+    });
+    desk.write("sheet.csv", before);
+    assert_eq!(desk.run("export canvas sheet.csv").gives(0, &["left as N/A"]).stdout, after);
+}
+
+#[test]
+fn a_worksheets_extensions_drafts_and_locks_are_honoured() {
+    let desk =
+        Desk::with_small_suite("[deadline]\ndue = \"2026-03-01 15:00\"\ntime_zone = \"UTC\"");
+    for id in 1..=4 {
+        desk.write(format!("class/S_{id}_assignsubmission_file/connect.c"), REPLAY);
+    }
+    let [before, after] = [["", "", ""], ["10", "10", "0"]].map(|[a, b, c]| {
+        let early = "\"Sunday, March 1, 2026, 2:04 PM\"";
+        let late = "\"Sunday, March 1, 2026, 3:04 PM\"";
+        format!(
+            "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission)\n\
+             Participant 1,S,\"Submitted for grading - Extension granted until: Friday, 6 March 2026, 11:59 PM\",{a},10,Yes,{late}\n\
+             Participant 2,S,Draft (not submitted),{b},10,Yes,{early}\n\
+             Participant 3,S,Submitted for grading - 4 mins late,{c},10,Yes,{late}\n\
+             Participant 4,S,Submitted for grading,3,10,No,{early}\n"
+        )
+    });
+    desk.write("sheet.csv", before);
+    let graded = desk.grade("class --roster sheet.csv");
+    assert_has(&graded.of("1")["notes"].to_string(), &["extension until 2026-03-06 23:59"]);
+    assert_has(&graded.of("2")["flags"].to_string(), &["draft"]);
+    assert_eq!(desk.run("export moodle sheet.csv").gives(0, &["cannot be changed"]).stdout, after);
 }

@@ -26,4 +26,5 @@ mod sources;
 mod stored_files;
 mod suite;
 mod support;
+mod teams;
 mod wide_cases;

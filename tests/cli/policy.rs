@@ -151,3 +151,81 @@ fn a_faulty_adjustment_stops_the_run_at_its_line() {
     desk.write("reports/inside.toml", "format = 1");
     desk.run("grade class --adjustments reports/inside.toml").gives(2, &["inside --out"]);
 }
+
+#[test]
+fn an_extension_that_the_classs_deadline_has_passed_costs_nothing() {
+    let desk = class(&format!("{DEADLINE}\npenalty_per_day = 0.1"));
+    adjust(&desk, &["student = \"early\"\nextension = \"2026-02-28 23:59\"\nreason = \"Was ill\""]);
+    assert_eq!(desk.grade("class --roster roster.csv").outcome("early"), "graded 10");
+    assert_has(&desk.read("reports/students/early/report.txt"), &["a later deadline counts"]);
+}
+
+#[test]
+fn either_of_canvass_attempts_can_count() {
+    let desk = Desk::with_small_suite(DEADLINE);
+    desk.write("class/ab_4823_9101_connect.c", NO_DIAGONALS);
+    desk.write("class/ab_LATE_4823_9102_connect-1.c", REPLAY);
+    desk.run("grade class").gives(0, &["marks LATE with no time: connect-1.c"]);
+    let extension = "extension = \"2026-03-05 12:00\"";
+    for (change, outcome) in [
+        (extension.to_owned(), "graded 10"),
+        ("days_late = 0".into(), "graded 10"),
+        ("days_late = 1".into(), "graded 7"),
+        ("file = \"connect-1.c\"".into(), "graded 10"),
+        ("file = \"ab_LATE_4823_9102_connect-1.c\"".into(), "graded 10"),
+        (format!("{extension}\nfile = \"connect.c\""), "graded 7"),
+    ] {
+        adjust(&desk, &[&format!("student = 4823\nreason = \"x\"\n{change}")]);
+        assert_eq!(desk.grade("class").outcome("4823"), outcome, "{change}");
+    }
+}
+
+#[test]
+fn an_id_matches_without_its_zeros_and_however_its_accents_are_encoded() {
+    let desk = Desk::with_small_suite("");
+    for id in ["0429", "77", "zoe\u{308}", "ÉMILE", "5", "05"] {
+        desk.hand_in(id, REPLAY);
+    }
+    desk.write("roster.csv", "id,name\n429,A\n0077,B\nzo\u{eb},C\némile,D\n5,E\n05,F\n");
+    adjust(&desk, &["student = \"zo\u{eb}\"\nadd = -1\nreason = \"x\""]);
+    let graded = desk.grade("class --roster roster.csv");
+    assert_eq!(strings(&graded.0["students"], "name"), ["A", "F", "E", "B", "C", "D"]);
+    assert_eq!(graded.outcome("zoe\u{308}"), "graded 9");
+}
+
+#[test]
+fn github_classrooms_folders_match_its_roster_and_its_grades() {
+    let desk = Desk::with_small_suite(DEADLINE);
+    for login in ["s-01", "01", "Late"] {
+        desk.hand_in(&format!("lab-5-{login}"), REPLAY);
+    }
+    desk.write(
+        "roster.csv",
+        "identifier,github_username,github_id,name\nStudent 1,s-01,9,A\nStudent 2,01,8,B\nStudent 3,late,7,C\nStudent 4,,,D\n",
+    );
+    let graded = desk.grade("class --roster roster.csv");
+    assert_eq!(graded.ids(), ["Student 4", "lab-5-01", "lab-5-Late", "lab-5-s-01"]);
+    assert_eq!(strings(&graded.0["students"], "name"), ["D", "B", "C", "A"]);
+    desk.write(
+        "grades.csv",
+        "assignment_name,github_username,roster_identifier,student_repository_name,submission_timestamp\n\
+         Lab 5,s-01,a@example.edu,lab-5-s-01,2026-03-01 15:00:00 UTC\n\
+         Lab 5,01,,lab-5-01,\n\
+         Lab 5,late,c@example.edu,lab-5-late,2026-03-01T17:00:00Z\n",
+    );
+    let graded = desk.grade("class --roster grades.csv");
+    let outcomes: Vec<String> = graded.ids().iter().map(|id| graded.outcome(id)).collect();
+    assert_eq!(outcomes, ["graded 10", "late 0", "graded 10"]);
+}
+
+#[test]
+fn a_sheet_past_the_limits_is_refused() {
+    let desk = class("");
+    desk.grade("class");
+    std::fs::File::create(desk.path("large.csv")).unwrap().set_len(40 << 20).unwrap();
+    desk.write("long.csv", format!("id\n{}", "a\n".repeat(50_001)));
+    for command in ["grade class --roster", "export canvas", "export moodle"] {
+        desk.run(&format!("{command} large.csv")).gives(2, &["large.csv", "over 16 MB"]);
+        desk.run(&format!("{command} long.csv")).gives(2, &["long.csv", "over 50000 rows"]);
+    }
+}

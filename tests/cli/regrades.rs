@@ -59,3 +59,81 @@ fn copies_of_reports_are_kept() {
         (3, 2)
     );
 }
+
+#[test]
+fn edited_reports_are_kept_aside_with_a_notice() {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("a", REPLAY);
+    desk.grade("class");
+    let fresh = desk.read("reports/grades.csv");
+    desk.write("reports/grades.csv", format!("seen;{}", fresh.replace(',', ";")));
+    desk.shell("echo Well done >> reports/students/a/report.txt").gives(0, &[]);
+    desk.run("grade class").gives(0, &["2 files may have been edited", "reports/edited/1"]);
+    assert_eq!(desk.read("reports/grades.csv"), fresh);
+    assert_has(&desk.read("reports/edited/1/grades.csv"), &["seen;student;"]);
+    assert_has(&desk.read("reports/edited/1/students/a/report.txt"), &["Well done"]);
+    assert!(!desk.run("grade class").stdout.contains("edited"));
+}
+
+#[test]
+fn a_reports_folder_is_never_a_student_and_never_hides_one() {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("a", REPLAY);
+    desk.hand_in("reports", REPLAY);
+    for out in ["class/a", "class/reports"] {
+        desk.run(&format!("grade class --out {out}")).gives(2, &["mixed with students' work"]);
+    }
+    for out in ["class", "class/out/lab5", "class/second", "class/a/feedback"] {
+        for _ in 0..2 {
+            desk.run(&format!("grade class --out {out}")).gives(0, &["Grading 2 students"]);
+        }
+    }
+    let graded = desk.grade("class");
+    assert_eq!(graded.ids(), ["a", "reports"]);
+    assert_eq!(graded.of("a")["notes"].to_string(), "[]");
+    assert!(!graded.0["warnings"].to_string().contains("belong to no student"));
+
+    desk.write("other/staff/connect.c", REPLAY);
+    desk.run("grade other --out other").gives(2, &["mixed with students' work"]);
+    desk.write("students/a/connect.c", REPLAY);
+    desk.run("grade students --out .").gives(2, &["mixed with students' work"]);
+}
+
+#[test]
+fn a_moved_or_copied_course_uses_its_own_roster_and_adjustments() {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("a", REPLAY);
+    desk.write("lists/roster.csv", "id\na\nb\n");
+    let change = "format = 1\n[[adjustment]]\nstudent = \"a\"\nreason = \"x\"\nadd = -1";
+    desk.write("lists/changes.toml", change);
+    desk.shell(
+        "mkdir first; mv cases class lists first; cd first
+         c4grade grade class --roster lists/roster.csv --adjustments lists/changes.toml
+         cd ..; for copy in new old moved-new moved-old; do cp -R first $copy; done",
+    )
+    .gives(0, &[]);
+    for course in ["new", "old", "moved-new", "moved-old"] {
+        if course.ends_with("old") {
+            desk.edit(&format!("{course}/reports/results.json"), "reports_folder", "unknown");
+        }
+        if course == "moved-new" {
+            std::fs::remove_dir_all(desk.path("first")).unwrap();
+        }
+        desk.edit(&format!("{course}/lists/changes.toml"), "-1", "-2");
+        desk.shell(&format!("cd {course}; c4grade grade class"))
+            .gives(0, &[&format!("{course}/lists/roster.csv"), "a, replay: 9 -> 8"]);
+    }
+}
+
+#[test]
+fn damaged_results_are_replaced_when_asked() {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("a", REPLAY);
+    desk.grade("class");
+    for damage in ["", "\0\0\0", "{\"form"] {
+        desk.write("reports/results.json", damage);
+        std::fs::remove_dir_all(desk.path("reports/.c4grade")).unwrap();
+        desk.run("grade class").gives(2, &["pass --replace"]);
+        assert_eq!(desk.grade("class --replace").outcome("a"), "graded 10");
+    }
+}

@@ -8,108 +8,136 @@ use anyhow::Result;
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
-/// With whether it is written with a decimal comma. `1,000` could be either, so it is neither.
-pub fn number(cell: &str) -> Option<(f64, bool)> {
+/// How Canvas ends the heading of an assignment.
+static ASSIGNMENT: LazyLock<Regex> = pattern!(r"\(\d+\)$");
+
+/// The column to fill.
+pub struct Column<'a> {
+    sheet: &'a Sheet,
+    pub index: usize,
+    /// The row with Canvas's maximum. Moodle has one in each row.
+    points: Option<&'a Row>,
+    maximum_index: usize,
+}
+
+/// What a cell is out of, and how its numbers are written.
+pub struct Scale {
+    pub maximum: f64,
+    pub has_decimal_comma: bool,
+}
+
+/// With a decimal point or comma. `1,000` could be either, so it is no number.
+pub fn number(cell: &str) -> Option<f64> {
     static NUMBER: LazyLock<Regex> = pattern!(r"^\d+(?:\.\d+|,\d\d?|,\d{4,})?$");
-    NUMBER
-        .is_match(cell)
-        .then(|| Some((cell.replace(',', ".").parse().ok()?, cell.contains(','))))?
+    NUMBER.find(cell)?.as_str().replace(',', ".").parse().ok()
 }
 
-/// With whether grades are to be written with a decimal comma.
-pub fn maximum(sheet: &Sheet, row: &Row, column: usize) -> Result<(f64, bool)> {
-    let (row, cell) = match sheet.kind {
-        Kind::Canvas => {
-            let is_points =
-                |row: &&Row| (0..column).any(|cell| heading(row.cell(cell)) == "pointspossible");
-            let translated = || {
-                sheet
-                    .rows
-                    .iter()
-                    .find(|row| sheet.student(row).is_none() && number(row.cell(column)).is_some())
-            };
-            let row = sheet.rows.iter().find(is_points).or_else(translated);
-            let row = row.ok_or_else(|| {
-                bad_input!(
-                    "{}: it has no `Points Possible` row; export the gradebook from Canvas again",
-                    sheet.path.display()
-                )
-            })?;
-            (row, row.cell(column))
+impl<'a> Column<'a> {
+    /// The only column for grades, or the only one whose heading has the `wanted` words.
+    pub fn choose(sheet: &'a Sheet, wanted: Option<&str>) -> Result<Column<'a>> {
+        let index = choose_index(sheet, wanted)?;
+        if sheet.kind != Kind::Canvas {
+            let maximum_index = sheet.column(&["maximumgrade"]).unwrap_or(index + 1);
+            return Ok(Column { sheet, index, points: None, maximum_index });
         }
-        _ => (row, row.cell(sheet.column(&["maximumgrade"]).unwrap_or(column + 1))),
-    };
-    let cause = || {
-        format!(
-            "the maximum `{}` is not a clear number above 0; give the assignment points, written as 20 or 20.5",
-            text::shortened(cell, 30)
+        Ok(Column { sheet, index, points: Some(points_row(sheet, index)?), maximum_index: index })
+    }
+
+    pub fn scale(&self, row: &Row) -> Result<Scale> {
+        let row = self.points.unwrap_or(row);
+        let cell = row.cell(self.maximum_index);
+        let Some(maximum) = number(cell).filter(|&maximum| maximum > 0.0) else {
+            let cause = format!(
+                "the maximum `{}` is not a clear number above 0; give the assignment points, written as 20 or 20.5",
+                text::shortened(cell, 30)
+            );
+            refuse!("{}", at_line(&self.sheet.path, row.line, cause));
+        };
+        // Canvas separates with semicolons in just those languages that write a decimal comma.
+        let has_decimal_comma =
+            cell.contains(',') || self.sheet.delimiter == b';' && !cell.contains('.');
+        Ok(Scale { maximum, has_decimal_comma })
+    }
+}
+
+/// `Points Possible`, or in another language the first row with a number that is nobody's.
+fn points_row(sheet: &Sheet, column: usize) -> Result<&Row> {
+    let mut rows = sheet.rows.iter();
+    let named =
+        rows.clone().find(|row| (0..column).any(|at| heading(row.cell(at)) == "pointspossible"));
+    let found = named.or_else(|| {
+        rows.find(|row| sheet.student(row).is_none() && number(row.cell(column)).is_some())
+    });
+    found.ok_or_else(|| {
+        bad_input!(
+            "{}: it has no `Points Possible` row; export the gradebook from Canvas again",
+            sheet.path.display()
         )
-    };
-    let (maximum, has_comma) = number(cell)
-        .filter(|(maximum, _)| *maximum > 0.0)
-        .ok_or_else(|| bad_input!("{}", at_line(&sheet.path, row.line, cause())))?;
-    // Canvas separates with semicolons in just those languages that write a decimal comma.
-    Ok((maximum, has_comma || sheet.delimiter == b';' && !cell.contains('.')))
+    })
 }
 
-pub fn choose(sheet: &Sheet, wanted: Option<&str>) -> Result<usize> {
-    static ASSIGNMENT: LazyLock<Regex> = pattern!(r"\(\d+\)$");
-    let (all, title) = (0..sheet.header.width(), |column: usize| sheet.header.cell(column));
-    let is_maximum = |column: usize| {
-        sheet.rows.iter().all(|row| {
-            number(row.cell(column)).is_some() && row.cell(column) == sheet.rows[0].cell(column)
-        })
-    };
-    let candidates: Vec<usize> = match sheet.column(&["grade"]) {
-        _ if sheet.kind == Kind::Canvas => {
-            all.filter(|&column| ASSIGNMENT.is_match(title(column))).collect()
-        }
+fn candidates(sheet: &Sheet) -> Vec<usize> {
+    let all = 0..sheet.header.width();
+    if sheet.kind == Kind::Canvas {
+        return all.filter(|&column| ASSIGNMENT.is_match(sheet.header.cell(column))).collect();
+    }
+    match sheet.column(&["grade"]) {
         Some(column) => vec![column],
         // In any language the grade comes just before its maximum.
         None => all
             .skip(2)
-            .filter(|&column| is_maximum(column + 1) && !is_maximum(column + 2))
+            .filter(|&column| is_one_number(sheet, column + 1) && !is_one_number(sheet, column + 2))
             .collect(),
-    };
-    let fitting = |fits: &dyn Fn(&str) -> bool| {
-        candidates.iter().copied().filter(|&column| fits(title(column))).collect::<Vec<_>>()
-    };
-    let mut chosen = fitting(&|title| wanted.is_none_or(|wanted| holds_words(title, wanted)));
-    let whole = fitting(&|title| {
-        wanted.is_some_and(|wanted| {
-            holds_words(title, wanted) && holds_words(wanted, &ASSIGNMENT.replace(title, ""))
-        })
-    });
-    if !whole.is_empty() {
-        chosen = whole;
     }
-    let (path, names) = (sheet.path.display(), |columns: &[usize]| {
-        listed(columns.iter().map(|&c| format!("`{}`", title(c))), 40)
-    });
+}
+
+fn is_one_number(sheet: &Sheet, column: usize) -> bool {
+    let first = sheet.rows.first().map_or("", |row| row.cell(column));
+    number(first).is_some() && sheet.rows.iter().all(|row| row.cell(column) == first)
+}
+
+fn choose_index(sheet: &Sheet, wanted: Option<&str>) -> Result<usize> {
+    let path = sheet.path.display();
+    let candidates = candidates(sheet);
+    let chosen = match wanted {
+        Some(wanted) => called(sheet, &candidates, wanted),
+        None => candidates.clone(),
+    };
     match (&chosen[..], wanted) {
         ([column], _) => Ok(*column),
         _ if candidates.is_empty() => refuse!(
             "{path}: it has no column for grades; create the assignment, then download the sheet again"
         ),
         ([], Some(wanted)) => {
-            let close = suggestion(wanted, candidates.iter().map(|&column| title(column)));
-            refuse!(
-                "{path}: no column for grades is called `{wanted}`, only {}{close}",
-                names(&candidates)
-            )
+            let close = suggestion(wanted, candidates.iter().map(|&at| sheet.header.cell(at)));
+            let all = headings(sheet, &candidates);
+            refuse!("{path}: no column for grades is called `{wanted}`, only {all}{close}")
         }
         _ => refuse!(
             "{path}: several columns could be meant; choose one with --column: {}",
-            names(&chosen)
+            headings(sheet, &chosen)
         ),
     }
 }
 
+/// Those whose heading is just these words, or else those whose heading has them.
+fn called(sheet: &Sheet, columns: &[usize], wanted: &str) -> Vec<usize> {
+    let having = columns.iter().filter(|&&at| holds_words(sheet.header.cell(at), wanted));
+    let (whole, partial): (Vec<usize>, Vec<usize>) = having
+        .partition(|&&at| holds_words(wanted, &ASSIGNMENT.replace(sheet.header.cell(at), "")));
+    if whole.is_empty() { partial } else { whole }
+}
+
+fn headings(sheet: &Sheet, columns: &[usize]) -> String {
+    listed(columns.iter().map(|&column| format!("`{}`", sheet.header.cell(column))), 40)
+}
+
 /// By whole words, so that `Lab 1` is not in `Lab 10`.
 fn holds_words(title: &str, wanted: &str) -> bool {
+    spaced_words(title).contains(&spaced_words(wanted))
+}
+
+fn spaced_words(text: &str) -> String {
     static WORD: LazyLock<Regex> = pattern!(r"\d+(?:\.\d+)*|[^\d\s[:punct:]]+");
-    let words = |text: &str| -> String {
-        WORD.find_iter(text).map(|word| format!(" {} ", word.as_str().to_lowercase())).collect()
-    };
-    words(title).contains(&words(wanted))
+    WORD.find_iter(text).map(|word| format!(" {} ", word.as_str().to_lowercase())).collect()
 }

@@ -1,7 +1,8 @@
 //! Lists a folder of submissions, following no link.
 
-use super::archive::{LARGEST_FILE, TOO_LARGE};
-use super::{Content, File, is_clutter};
+use super::file::Content;
+use super::unpack::{LARGEST_FILE, TOO_LARGE};
+use super::{File, is_clutter};
 use crate::util::problem::refuse;
 use crate::util::text;
 use anyhow::Result;
@@ -11,38 +12,38 @@ use walkdir::{DirEntry, WalkDir};
 
 pub const LINK: &str = "it is a link, and links are not followed";
 
-pub fn list(root: &Path, skipped: &[&Path]) -> Result<Vec<File>> {
-    let root = root.canonicalize()?;
-    let skipped: Vec<PathBuf> =
-        skipped.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let is_wanted = |entry: &DirEntry| {
+/// Everything under `root` but for clutter and the `skipped` paths, which are given from there.
+pub fn list(root: &Path, skipped: &[PathBuf]) -> Result<Vec<File>> {
+    let walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
+    let wanted = walk.filter_entry(|entry| {
         !is_clutter(&entry.file_name().to_string_lossy())
-            && !skipped.iter().any(|path| path == entry.path())
-    };
+            && !skipped.iter().any(|path| root.join(path) == entry.path())
+    });
     let mut files = Vec::new();
-    for entry in
-        WalkDir::new(&root).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_wanted)
-    {
-        let (path, content) = match entry {
-            Ok(entry) => (entry.path().to_owned(), content_of(&entry)),
+    for entry in wanted {
+        files.push(match entry {
+            Ok(entry) => File::new(as_text(entry.path().strip_prefix(root)?), content_of(&entry)),
             Err(error) => match error.path().filter(|&path| path != root) {
-                Some(path) => (path.join("*"), Content::OnDisk(path.into())),
+                Some(folder) => unlisted(root, folder)?,
                 None => {
                     refuse!("{}: cannot list it: {error}; check its permissions", root.display())
                 }
             },
-        };
-        let relative = path.strip_prefix(&root)?.as_os_str().as_bytes();
-        let name = str::from_utf8(relative).map_or_else(|_| text::one_line(relative), String::from);
-        let file = File::new(name, content);
-        // A folder that cannot be listed may hold the program, so it stands in for one.
-        files.push(if file.path.ends_with("/*") && !path.exists() {
-            File { name: None, ..file }
-        } else {
-            file
         });
     }
     Ok(files)
+}
+
+/// A folder that cannot be listed may hold the program, so it stands in for one.
+fn unlisted(root: &Path, folder: &Path) -> Result<File> {
+    let path = as_text(&folder.strip_prefix(root)?.join("*"));
+    Ok(File { names: Vec::new(), ..File::new(path, Content::OnDisk(folder.into())) })
+}
+
+/// A path as a [`File`] holds it.
+pub fn as_text(path: &Path) -> String {
+    let bytes = path.as_os_str().as_bytes();
+    str::from_utf8(bytes).map_or_else(|_| text::one_line(bytes), String::from)
 }
 
 fn content_of(entry: &DirEntry) -> Content {

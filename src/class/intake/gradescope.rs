@@ -1,49 +1,53 @@
 //! Gradescope's export: `submission_<id>/<file>`, with a YAML file that says whose each folder is.
 
 use super::File;
-use super::layout::{Claim, Claims};
+use super::claim::{self, Claim, Claims};
+use crate::results::Team;
 use crate::util::text;
-use crate::util::time::Time;
 use yaml_rust2::{Yaml, YamlLoader};
 
 pub const METADATA: &str = "submission_metadata.yml";
 
 pub fn claims(files: &[File]) -> Claims {
-    let metadata =
-        files.iter().find(|file| file.path == METADATA).and_then(|file| file.read().ok());
-    let documents =
-        metadata.and_then(|bytes| YamlLoader::load_from_str(&text::decode(&bytes)).ok());
-    let Some(metadata) = documents.and_then(|documents| documents.into_iter().next()) else {
-        return vec![Vec::new(); files.len()];
+    match metadata(files) {
+        Some(metadata) => files.iter().map(|file| claims_on(file, &metadata)).collect(),
+        None => vec![Vec::new(); files.len()],
+    }
+}
+
+fn metadata(files: &[File]) -> Option<Yaml> {
+    let bytes = files.iter().find(|file| file.path == METADATA)?.read_if_possible()?;
+    let documents = YamlLoader::load_from_str(&text::decode(&bytes))
+        .inspect_err(|error| tracing::debug!("{METADATA} is not YAML: {error}"));
+    documents.ok()?.into_iter().next()
+}
+
+fn claims_on(file: &File, metadata: &Yaml) -> Vec<Claim> {
+    let (folder, inner) = file.path.split_once('/').unwrap_or((&file.path, ""));
+    if !folder.starts_with("submission_") || file.path == METADATA {
+        return Vec::new();
+    }
+    let submission = &metadata[folder];
+    let submitters = match submission[":submitters"].as_vec() {
+        Some(submitters) if !submitters.is_empty() => &submitters[..],
+        _ => &[Yaml::Null],
     };
-    let of_file = |file: &File| {
-        let (folder, inner) = file.path.split_once('/').unwrap_or((&file.path, ""));
-        if !folder.starts_with("submission_") || file.path == METADATA {
-            return Vec::new();
-        }
-        let time =
-            scalar(&metadata[folder][":created_at"]).and_then(|time| Time::parse(&time).ok());
-        let of_submitter = |submitter: &Yaml| {
-            let (sid, email) = (scalar(&submitter[":sid"]), scalar(&submitter[":email"]));
-            let name = scalar(&submitter[":name"]);
-            let claim =
-                Claim::new(sid.as_deref().or(email.as_deref()).unwrap_or(folder), file, inner);
-            let owner = format!("{}/{email:?}/{name:?}", claim.id);
-            Claim {
-                owner,
-                name,
-                lms_id: sid,
-                other_ids: email.into_iter().collect(),
-                time,
-                ..claim
-            }
-        };
-        match metadata[folder][":submitters"].as_vec().filter(|submitters| !submitters.is_empty()) {
-            Some(submitters) => submitters.iter().map(of_submitter).collect(),
-            None => vec![of_submitter(&Yaml::Null)],
-        }
-    };
-    files.iter().map(of_file).collect()
+    let mut claims = Vec::new();
+    for submitter in submitters {
+        let sid = scalar(&submitter[":sid"]);
+        let email = scalar(&submitter[":email"]);
+        let mut claim =
+            Claim::new(sid.as_deref().or(email.as_deref()).unwrap_or(folder), file, inner);
+        claim.name = scalar(&submitter[":name"]);
+        claim.owner = format!("{}/{email:?}/{:?}", claim.id, claim.name);
+        claim.lms_id = sid;
+        claim.other_ids = Vec::from_iter(email);
+        claim.team =
+            (submitters.len() > 1).then(|| Team { name: text::one_line(folder), lms_id: None });
+        claim.time = scalar(&submission[":created_at"]).and_then(|time| claim::time_in(&time));
+        claims.push(claim);
+    }
+    claims
 }
 
 fn scalar(value: &Yaml) -> Option<String> {

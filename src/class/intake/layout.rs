@@ -1,61 +1,26 @@
 //! Tells what kind of folder or download a list of files is, and whose each file is.
 
-use super::{Attempt, Class, File, Person, archive, gradescope, lms};
+use super::claim::{self, Claim, Claims};
+use super::{Class, File, archive, blackboard, canvas, gradescope, lms};
 use crate::results::Layout;
 use crate::suite::Assignment;
 use crate::util::text;
-use crate::util::time::Time;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-impl Layout {
-    /// The most distinctive names first.
-    const SYSTEMS: [Layout; 5] =
-        [Self::Moodle, Self::Blackboard, Self::Brightspace, Self::Gradescope, Self::Canvas];
+/// The most distinctive names first.
+const SYSTEMS: [Layout; 5] =
+    [Layout::Moodle, Layout::Blackboard, Layout::Brightspace, Layout::Gradescope, Layout::Canvas];
 
-    /// Whether its ids are the system's own numbers, not the school's.
-    pub fn makes_up_ids(self) -> bool {
-        matches!(self, Self::Canvas | Self::Moodle | Self::Brightspace)
-    }
-
-    fn claims(self, files: &[File], asked: &[Assignment]) -> Claims {
-        match self {
-            Self::Folders => files.iter().map(|file| Vec::from_iter(plain(file, asked))).collect(),
-            Self::Canvas => lms::canvas(files),
-            Self::Moodle => lms::moodle(files),
-            Self::Blackboard => lms::blackboard(files),
-            Self::Brightspace => lms::brightspace(files),
-            Self::Gradescope => gradescope::claims(files),
-        }
+fn claims(layout: Layout, files: &[File], asked: &[Assignment]) -> Claims {
+    match layout {
+        Layout::Folders => claim::each(files, |file| plain(file, asked)),
+        Layout::Canvas => canvas::claims(files, asked),
+        Layout::Moodle => claim::each(files, lms::moodle),
+        Layout::Blackboard => blackboard::claims(files),
+        Layout::Brightspace => claim::each(files, lms::brightspace),
+        Layout::Gradescope => gradescope::claims(files),
     }
 }
-
-/// What a file's path says about it.
-#[derive(Clone, Default)]
-pub struct Claim {
-    /// The same for all of one student's files, and for nobody else's.
-    pub owner: String,
-    pub id: String,
-    pub name: Option<String>,
-    pub lms_id: Option<String>,
-    pub other_ids: Vec<String>,
-    pub time: Option<Time>,
-    pub is_marked_late: bool,
-    /// With its path inside the submission. Absent for a folder or a receipt.
-    pub file: Option<File>,
-}
-
-impl Claim {
-    pub fn new(id: &str, file: &File, path: &str) -> Claim {
-        let inner = (!path.is_empty() && !file.is_folder())
-            .then(|| File::new(path.into(), file.content.clone()));
-        let inner =
-            inner.map(|inner| File { name: file.name.as_ref().and(inner.name.clone()), ..inner });
-        Claim { owner: id.into(), id: id.into(), file: inner, ..Claim::default() }
-    }
-}
-
-/// For each file its claims: none if it is nobody's, and several for a team's.
-pub type Claims = Vec<Vec<Claim>>;
 
 /// Unpacking or zipping often leaves everything inside one more folder, which is passed over.
 pub fn sort_out(
@@ -64,35 +29,44 @@ pub fn sort_out(
     asked: &[Assignment],
     stated: Option<Layout>,
 ) -> Class {
-    let recognise = |files: &[File]| {
-        let mut systems = Layout::SYSTEMS.into_iter().filter(|&l| stated.is_none_or(|s| s == l));
-        systems.find(|layout| fits_half(files, &layout.claims(files, asked)))
-    };
-    let holds_download = |files: &[File]| {
-        recognise(files).or_else(|| recognise(&unwrapped(files, asked)?)).is_some()
-    };
     let layout = loop {
-        if let Some(layout) = recognise(&files) {
+        if let Some(layout) = recognise(&files, asked, stated) {
             break layout;
         }
         match unwrapped(&files, asked) {
-            Some(inner) if holds_download(&inner) => files = inner,
+            Some(inner) if holds_download(&inner, asked, stated) => files = inner,
             Some(inner) if is_archive && stated.is_none() && holds_students(&inner, asked) => {
                 files = inner
             }
             _ => break stated.unwrap_or(Layout::Folders),
         }
     };
-    let claims = layout.claims(&files, asked);
-    let is_stray = |(file, claims): &(&File, &Vec<Claim>)| {
-        claims.is_empty() && !file.is_folder() && file.path != gradescope::METADATA
-    };
-    let strays =
-        files.iter().zip(&claims).filter(is_stray).map(|(file, _)| text::one_line(&file.path));
-    let strays = Some(text::listed(strays, 1000)).filter(|strays| !strays.is_empty());
-    let warnings = strays
-        .map(|strays| format!("These files belong to no student, and were not graded: {strays}"));
-    Class { layout, people: gather(claims), warnings: warnings.into_iter().collect() }
+    tracing::debug!("the submissions are read in the layout `{layout}`");
+    let claims = claims(layout, &files, asked);
+    let unclaimed = files.iter().zip(&claims).filter(|(_, claims)| claims.is_empty());
+    let strays: Vec<&File> = unclaimed
+        .map(|(file, _)| file)
+        .filter(|file| !file.is_folder() && file.path != gradescope::METADATA)
+        .collect();
+    let mut warnings = Vec::new();
+    if !strays.is_empty() {
+        let paths = text::listed(strays.iter().map(|file| text::one_line(&file.path)), 1000);
+        warnings.push(format!("These files belong to no student, and were not graded: {paths}"));
+    }
+    let work = strays.iter().filter(|file| file.may_be_work());
+    let unclaimed_files = work.map(|file| text::one_line(&file.path)).collect();
+    Class { layout, people: claim::gather(claims), unclaimed_files, warnings }
+}
+
+fn recognise(files: &[File], asked: &[Assignment], stated: Option<Layout>) -> Option<Layout> {
+    let mut systems = SYSTEMS.into_iter().filter(|&layout| stated.is_none_or(|s| s == layout));
+    systems.find(|&layout| fits_half(files, &claims(layout, files, asked)))
+}
+
+/// Directly, or inside one more folder.
+fn holds_download(files: &[File], asked: &[Assignment], stated: Option<Layout>) -> bool {
+    recognise(files, asked, stated).is_some()
+        || unwrapped(files, asked).is_some_and(|inner| recognise(&inner, asked, stated).is_some())
 }
 
 /// Whether at least half of what is at the top is somebody's.
@@ -110,17 +84,16 @@ fn top(file: &File) -> &str {
 /// What is in the one folder at the top, unless that is a student's own.
 fn unwrapped(files: &[File], asked: &[Assignment]) -> Option<Vec<File>> {
     let wrapper = top(files.first()?);
-    let inside = |file: &File| {
-        let path = file.path.strip_prefix(wrapper)?.strip_prefix('/')?.into();
-        Some(File { path, ..file.clone() })
-    };
-    let is_wrapper = |file: &File| file.is_folder() && file.path == wrapper;
-    let inner: Vec<File> =
-        files.iter().filter(|f| !is_wrapper(f)).map(inside).collect::<Option<_>>()?;
-    let is_own = |file: &File| {
-        asked.iter().any(|a| file.path.eq_ignore_ascii_case(&a.file) || top(file) == a.task)
-    };
-    (!inner.is_empty() && !inner.iter().any(is_own)).then_some(inner)
+    let mut inner = Vec::new();
+    for file in files.iter().filter(|file| !(file.is_folder() && file.path == wrapper)) {
+        let path = file.path.strip_prefix(wrapper)?.strip_prefix('/')?;
+        let file = File { path: path.into(), ..file.clone() };
+        if asked.iter().any(|a| file.path.eq_ignore_ascii_case(&a.file) || top(&file) == a.task) {
+            return None;
+        }
+        inner.push(file);
+    }
+    (!inner.is_empty()).then_some(inner)
 }
 
 fn holds_students(files: &[File], asked: &[Assignment]) -> bool {
@@ -139,58 +112,73 @@ fn plain(file: &File, asked: &[Assignment]) -> Option<Claim> {
     }
     let source = path.strip_suffix(".c").filter(|_| !asked.iter().any(|a| a.file == path));
     let link = Some(path).filter(|_| file.refusal().is_some() && !path.contains('.'));
-    let mut claim = Claim {
-        owner: format!("{path}/file"),
-        ..Claim::new(source.or(archive::stem(path)).or(link)?, file, path)
-    };
-    claim.file.iter_mut().for_each(|file| file.name = None);
-    Some(claim)
-}
-
-fn gather(claims: Claims) -> Vec<Person> {
-    let mut people = BTreeMap::<String, Person>::new();
-    for Claim { owner, id, name, lms_id, other_ids, time, is_marked_late, file } in
-        claims.into_iter().flatten()
-    {
-        let person = people.entry(owner).or_insert(Person {
-            id,
-            name,
-            lms_id,
-            other_ids,
-            ..Person::default()
-        });
-        let found = person
-            .attempts
-            .binary_search_by_key(&(time, is_marked_late), |a| (a.time, a.is_marked_late));
-        let at = found.unwrap_or_else(|at| {
-            person.attempts.insert(at, Attempt { time, is_marked_late, files: Vec::new() });
-            at
-        });
-        person.attempts[at].files.extend(file);
+    let mut claim = Claim::new(source.or(archive::stem(path)).or(link)?, file, path);
+    claim.owner = format!("{path}/file");
+    if let Some(file) = &mut claim.file {
+        file.names.clear();
     }
-    people.into_values().collect()
+    Some(claim)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::class::intake::Content;
+    use crate::class::intake::file::Content;
     use proptest::prelude::*;
+    use std::collections::BTreeMap;
+
+    const PIECES: &str = "(é|a|7|12|_|_LATE_| - |-|/|_assignsubmission_file|_attempt_2026-01-01-00-00-00|submission_1|Sep 24, 2024 926 PM){1,9}\\.c";
+
+    fn sorted_out<'a>(paths: impl IntoIterator<Item = &'a String>) -> Class {
+        let files = paths.into_iter().map(|path| File::new(path.clone(), Content::Unread));
+        sort_out(files.collect(), true, &[], None)
+    }
+
+    /// The path of a student's file in each kind of download, and the id that it should give.
+    fn download_name(kind: usize, student: usize, file: &str) -> (String, String) {
+        let id = (4800 + student).to_string();
+        match kind {
+            0 => (format!("s_{id}_99000{student}_{file}"), id),
+            1 => (format!("s_t{id}_question_7_99000{student}_{file}"), id),
+            2 => (format!("S T_{id}_assignsubmission_file/{file}"), id),
+            3 => (format!("Lab_{id}_poging_2026-03-01-10-00-00_{file}"), id),
+            4 => (format!("{id}-5 - S - 1 March, 2026 304 PM/{file}"), format!("{id}-5")),
+            _ => (format!("{id}/{file}"), id),
+        }
+    }
 
     proptest! {
-        #![proptest_config(crate::util::seeded())]
+        #![proptest_config(ProptestConfig { cases: 300, ..crate::util::seeded() })]
 
         #[test]
-        fn no_file_is_dropped_unmentioned(
-            paths in prop::collection::btree_set(
-                "(é|a|7|12|_|_LATE_| - |-|/|_assignsubmission_file|_attempt_2026-01-01-00-00-00|submission_1|Sep 24, 2024 926 PM){1,9}\\.c",
-                1..6,
-            )
+        fn each_file_is_somebodys_or_is_named(paths in prop::collection::btree_set(PIECES, 1..6)) {
+            let class = sorted_out(&paths);
+            let owned = class.people.iter().flat_map(|person| person.files());
+            let mut left = paths.clone();
+            for file in owned {
+                prop_assert!(left.remove(&file.full_path));
+            }
+            prop_assert_eq!(left.len(), class.unclaimed_files.len());
+            for path in &class.unclaimed_files {
+                prop_assert!(class.warnings[0].contains(path));
+                prop_assert!(left.iter().any(|full| full.ends_with(path)));
+            }
+        }
+
+        #[test]
+        fn whatever_students_call_their_files_they_stay_theirs(
+            kind in 0..6usize,
+            names in prop::collection::vec("(é|x|_|4801|_4801_990001_|_question_|-1| - ){1,5}\\.c", 2..5),
         ) {
-            let files = paths.iter().map(|path| File::new(path.clone(), Content::Unread)).collect();
-            let class = sort_out(files, true, &[], None);
-            let kept = class.people.iter().flat_map(|p| &p.attempts).map(|a| a.files.len()).sum::<usize>();
-            prop_assert!(kept == paths.len() || !class.warnings.is_empty());
+            let mut expected = BTreeMap::new();
+            for (student, name) in names.iter().enumerate() {
+                expected.extend(["main.c", name].map(|file| download_name(kind, student, file)));
+            }
+            let mut found = BTreeMap::new();
+            for person in sorted_out(expected.keys()).people {
+                found.extend(person.files().map(|file| (file.full_path.clone(), person.id.clone())));
+            }
+            prop_assert_eq!(found, expected);
         }
     }
 }

@@ -1,47 +1,68 @@
 //! From a folder or a download to who handed in what.
 
 mod archive;
+mod blackboard;
 pub mod candidates;
+mod canvas;
+mod claim;
+mod file;
 mod folder;
 mod gradescope;
 mod layout;
 mod lms;
+mod own_files;
 pub mod roster;
 mod tasks;
+mod teams;
+mod unpack;
 
+pub use file::File;
+pub use own_files::OwnFolders;
 pub use tasks::Tasks;
 
-use crate::results::{Identity, Layout};
+use crate::class::remarks::Flag;
+use crate::results::{Identity, Layout, Team};
 use crate::suite::Assignment;
-use crate::util::problem::{bad_input, refuse};
+use crate::util::problem::refuse;
 use crate::util::text;
 use crate::util::time::Time;
 use anyhow::Result;
 use archive::Spool;
 use rayon::prelude::*;
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
+/// Leaves room within a file name's 255 bytes.
+const LONGEST_ID: usize = 200;
+
+/// Everyone, with all that they handed in.
 pub struct Class {
     pub layout: Layout,
     /// In the order of their ids.
     pub people: Vec<Person>,
+    /// The programs and archives whose names fit no student.
+    pub unclaimed_files: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-#[derive(Default)]
+/// A student before grading.
+#[derive(Clone, Default)]
 pub struct Person {
     /// Unique in the class, printable, and fit to name a folder.
     pub id: String,
     pub name: Option<String>,
     pub lms_id: Option<String>,
     pub other_ids: Vec<String>,
+    pub team: Option<Team>,
     /// The earliest first.
     pub attempts: Vec<Attempt>,
-    /// For staff.
-    pub flags: Vec<String>,
+    /// A deadline of their own, which the LMS gave them.
+    pub extension: Option<Time>,
+    pub flags: Vec<Flag>,
 }
 
+/// The files of one upload.
 #[derive(Clone, Default)]
 pub struct Attempt {
     pub time: Option<Time>,
@@ -50,67 +71,22 @@ pub struct Attempt {
     pub files: Vec<File>,
 }
 
-#[derive(Clone)]
-pub struct File {
-    /// With `/` between folders.
-    pub path: String,
-    /// What the student called it. `None` where any name is right, as for `<student>.c`.
-    name: Option<String>,
-    content: Content,
-}
-
-#[derive(Clone)]
-enum Content {
-    Folder,
-    OnDisk(PathBuf),
-    Spooled {
-        spool: Arc<Spool>,
-        start: u64,
-        length: usize,
-    },
-    /// Not a kind of file that is ever read.
-    Unread,
-    /// With the reason, which staff should see.
-    Refused(String),
-}
-
 impl Person {
+    /// All that a sheet may know this student by.
     pub fn identity(&self) -> Identity {
-        Identity::new(&self.id, &self.lms_id, &self.other_ids, &self.name)
+        Identity::new(&self.id, self.lms_id.as_deref(), &self.other_ids, self.name.as_deref())
+    }
+
+    /// Of all their attempts.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.attempts.iter().flat_map(|attempt| &attempt.files)
     }
 }
 
-impl File {
-    fn new(path: String, content: Content) -> File {
-        File { name: path.rsplit('/').next().map(String::from), path, content }
-    }
-
-    pub fn read(&self) -> Result<Vec<u8>> {
-        match &self.content {
-            Content::OnDisk(path) => crate::util::files::read(path),
-            Content::Spooled { spool, start, length } => Ok(spool.read(*start, *length)?),
-            Content::Refused(reason) => refuse!("{}: {reason}", self.path),
-            Content::Folder | Content::Unread => refuse!("{}: it is not a C file", self.path),
-        }
-    }
-
-    pub fn refusal(&self) -> Option<&str> {
-        if let Content::Refused(reason) = &self.content { Some(reason) } else { None }
-    }
-
-    pub fn is_called(&self, name: &str) -> bool {
-        self.name.as_deref() == Some(name)
-    }
-
-    fn is_folder(&self) -> bool {
-        matches!(self.content, Content::Folder)
-    }
-}
-
-/// What is under the `skipped` paths is the grader's own, and belongs to no student.
+/// Reads a folder or a download, in the layout that is stated or else recognised.
 pub fn read(
     path: &Path,
-    skipped: &[&Path],
+    own: &OwnFolders,
     asked: &[Assignment],
     layout: Option<Layout>,
 ) -> Result<Class> {
@@ -119,13 +95,11 @@ pub fn read(
     let spool = Arc::new(Spool::default());
     let files = match path.metadata() {
         Err(error) => refuse!("{shown}: {error}; {advice}"),
-        Ok(found) if found.is_dir() => folder::list(path, skipped)?,
+        Ok(found) if found.is_dir() => own.list_others(path)?,
         Ok(_) if path.extension().is_some_and(|ending| ending == "c") => {
             refuse!("{shown}: it is one program; use `c4grade check`, or {advice}")
         }
-        Ok(_) => {
-            archive::open_download(path, &spool).map_err(|cause| bad_input!("{shown}: {cause}"))?
-        }
+        Ok(_) => archive::open_download(path, &spool)?,
     };
     let mut class = layout::sort_out(files, !path.is_dir(), asked, layout);
     if let Some(layout) = layout.filter(|_| class.people.is_empty()) {
@@ -136,27 +110,30 @@ pub fn read(
             "{shown}: there are no submissions in it; {advice}, as <student>/connect.c. For a single program use `c4grade check`"
         );
     }
-    class.people.par_iter_mut().for_each(|person| archive::open_nested(person, &spool));
+    class.people.par_iter_mut().try_for_each(|person| archive::open_nested(person, &spool))?;
     class.settle_ids();
     Ok(class)
 }
 
 /// A student's own name may start with a dot, and some systems put that first.
 fn is_clutter(name: &str) -> bool {
-    let is_from_lms = ["_assignsubmission_", "_attempt_"].iter().any(|mark| name.contains(mark));
-    crate::util::files::is_clutter(name) && (name.starts_with("._") || !is_from_lms)
+    if !crate::util::files::is_clutter(name) {
+        return false;
+    }
+    let is_from_lms = name.contains("_assignsubmission_") || blackboard::is_attempt(name);
+    let is_clutter = name.starts_with("._") || !is_from_lms;
+    if is_clutter {
+        tracing::debug!("{name:?} is passed over as clutter");
+    }
+    is_clutter
 }
 
 impl Class {
     /// Two students are never one, even where their ids come to the same text.
     fn settle_ids(&mut self) {
-        let mut taken = std::collections::HashSet::new();
+        let mut taken = HashSet::new();
         for person in &mut self.people {
-            let mut id = text::one_line(&person.id).replace('/', "_");
-            id.truncate(id.floor_char_boundary(200));
-            if id.chars().all(|c| c == '.') {
-                id.insert(0, '_');
-            }
+            let id = as_folder_name(&person.id);
             person.id = id.clone();
             for copy in 2.. {
                 if taken.insert(person.id.clone()) {
@@ -165,12 +142,19 @@ impl Class {
                 person.id = format!("{id}~{copy}");
             }
             if person.id != id {
-                person.flags.push(format!(
-                    "another submission also has the id `{id}`; they are graded apart"
-                ));
+                person.flags.push(Flag::SameId(id));
             }
             person.name = person.name.as_ref().map(text::one_line);
         }
         self.people.sort_by(|a, b| a.id.cmp(&b.id));
     }
+}
+
+fn as_folder_name(id: &str) -> String {
+    let mut name = text::one_line(id).replace('/', "_");
+    name.truncate(name.floor_char_boundary(LONGEST_ID));
+    if name.chars().all(|c| c == '.') {
+        name.insert(0, '_');
+    }
+    name
 }

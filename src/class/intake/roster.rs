@@ -1,86 +1,197 @@
-//! Adds a roster to a class: names, times, and the students who handed in nothing.
+//! Adds a roster to a class: names, times, teams, and the students who handed in nothing.
 
-use super::{Class, Person};
-use crate::class::sheet;
-use crate::class::sheet::{Kind, Sheet};
-use crate::results::Identity;
+use super::{Class, Person, teams};
+use crate::class::remarks::Flag;
+use crate::class::sheet::{Kind, Listing, Owner, Sheet, matching};
+use crate::results::{Identity, folded};
 use crate::util::problem::{at_line, bad_input, refuse};
+use crate::util::text::{self, counted};
 use crate::util::time::Time;
 use anyhow::Result;
+use std::collections::{HashMap, HashSet};
 
-const TIME_HEADINGS: [&str; 7] = [
+const TIME_HEADINGS: [&str; 9] = [
     "submitted",
     "submittedat",
+    "submittedon",
     "submissiontime",
+    "submissiontimestamp",
     "submissiondate",
     "lastmodifiedsubmission",
     "timestamp",
     "time",
 ];
 
+/// How Moodle's `Status` ends for a student with an extension, before the time.
+const EXTENSION_GRANTED: &str = "extension granted until";
+
+/// What a row says about the student's work.
+#[derive(Default)]
+struct Record {
+    time: Option<Time>,
+    extension: Option<Time>,
+    is_draft: bool,
+}
+
 /// Times are read only if `needs_times`, since a sheet in another language may have unreadable ones.
 pub fn apply(class: &mut Class, sheet: &Sheet, needs_times: bool) -> Result<()> {
-    let (listed, times) = listed(sheet, needs_times)?;
-    let by_id = |person: &Person| sheet.find(&listed, &person.identity(), class.layout);
-    let mut rows: Vec<Option<usize>> = class.people.iter().map(by_id).collect();
-    if !sheet.goes_with(class.layout) && rows.iter().all(Option::is_none) {
-        let by_name = |person: &Person| sheet::find_by_name(&listed, person.name.as_ref()?);
-        rows = class.people.iter().map(by_name).collect();
-        let how = match rows.iter().any(Option::is_some) {
-            true => "students were matched by full name",
-            false => "is it the right roster?",
-        };
-        let path = sheet.path.display();
-        class.warnings.push(format!("No id in {path} matches a submission; {how}"));
-    }
-    let mut claims = vec![0; listed.len()];
-    rows.iter().flatten().for_each(|&row| claims[row] += 1);
-
-    for (person, row) in class.people.iter_mut().zip(rows) {
-        let Some(row) = row.filter(|&row| claims[row] == 1) else {
-            person.flags.push("matches no single row of the roster".into());
-            continue;
-        };
-        let (known, Identity { ids, name }) = (person.identity().ids, &listed[row]);
-        person.name = name.clone().or(person.name.take());
-        person.other_ids.extend(ids.iter().filter(|id| !known.contains(id)).cloned());
-        if let Some(last) = person.attempts.last_mut() {
-            last.time = last.time.or(times[row]);
+    let submitters: Vec<Identity> = class.people.iter().map(Person::identity).collect();
+    let listings = sheet.listings(&submitters);
+    check(sheet, &listings)?;
+    let records = records(sheet, &listings, needs_times)?;
+    let mut owners = owners(class, sheet, &listings, &submitters);
+    for (owner, record) in owners.iter().zip(&records) {
+        if let Some(owner) = owner
+            && let Some(last) = class.people[owner.submitter].attempts.last_mut()
+        {
+            last.time = last.time.or(record.time);
         }
     }
-    let absent = listed.into_iter().zip(claims).filter(|(_, claims)| *claims != 1);
-    for (Identity { mut ids, name }, _) in absent {
-        let id = ids.remove(0);
-        let lms_id = (sheet.kind != Kind::Other).then(|| id.clone());
-        class.people.push(Person { id, name, lms_id, other_ids: ids, ..Person::default() });
+    let matched: HashSet<usize> = owners.iter().flatten().map(|owner| owner.submitter).collect();
+    let undecided = teams::share(class, sheet, &listings, &mut owners);
+
+    let mut with_own_work = Vec::new();
+    let mut others = Vec::new();
+    for (at, listing) in listings.iter().enumerate() {
+        let mut person = match owners[at] {
+            Some(Owner { submitter, is_team: false }) => {
+                recognised(&class.people[submitter], listing, sheet.goes_with(class.layout))
+            }
+            Some(Owner { submitter, is_team: true }) => {
+                teams::member(listed(listing), listing, &class.people[submitter], class.layout)
+            }
+            None => listed(listing),
+        };
+        person.extension = records[at].extension;
+        if records[at].is_draft && person.files().next().is_some() {
+            person.flags.push(Flag::Draft);
+        }
+        person.flags.extend(undecided.get(&at).cloned());
+        match owners[at] {
+            Some(Owner { is_team: false, .. }) => with_own_work.push(person),
+            _ => others.push(person),
+        }
     }
+    let unmatched = take_unmatched(class, &matched);
+    let has_absent = others.iter().any(|person| person.attempts.is_empty());
+    let count = unmatched.len() + class.unclaimed_files.len();
+    if has_absent && count > 0 {
+        class.warnings.push(format!(
+            "The roster has no student for {}, which may be from students who are listed as \
+             missing. An export gives those students no 0 until that is settled.",
+            counted(count, "submission")
+        ));
+    }
+    // Where two ids clash, the earlier keeps its own.
+    class.people = [with_own_work, unmatched, others].concat();
     class.settle_ids();
     Ok(())
 }
 
-/// The students, and when each handed in.
-fn listed(sheet: &Sheet, needs_times: bool) -> Result<(Vec<Identity>, Vec<Option<Time>>)> {
-    let time_column = sheet.column(&TIME_HEADINGS).filter(|_| needs_times);
-    let (mut entries, mut lines) = (Vec::new(), std::collections::HashMap::new());
-    for row in &sheet.rows {
-        let fault = |cause: String| bad_input!("{}", at_line(&sheet.path, row.line, cause));
-        let student = match sheet.student(row) {
-            Some(student) => student,
-            None if sheet.kind != Kind::Other => continue,
-            None => return Err(fault("this row has no id; add one, or remove the row".into())),
-        };
-        let id = &student.ids[0];
-        if let Some(earlier) = lines.insert(id.to_lowercase(), row.line) {
-            return Err(fault(format!(
-                "`{id}` is on line {earlier} too; keep one row for each student"
-            )));
-        }
-        let time =
-            time_column.map(|column| row.cell(column)).filter(|cell| !matches!(*cell, "" | "-"));
-        entries.push((student, time.map(Time::parse).transpose().map_err(fault)?));
+/// Every row of a plain list must be one student's, and no student may have two.
+fn check(sheet: &Sheet, listings: &[Listing]) -> Result<()> {
+    if sheet.kind == Kind::Other
+        && let Some(row) = sheet.rows.iter().find(|row| sheet.student(row).is_none())
+    {
+        let cause = "this row has no id; add one, or remove the row";
+        refuse!("{}", at_line(&sheet.path, row.line, cause));
     }
-    if entries.is_empty() {
+    let mut lines = HashMap::new();
+    for Listing { row, identity, .. } in listings {
+        let id = &identity.ids[0];
+        if let Some(earlier) = lines.insert(folded(id), row.line) {
+            let cause = format!("`{id}` is on line {earlier} too; keep one row for each student");
+            refuse!("{}", at_line(&sheet.path, row.line, cause));
+        }
+    }
+    if listings.is_empty() {
         refuse!("{}: it lists no students; check that it is the right file", sheet.path.display());
     }
-    Ok(entries.into_iter().unzip())
+    Ok(())
+}
+
+fn records(sheet: &Sheet, listings: &[Listing], needs_times: bool) -> Result<Vec<Record>> {
+    let is_moodle = sheet.kind == Kind::Moodle;
+    let time_column = sheet.column(&TIME_HEADINGS);
+    let status_column = sheet.column(&["status"]).filter(|_| is_moodle);
+    // Moodle adds this column where some students' dates are overridden.
+    let due_column = sheet.column(&["duedate"]).filter(|_| is_moodle);
+    let mut records = Vec::new();
+    for Listing { row, .. } in listings {
+        let status = row.cell_if(status_column).to_lowercase();
+        let mut record = Record { is_draft: status.starts_with("draft"), ..Record::default() };
+        if needs_times {
+            let granted = status.split_once(EXTENSION_GRANTED).unwrap_or_default().1;
+            let granted = granted.trim_start_matches([':', ' ']).split(" - ").next();
+            record.time = time_in(row.cell_if(time_column), sheet, row.line)?;
+            record.extension = time_in(granted.unwrap_or_default(), sheet, row.line)?.or(time_in(
+                row.cell_if(due_column),
+                sheet,
+                row.line,
+            )?);
+        }
+        records.push(record);
+    }
+    Ok(records)
+}
+
+fn time_in(cell: &str, sheet: &Sheet, line: usize) -> Result<Option<Time>> {
+    if matches!(cell, "" | "-") {
+        return Ok(None);
+    }
+    Time::parse(cell).map(Some).map_err(|cause| bad_input!("{}", at_line(&sheet.path, line, cause)))
+}
+
+/// By id or, only if that finds nobody, by name.
+fn owners(
+    class: &mut Class,
+    sheet: &Sheet,
+    listings: &[Listing],
+    submitters: &[Identity],
+) -> Vec<Option<Owner>> {
+    let by_id = matching::by_id(sheet, listings, submitters, class.layout);
+    if sheet.goes_with(class.layout) || by_id.iter().any(Option::is_some) {
+        return by_id;
+    }
+    let by_name = matching::by_name(listings, submitters);
+    let outcome = if by_name.iter().any(Option::is_some) {
+        "students were matched by full name"
+    } else {
+        "is it the right roster?"
+    };
+    let path = text::one_line(sheet.path.display().to_string());
+    class.warnings.push(format!("No id in {path} matches a submission; {outcome}"));
+    by_name
+}
+
+/// A student as the roster alone knows them.
+fn listed(listing: &Listing) -> Person {
+    let Identity { lms_id, mut ids, name } = listing.identity.clone();
+    Person { id: ids.remove(0), name, lms_id, other_ids: ids, ..Person::default() }
+}
+
+/// A student who handed in work, with what the roster adds.
+fn recognised(submitter: &Person, listing: &Listing, is_same_lms: bool) -> Person {
+    let mut person = submitter.clone();
+    let Identity { lms_id, ids, name } = listing.identity.clone();
+    if is_same_lms {
+        // A quiz's file name runs the id together with any digits in the student's name.
+        person.id = ids[0].clone();
+        person.lms_id = lms_id;
+    }
+    let known = person.identity().ids;
+    person.other_ids.extend(ids.into_iter().filter(|id| !known.contains(id)));
+    person.name = name.or(person.name);
+    person
+}
+
+fn take_unmatched(class: &mut Class, matched: &HashSet<usize>) -> Vec<Person> {
+    let mut unmatched = Vec::new();
+    for (at, mut person) in std::mem::take(&mut class.people).into_iter().enumerate() {
+        if !matched.contains(&at) {
+            person.flags.push(Flag::NotInRoster);
+            unmatched.push(person);
+        }
+    }
+    unmatched
 }

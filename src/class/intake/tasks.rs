@@ -1,69 +1,133 @@
 //! Which tasks a class is graded on, and which of a student's files are for which.
+//!
+//! The tasks follow from what the class did, so one student's stray file adds none and stops nothing.
 
 use super::candidates::may_be_program;
-use super::{Class, File};
+use super::{Class, File, Person};
 use crate::suite::{Assignment, Origin};
 use anyhow::Result;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+/// From this many students on, a task that only one of them has a folder for is that student's slip.
+const FEWEST_FOR_A_SLIP: usize = 3;
+
+/// The tasks of one run.
 pub struct Tasks {
     pub graded: Vec<String>,
+    /// Whether the TA named them, so that work on other tasks is no surprise.
+    pub are_named: bool,
     /// All of the suite's, since any of them may name a folder.
     known: Vec<Assignment>,
-    /// The one that a program outside any task's folder is for.
-    loose: Option<String>,
+    /// The one that a program is for if neither its folder nor its name says.
+    usual: Option<String>,
 }
 
 impl Tasks {
-    /// The task named, or else those that the class's folders and file names show.
+    /// The task named, or else those that the class's folders or file names show.
     pub fn choose(class: &Class, origin: &Origin, named: Option<&str>) -> Result<Tasks> {
-        let mut tasks = Tasks { graded: Vec::new(), known: origin.assignments(), loose: None };
-        let attempts = class.people.iter().flat_map(|person| &person.attempts);
-        let is_program = |file: &&File| {
-            file.path.ends_with(".c") || tasks.known.iter().any(|a| file.is_called(a.executable()))
+        let mut tasks = Tasks {
+            graded: Vec::new(),
+            are_named: named.is_some(),
+            known: origin.assignments(),
+            usual: None,
         };
-        let programs = attempts.flat_map(|attempt| &attempt.files).filter(is_program);
-        let (placed, loose): (Vec<&File>, Vec<&File>) =
-            programs.partition(|file| named.is_none() && tasks.folder_of(file).is_some());
-        let mut graded: BTreeSet<String> =
-            placed.iter().filter_map(|file| tasks.folder_of(file)).map(String::from).collect();
-        if placed.is_empty() || !loose.is_empty() {
-            let is_handed_in = |name: &str| loose.iter().any(|file| file.is_called(name));
-            let by_name = Assignment::task_asking_for(&tasks.known, is_handed_in);
-            tasks.loose = Some(origin.task(named.or(by_name))?);
+        let authors: Vec<&Person> = (class.people.iter())
+            .filter(|person| person.files().any(|file| tasks.is_program(file)))
+            .collect();
+        if named.is_none() {
+            tasks.graded = tasks.named_by_folders(&authors);
         }
-        graded.extend(tasks.loose.clone());
-        Ok(Tasks { graded: graded.into_iter().collect(), ..tasks })
+        if tasks.graded.is_empty() {
+            tasks.graded.push(origin.task(named.or_else(|| tasks.named_by_files(&authors)))?);
+        }
+        tasks.usual = match &tasks.graded[..] {
+            [only] => Some(only.clone()),
+            // An error means only that the suite has no usual task.
+            several => origin.task(None).ok().filter(|task| several.contains(task)),
+        };
+        tracing::debug!("the tasks are {:?}, and the usual one {:?}", tasks.graded, tasks.usual);
+        Ok(tasks)
+    }
+
+    /// None, unless at least half of the students keep their programs in the tasks' folders.
+    fn named_by_folders(&self, authors: &[&Person]) -> Vec<String> {
+        let mut students = BTreeMap::<&str, usize>::new();
+        let mut with_folders = 0;
+        for person in authors {
+            let programs = person.files().filter(|file| self.is_program(file));
+            let mut own: Vec<&str> = programs.filter_map(|file| self.folder_of(file)).collect();
+            own.sort_unstable();
+            own.dedup();
+            with_folders += usize::from(!own.is_empty());
+            for task in own {
+                *students.entry(task).or_default() += 1;
+            }
+        }
+        if with_folders * 2 < authors.len() {
+            return Vec::new();
+        }
+        if authors.len() >= FEWEST_FOR_A_SLIP && students.values().any(|&count| count > 1) {
+            students.retain(|_, count| *count > 1);
+        }
+        students.into_keys().map(String::from).collect()
+    }
+
+    /// The one task whose file most students handed in, or else the one whose file anyone did.
+    fn named_by_files(&self, authors: &[&Person]) -> Option<&str> {
+        [authors.len() / 2, 0].into_iter().find_map(|too_few| {
+            Assignment::task_asking_for(&self.known, |name| {
+                let having = authors.iter().filter(|p| p.files().any(|f| f.is_called(name)));
+                having.count() > too_few
+            })
+        })
+    }
+
+    /// Whether it could be the program for any task of the suite.
+    pub fn is_program(&self, file: &File) -> bool {
+        self.known.iter().any(|assignment| may_be_program(file, assignment))
+    }
+
+    /// What a task of the suite asks for.
+    pub fn assignment(&self, task: &str) -> &Assignment {
+        self.known.iter().find(|known| known.task == task).expect("a graded task is a known one")
     }
 
     /// The task whose folder a file is in, if any.
-    fn folder_of(&self, file: &File) -> Option<&str> {
+    pub fn folder_of(&self, file: &File) -> Option<&str> {
         let mut folders = file.path.rsplit_once('/')?.0.split('/');
-        let named = |folder| self.known.iter().find(|a| a.task.eq_ignore_ascii_case(folder));
-        folders.find_map(named).map(|assignment| assignment.task.as_str())
+        let assignment = folders
+            .find_map(|folder| self.known.iter().find(|a| a.task.eq_ignore_ascii_case(folder)));
+        assignment.map(|assignment| assignment.task.as_str())
     }
 
+    /// The task that a file outside the tasks' folders is for.
+    fn task_by_name(&self, file: &File) -> Option<&str> {
+        let mut asking =
+            self.graded.iter().filter(|task| file.is_called(&self.assignment(task).file));
+        let only = asking.next().filter(|_| asking.next().is_none());
+        only.or(self.usual.as_ref()).map(String::as_str)
+    }
+
+    /// Those in the task's folder and, if there is no program there, those outside that are for it.
     pub fn files_for<'a>(&self, task: &str, files: &'a [File]) -> Vec<&'a File> {
-        let under = |folder| files.iter().filter(move |file| self.folder_of(file) == folder);
-        let mut own: Vec<&File> = under(Some(task)).collect();
-        if self.loose.as_deref() == Some(task) && !self.has_program(task, &own) {
-            own.extend(under(None));
+        let mut own: Vec<&File> =
+            files.iter().filter(|file| self.folder_of(file) == Some(task)).collect();
+        if !own.iter().any(|file| may_be_program(file, self.assignment(task))) {
+            let loose = files.iter().filter(|file| self.folder_of(file).is_none());
+            own.extend(loose.filter(|file| self.task_by_name(file) == Some(task)));
         }
         own
     }
 
-    pub fn has_program(&self, task: &str, files: &[&File]) -> bool {
-        let mut own = self.known.iter().filter(|assignment| assignment.task == task);
-        own.any(|assignment| files.iter().any(|file| may_be_program(file, assignment)))
+    /// Whether these files hold something to grade for the task, under any name.
+    pub fn has_program(&self, task: &str, files: &[File]) -> bool {
+        self.files_for(task, files).iter().any(|file| may_be_program(file, self.assignment(task)))
     }
 
-    /// Those outside the tasks' folders that count for no task.
+    /// Those that count for none of the graded tasks.
     pub fn unplaced<'a>(&self, files: &'a [File]) -> Vec<&'a File> {
-        let placed: BTreeSet<*const File> = (self.graded.iter())
-            .flat_map(|task| self.files_for(task, files))
-            .map(std::ptr::from_ref)
-            .collect();
-        let loose = files.iter().filter(|file| self.folder_of(file).is_none());
-        loose.filter(|&file| !placed.contains(&std::ptr::from_ref(file))).collect()
+        let placed = self.graded.iter().flat_map(|task| self.files_for(task, files));
+        let placed: std::collections::HashSet<&str> = placed.map(|file| &*file.full_path).collect();
+        files.iter().filter(|file| !placed.contains(&*file.full_path)).collect()
     }
 }

@@ -1,23 +1,30 @@
 //! Class lists in CSV, from an LMS or a spreadsheet: finds the header, and tells whose sheet it is.
 
+pub mod matching;
 mod records;
 mod students;
 
+pub use matching::Owner;
 pub use records::Row;
-pub use students::find_by_name;
+pub use students::Listing;
 
+use crate::results::folded;
 use crate::util::files;
 use crate::util::problem::{at_line, refuse};
 use crate::util::text::Saved;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
-use students::participant;
+use students::{Columns, participant};
 
+/// Several times the gradebook of a class of thousands.
+const MOST_MEGABYTES: u64 = 16;
+const MOST_ROWS: usize = 50_000;
 /// How far down a header is looked for, under any title.
 const MOST_TITLE_ROWS: usize = 20;
 /// Tells a translated Moodle worksheet from a plain list.
 const FEWEST_MOODLE_COLUMNS: usize = 5;
 
+/// Which system gave out a sheet.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
     Canvas,
@@ -25,6 +32,7 @@ pub enum Kind {
     Other,
 }
 
+/// A roster or a gradebook.
 pub struct Sheet {
     pub path: PathBuf,
     pub kind: Kind,
@@ -32,43 +40,61 @@ pub struct Sheet {
     /// Those below the header that are not blank.
     pub rows: Vec<Row>,
     pub delimiter: u8,
+    columns: Columns,
     text: String,
     saved: Saved,
 }
 
-/// Without case, spaces or punctuation.
-pub fn heading(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+/// A new value for one row's cell.
+pub struct Change<'a> {
+    pub row: &'a Row,
+    pub value: String,
 }
 
-fn column_in(header: &Row, name: &str) -> Option<usize> {
-    header.cells.iter().position(|cell| heading(cell) == name)
+/// Without case, spaces or punctuation.
+pub fn heading(text: &str) -> String {
+    folded(text).chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// The first of these headings that a row has.
+fn column_in(header: &Row, names: &[&str]) -> Option<usize> {
+    let headings: Vec<String> = header.cells.iter().map(heading).collect();
+    names.iter().find_map(|name| headings.iter().position(|heading| heading == name))
 }
 
 impl Sheet {
+    /// Refuses one past the limits before any of it is parsed.
     pub fn read(path: &Path) -> Result<Sheet> {
-        Sheet::parse(path, &files::read(path)?)
+        // A file that cannot be measured cannot be read either, and that error says more.
+        check_size(path, path.metadata().map_or(0, |file| file.len()))?;
+        let bytes = files::read(path)?;
+        check_size(path, bytes.len() as u64)?;
+        Sheet::parse(path, &bytes)
     }
 
-    fn parse(path: &Path, bytes: &[u8]) -> Result<Sheet> {
+    /// `path` is for messages.
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Sheet> {
         let shown = path.display();
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             refuse!("{shown}: it is a spreadsheet, not CSV; save it as CSV");
         }
         let saved = Saved::detect(bytes);
         let text = saved.decode(bytes);
-        let readings = b"|\t;,".iter().filter_map(|&delimiter| {
-            let rows = records::split(&text, delimiter);
-            Some((header_among(&rows)?, rows, delimiter))
-        });
-        let Some((at, mut rows, delimiter)) =
-            readings.max_by_key(|(at, rows, _)| rows[*at].width())
+        let headers = b"|\t;,".iter().filter_map(|&delimiter| header_with(&text, delimiter));
+        let Some(Header { row: header, index, delimiter }) =
+            headers.max_by_key(|header| header.row.width())
         else {
             refuse!(
                 "{shown}: no header row names a column of ids; head one `id`, `student`, `username` or `email`"
             );
         };
-        let header = rows.drain(..=at).next_back().expect("the header is one of the rows");
+        let below = records::split(&text, delimiter).skip(index + 1);
+        let mut rows: Vec<Row> = below.take(MOST_ROWS + 1).collect();
+        if rows.len() > MOST_ROWS {
+            refuse!(
+                "{shown}: it has over {MOST_ROWS} rows, which is the limit; keep only this class's"
+            );
+        }
         rows.retain(|row| row.cells != header.cells);
         for row in &rows {
             let cause = if row.width() > header.cells.len() {
@@ -81,57 +107,90 @@ impl Sheet {
             refuse!("{}", at_line(path, row.line, cause));
         }
         let kind = kind_of(&header, &rows);
-        Ok(Sheet { path: path.into(), kind, header, rows, delimiter, text, saved })
+        let columns = Columns::new(&header, kind);
+        Ok(Sheet { path: path.into(), kind, header, rows, delimiter, columns, text, saved })
     }
 
-    /// The first of these headings that the sheet has.
+    /// The first of these headings that the sheet has, spelt as by [`heading`].
     pub fn column(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| column_in(&self.header, name))
+        column_in(&self.header, names)
     }
 
+    /// Whether one may be a copy of the other.
     pub fn has_columns_of(&self, other: &Sheet) -> bool {
-        heading(&self.header.cells.concat()) == heading(&other.header.cells.concat())
+        heading(self.header.cells.as_slice()) == heading(other.header.cells.as_slice())
     }
 
     /// The file's own bytes but for these cells, which come in the order of their rows.
-    pub fn with_cells(&self, column: usize, changes: &[(&Row, String)]) -> Vec<u8> {
-        let mut text = self.text.clone();
-        for (row, value) in changes.iter().rev() {
-            row.set_cell(&mut text, self.delimiter, column, value);
-        }
-        self.saved.encode(&text)
+    pub fn with_cells(&self, column: usize, changes: &[Change]) -> Vec<u8> {
+        let edits = changes
+            .iter()
+            .map(|change| change.row.edit(&self.text, self.delimiter, column, &change.value));
+        self.saved.encode(&records::edited(&self.text, edits))
     }
 }
 
+fn check_size(path: &Path, bytes: u64) -> Result<()> {
+    if bytes > MOST_MEGABYTES << 20 {
+        refuse!(
+            "{}: it is over {MOST_MEGABYTES} MB, which is the limit for a sheet; check that it is the right file",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
+/// A header, as one delimiter reads the text.
+struct Header {
+    row: Row,
+    /// How many rows are above it.
+    index: usize,
+    delimiter: u8,
+}
+
 /// The first row that names a column of ids, or else the row above Moodle's participants.
-fn header_among(rows: &[Row]) -> Option<usize> {
-    let top = || 0..rows.len().min(MOST_TITLE_ROWS);
-    let named = top().filter(|&at| students::names_ids(&rows[at]));
-    let is_participant =
-        |at: usize| rows.get(at).is_some_and(|row| participant(row.cell(0)).is_some());
-    let is_translated = |&at: &usize| {
-        rows[at].width() >= FEWEST_MOODLE_COLUMNS && !is_participant(at) && is_participant(at + 1)
-    };
+fn header_with(text: &str, delimiter: u8) -> Option<Header> {
+    let rows: Vec<Row> = records::split(text, delimiter).take(MOST_TITLE_ROWS).collect();
+    let named = (0..rows.len()).filter(|&at| students::names_ids(&rows[at]));
     // A row of one cell may be a title.
-    named.min_by_key(|&at| rows[at].width() == 1).or_else(|| top().find(is_translated))
+    let index = named.min_by_key(|&at| rows[at].width() == 1).or_else(|| {
+        rows.windows(2).position(|pair| {
+            pair[0].width() >= FEWEST_MOODLE_COLUMNS
+                && participant(pair[0].cell(0)).is_none()
+                && participant(pair[1].cell(0)).is_some()
+        })
+    })?;
+    Some(Header { row: rows[index].clone(), index, delimiter })
 }
 
 fn kind_of(header: &Row, rows: &[Row]) -> Kind {
-    let has = |name| column_in(header, name).is_some();
-    let identifier = column_in(header, "identifier");
-    let is_participant = |row: &&Row| participant(row.cell(identifier.unwrap_or(0))).is_some();
-    let participants = rows.iter().filter(is_participant).count();
-    if has("student") && has("id") && (has("section") || has("sisloginid")) {
+    if is_from_canvas(header) {
         Kind::Canvas
-    } else if participants == 0 {
-        Kind::Other
-    } else if identifier.is_some() && has("maximumgrade")
-        || participants == rows.len()
-            && (identifier.is_some() || header.width() >= FEWEST_MOODLE_COLUMNS)
-    {
+    } else if is_from_moodle(header, rows) {
         Kind::Moodle
     } else {
         Kind::Other
+    }
+}
+
+fn is_from_canvas(header: &Row) -> bool {
+    let start: Vec<String> = header.cells.iter().take(3).map(heading).collect();
+    let has_names = start == ["lastname", "firstname", "id"]
+        || column_in(header, &["student"]).and(column_in(header, &["id"])).is_some();
+    has_names && column_in(header, &["section", "sisloginid"]).is_some()
+}
+
+fn is_from_moodle(header: &Row, rows: &[Row]) -> bool {
+    let identifier = column_in(header, &["identifier"]);
+    let cells = rows.iter().map(|row| row.cell(identifier.unwrap_or(0)));
+    let participants = cells.filter_map(participant).count();
+    // GitHub Classroom's roster has an `identifier` too.
+    if participants == 0 || column_in(header, &["githubusername"]).is_some() {
+        return false;
+    }
+    match identifier {
+        Some(_) => participants == rows.len() || column_in(header, &["maximumgrade"]).is_some(),
+        None => participants == rows.len() && header.width() >= FEWEST_MOODLE_COLUMNS,
     }
 }
 

@@ -1,15 +1,18 @@
 //! Which student a row of a sheet stands for.
 
-use super::{Kind, Row, Sheet, heading};
-use crate::results::{Identity, Layout};
+use super::{Kind, Row, Sheet, column_in};
+use crate::results::{Identity, Layout, folded};
 use crate::util::pattern;
 use regex_lite::Regex;
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
-/// Headings of columns that identify a student, the best first, as [`heading`] spells them.
-const ID_HEADINGS: [&str; 13] = [
+/// Headings of columns that identify a student, the best first, as [`super::heading`] spells them.
+const ID_HEADINGS: [&str; 15] = [
     "identifier",
+    "rosteridentifier",
     "id",
+    "canvasuserid",
     "studentid",
     "userid",
     "username",
@@ -25,22 +28,45 @@ const ID_HEADINGS: [&str; 13] = [
 const LESSER_ID_HEADINGS: [&str; 3] = ["email", "emailaddress", "githubusername"];
 /// Holds names if there is a column of ids beside it, and otherwise ids.
 const STUDENT_HEADING: &str = "student";
+const TEAM_HEADINGS: [&str; 4] = ["group", "groupname", "team", "teamname"];
 
-impl Identity {
-    /// Whether both have names, and no word of either is in the other.
-    fn is_named_unlike(&self, other: &Identity) -> bool {
-        let lends = |a: &str, b: &str| {
-            let mut words = a.split(|c: char| !c.is_alphanumeric()).map(heading);
-            words.any(|word| word.len() > 1 && heading(b).contains(&word))
+/// A row that stands for a student.
+pub struct Listing<'a> {
+    pub row: &'a Row,
+    pub identity: Identity,
+    pub team: Option<&'a str>,
+}
+
+/// Where a sheet's ids and names are.
+pub(super) struct Columns {
+    /// Moodle's `Participant 42`.
+    participant: usize,
+    ids: Vec<usize>,
+    /// A full name, or its two parts.
+    name: Vec<usize>,
+}
+
+impl Columns {
+    pub(super) fn new(header: &Row, kind: Kind) -> Columns {
+        let has_ids = column_in(header, &ID_HEADINGS).is_some();
+        let headings = ID_HEADINGS.into_iter().chain((!has_ids).then_some(STUDENT_HEADING));
+        let ids = headings.chain(LESSER_ID_HEADINGS).filter_map(|name| column_in(header, &[name]));
+        let identifier = column_in(header, &["identifier"]);
+        let first = column_in(header, &["firstname", "givenname"]);
+        let last = column_in(header, &["lastname", "surname", "familyname"]);
+        let student = column_in(header, &[STUDENT_HEADING]).filter(|_| has_ids);
+        let translated = (kind == Kind::Moodle && identifier.is_none()).then_some(1);
+        let name = match (column_in(header, &["fullname", "name", "studentname"]), first, last) {
+            (Some(full), _, _) => vec![full],
+            (None, Some(first), Some(last)) => vec![first, last],
+            _ => Vec::from_iter(student.or(translated)),
         };
-        let names = self.name.as_ref().zip(other.name.as_ref());
-        names.is_some_and(|(a, b)| !lends(a, b) && !lends(b, a))
+        Columns { participant: identifier.unwrap_or(0), ids: ids.collect(), name }
     }
 }
 
 pub(super) fn names_ids(row: &Row) -> bool {
-    let mut all = ID_HEADINGS.into_iter().chain([STUDENT_HEADING]).chain(LESSER_ID_HEADINGS);
-    all.any(|name| super::column_in(row, name).is_some())
+    column_in(row, &[&ID_HEADINGS[..], &[STUDENT_HEADING], &LESSER_ID_HEADINGS].concat()).is_some()
 }
 
 /// The number in Moodle's `Participant 42`, in any language. Some have no space before it.
@@ -50,37 +76,51 @@ pub(super) fn participant(cell: &str) -> Option<&str> {
     Some(PARTICIPANT.captures(cell)?.get(1)?.as_str())
 }
 
+/// A team's name, without what Moodle drops or changes to make a folder's name of it.
+pub(super) fn team_key(name: &str) -> String {
+    folded(name).chars().filter(|&c| !c.is_whitespace() && !"_&<>\"`|':\\/".contains(c)).collect()
+}
+
 impl Sheet {
     /// `None` for a row that is nobody's, such as a total or Canvas's `Points Possible`.
     pub fn student(&self, row: &Row) -> Option<Identity> {
-        let has_ids = self.column(&ID_HEADINGS).is_some();
-        let headings = ID_HEADINGS.into_iter().chain((!has_ids).then_some(STUDENT_HEADING));
-        let columns = headings.chain(LESSER_ID_HEADINGS).filter_map(|name| self.column(&[name]));
-        let mut ids: Vec<&str> = columns.map(|column| row.cell(column)).collect();
+        let mut ids: Vec<&str> = self.columns.ids.iter().map(|&at| row.cell(at)).collect();
         match self.kind {
             Kind::Canvas if ids[0].is_empty() => return None,
             Kind::Moodle => {
-                let identifier = row.cell(self.column(&["identifier"]).unwrap_or(0));
-                ids.insert(0, participant(identifier)?);
+                ids.insert(0, participant(row.cell(self.columns.participant))?);
                 // The heading of this column may be translated.
-                ids.extend((0..row.width()).map(|at| row.cell(at)).find(|c| c.contains('@')));
+                ids.extend(row.cells.iter().map(str::trim).find(|cell| cell.contains('@')));
                 ids.dedup();
             }
             _ => {}
         }
         let ids: Vec<String> = ids.into_iter().filter(|id| !id.is_empty()).map(as_typed).collect();
-        (!ids.is_empty()).then(|| Identity { ids, name: self.name(row, has_ids) })
+        let lms_id = Some(ids.first()?.clone()).filter(|_| self.kind != Kind::Other);
+        let parts: Vec<&str> = self.columns.name.iter().map(|&at| row.cell(at)).collect();
+        let name = Some(parts.join(" ").trim().to_owned()).filter(|name| !name.is_empty());
+        Some(Identity { lms_id, ids, name })
     }
 
-    fn name(&self, row: &Row, has_ids: bool) -> Option<String> {
-        let cell = |names: &[&str]| self.column(names).map(|column| row.cell(column).to_owned());
-        let parts =
-            cell(&["firstname", "givenname"]).zip(cell(&["lastname", "surname", "familyname"]));
-        cell(&["fullname", "name", "studentname"])
-            .or(parts.map(|(first, last)| format!("{first} {last}")))
-            .or(cell(&[STUDENT_HEADING]).filter(|_| has_ids))
-            .or((self.kind == Kind::Moodle).then(|| row.cell(1).to_owned()))
-            .filter(|name| !name.trim().is_empty())
+    /// Every student. The names of the `submitters` show the teams' column if its heading does not.
+    pub fn listings(&self, submitters: &[Identity]) -> Vec<Listing<'_>> {
+        let teams = self.column(&TEAM_HEADINGS).or_else(|| self.translated_teams(submitters));
+        let listings = self.rows.iter().filter_map(|row| {
+            let team = Some(row.cell_if(teams)).filter(|team| team.contains(char::is_alphanumeric));
+            Some(Listing { row, identity: self.student(row)?, team })
+        });
+        listings.collect()
+    }
+
+    /// The column of a Moodle worksheet, after the students' names, that holds a submitter's name.
+    fn translated_teams(&self, submitters: &[Identity]) -> Option<usize> {
+        if self.kind != Kind::Moodle || self.column(&["identifier"]).is_some() {
+            return None;
+        }
+        let names = submitters.iter().filter_map(|submitter| submitter.name.as_deref());
+        let names: HashSet<String> = names.map(team_key).filter(|key| !key.is_empty()).collect();
+        (2..self.header.width())
+            .find(|&at| self.rows.iter().any(|row| names.contains(&team_key(row.cell(at)))))
     }
 
     /// Whether the download and this sheet come from one system, and so use the same ids.
@@ -91,28 +131,10 @@ impl Sheet {
         )
     }
 
-    /// The one student of those `listed` here who is this student from a download.
-    pub fn find(&self, listed: &[Identity], wanted: &Identity, layout: Layout) -> Option<usize> {
-        let compared = if self.goes_with(layout) { 1 } else { usize::MAX };
-        let is_wanted = |id: &String| {
-            wanted.ids.iter().take(compared).any(|other| other.eq_ignore_ascii_case(id))
-        };
-        // A number that an LMS made up may by chance be somebody else's in another list.
-        let may_be_chance = layout.makes_up_ids() && !self.goes_with(layout);
-        only(listed, |student| {
-            student.ids.iter().take(compared).any(is_wanted)
-                && !(may_be_chance && student.is_named_unlike(wanted))
-        })
+    /// Moodle's word for a participant, and the number, as this row has them.
+    pub(super) fn participant_cell<'a>(&self, row: &'a Row) -> &'a str {
+        row.cell(self.columns.participant)
     }
-}
-
-pub fn find_by_name(listed: &[Identity], name: &str) -> Option<usize> {
-    only(listed, |student| student.name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name)))
-}
-
-fn only(listed: &[Identity], fits: impl Fn(&Identity) -> bool) -> Option<usize> {
-    let mut found = (0..listed.len()).filter(|&at| fits(&listed[at]));
-    found.next().filter(|_| found.next().is_none())
 }
 
 /// Undoes what spreadsheets do to ids: `="007"`, `'007`, `#007` and `4821.0`.

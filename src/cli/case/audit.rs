@@ -6,9 +6,9 @@ use crate::author::audit::{Audit, Finding, tests_found};
 use crate::author::draft::{Draft, Naming, Place};
 use crate::author::generate::fitting_group;
 use crate::author::model::Model;
-use crate::class::batch::Batch;
+use crate::class::grader::Grader;
 use crate::class::intake;
-use crate::class::intake::Tasks;
+use crate::class::intake::{OwnFolders, Tasks};
 use crate::cli::options::{Common, Trust};
 use crate::cli::{Exit, output};
 use crate::exec::cache::Cache;
@@ -87,7 +87,8 @@ impl AuditFlags {
     fn read_class(&self, common: &Common, machine: &Machine) -> Result<Option<Class>> {
         let Some(path) = &self.against else { return Ok(None) };
         let origin = common.origin()?;
-        let intake = intake::read(path, origin.folder().as_slice(), &origin.assignments(), None)?;
+        let own = OwnFolders { out: None, others: Vec::from_iter(origin.folder()) };
+        let intake = intake::read(path, &own, &origin.assignments(), None)?;
         let tasks = Tasks::choose(&intake, &origin, self.task.as_deref())?;
         self.trust.admit(machine)?;
         Ok(Some(Class { intake, tasks }))
@@ -141,9 +142,8 @@ impl AuditFlags {
         suite: &Suite,
         class: &Class,
     ) -> Result<Vec<Finding>> {
-        let batch = Batch {
-            machine,
-            suites: &[],
+        let grader = Grader {
+            executor: machine,
             tasks: &class.tasks,
             adjustments: &Default::default(),
             allows_executables: self.trust.allow_executables,
@@ -153,7 +153,7 @@ impl AuditFlags {
         let works = people
             .par_iter()
             .inspect(|_| bar.inc(1))
-            .filter_map(|person| Some((person, batch.work(person, suite)?)));
+            .filter_map(|person| Some((person, grader.work(person, suite)?)));
         works.map(|(person, work)| audit.submission(&person.id, &work)).collect()
     }
 }

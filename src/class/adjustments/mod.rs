@@ -1,7 +1,11 @@
 //! `adjustments.toml`: the TA's extensions, choices of file, score changes and comments.
 
+mod apply;
+
+pub use apply::apply;
+
 use crate::class::intake::Person;
-use crate::results::Identity;
+use crate::results::{Identity, folded, unpadded};
 use crate::suite::Suite;
 use crate::util::problem::{at_line, bad_input, suggestion};
 use crate::util::time::Time;
@@ -9,10 +13,11 @@ use crate::util::toml_file::number_in;
 use crate::util::{files, text, toml_file};
 use anyhow::Result;
 use serde::{Deserialize, Deserializer};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
+/// Read from the current folder, if no other is named.
 pub const USUAL_FILE: &str = "adjustments.toml";
 
 #[derive(Deserialize)]
@@ -24,6 +29,7 @@ struct Stored {
     adjustment: Vec<Spanned<Adjustment>>,
 }
 
+/// One decision about one student and task.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Adjustment {
@@ -50,6 +56,7 @@ pub struct Adjustment {
     pub place: String,
 }
 
+/// Those for the tasks of one run.
 #[derive(Default)]
 pub struct Adjustments {
     /// Of the file, if there is one.
@@ -58,9 +65,9 @@ pub struct Adjustments {
     listed: HashMap<(String, String), Vec<Adjustment>>,
 }
 
-/// `None` if there is no such file.
-pub fn hash_of(path: &Path) -> Option<String> {
-    Some(blake3::hash(files::read_text(path).ok()?.as_bytes()).to_string())
+/// Of the file's text, so that saving it another way is no change.
+pub fn hash_of(path: &Path) -> Result<String> {
+    Ok(blake3::hash(files::read_text(path)?.as_bytes()).to_string())
 }
 
 impl Adjustments {
@@ -70,25 +77,40 @@ impl Adjustments {
         let stored: Stored =
             toml_file::parse(path, &text).map_err(|faults| bad_input!("{}", faults.join("\n")))?;
         let known = suites.first().map(|suite| suite.origin.tasks()).unwrap_or_default();
-        let mut listed = HashMap::<_, Vec<_>>::new();
+        let aliases = Aliases::new(people);
+        let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+        let mut adjustments = Adjustments { hash: Some(hash_of(path)?), listed: HashMap::new() };
         for spanned in stored.adjustment {
-            let line = toml_file::line_at(&text, spanned.span().start);
-            let fault = |cause: String| bad_input!("{}", at_line(path, line, cause));
+            let line = line_ends.partition_point(|&end| end < spanned.span().start) + 1;
             let mut adjustment = spanned.into_inner();
             adjustment.place = format!("{}:{line}", path.display());
             adjustment.replacement =
                 adjustment.replacement.map(|file| files::folder_of(path).join(file));
-            let task = adjustment.task_among(&known).map_err(fault)?;
-            if let Some(suite) = suites.iter().find(|suite| suite.name == task) {
-                adjustment.check(suite).map_err(fault)?;
-                let person = identify(&adjustment.student, people).map_err(fault)?;
-                listed.entry((person.id.clone(), task)).or_default().push(adjustment);
-            }
+            adjustments
+                .add(adjustment, &known, suites, &aliases)
+                .map_err(|cause| bad_input!("{}", at_line(path, line, cause)))?;
         }
-        Ok(Adjustments { hash: hash_of(path), listed })
+        Ok(adjustments)
     }
 
-    pub fn of(&self, person: &Person, suite: &Suite) -> Vec<&Adjustment> {
+    fn add(
+        &mut self,
+        adjustment: Adjustment,
+        known_tasks: &[String],
+        suites: &[Suite],
+        aliases: &Aliases,
+    ) -> Result<(), String> {
+        let task = adjustment.task_among(known_tasks)?;
+        if let Some(suite) = suites.iter().find(|suite| suite.name == task) {
+            adjustment.check(suite)?;
+            let person = aliases.identify(&adjustment.student)?;
+            self.listed.entry((person.id.clone(), task)).or_default().push(adjustment);
+        }
+        Ok(())
+    }
+
+    /// In the order of the file.
+    pub fn for_student(&self, person: &Person, suite: &Suite) -> Vec<&Adjustment> {
         self.listed.get(&(person.id.clone(), suite.name.clone())).into_iter().flatten().collect()
     }
 }
@@ -99,7 +121,10 @@ impl Adjustment {
         let choices = choices.collect::<Vec<_>>().join(" or ");
         match (&self.task, known) {
             (Some(task), _) if known.contains(task) => Ok(task.clone()),
-            (Some(task), _) => Err(format!("there is no task `{task}`; write {choices}")),
+            (Some(task), _) => {
+                (known.iter().find(|name| folded(name) == folded(task.trim())).cloned())
+                    .ok_or_else(|| format!("there is no task `{task}`; write {choices}"))
+            }
             (None, [only]) => Ok(only.clone()),
             // Otherwise one assignment's appeal would carry over to the next.
             (None, _) => Err(format!("it does not say which task it is for; add {choices}")),
@@ -136,22 +161,36 @@ impl Adjustment {
     }
 }
 
-/// By id, or else by any other id or the name, if that fits only one student.
-fn identify<'a>(wanted: &str, people: &'a [Person]) -> Result<&'a Person, String> {
-    let is_alias = |person: &&Person| {
-        let Identity { ids, name } = person.identity();
-        ids.iter().chain(&name).any(|id| id.eq_ignore_ascii_case(wanted))
-    };
-    let exact = people.iter().find(|person| person.id == wanted);
-    match (exact, &people.iter().filter(is_alias).collect::<Vec<_>>()[..]) {
-        (Some(person), _) | (None, &[person]) => Ok(person),
-        (None, []) => {
-            let close = suggestion(wanted, people.iter().map(|person| person.id.as_str()));
-            Err(format!("there is no student `{wanted}`; write an id from grades.csv{close}"))
+/// The students under every id and name that they have.
+struct Aliases<'a> {
+    people: &'a [Person],
+    by_alias: HashMap<String, Vec<&'a Person>>,
+}
+
+impl<'a> Aliases<'a> {
+    fn new(people: &'a [Person]) -> Self {
+        let mut by_alias = HashMap::<_, Vec<_>>::new();
+        for person in people {
+            let Identity { ids, name, .. } = person.identity();
+            let aliases: HashSet<String> = ids.iter().chain(&name).map(|id| unpadded(id)).collect();
+            aliases.into_iter().for_each(|alias| by_alias.entry(alias).or_default().push(person));
         }
-        (None, several) => {
-            let ids = text::listed(several.iter().map(|person| &person.id), 5);
-            Err(format!("`{wanted}` fits several students; write one of the ids {ids}"))
+        Aliases { people, by_alias }
+    }
+
+    /// By id, or else by any other id or the name, if that fits only one student.
+    fn identify(&self, wanted: &str) -> Result<&'a Person, String> {
+        let fitting = self.by_alias.get(&unpadded(wanted)).map_or(&[][..], Vec::as_slice);
+        match (fitting.iter().find(|person| person.id == wanted), fitting) {
+            (Some(person), _) | (None, [person]) => Ok(person),
+            (None, []) => {
+                let close = suggestion(wanted, self.people.iter().map(|person| person.id.as_str()));
+                Err(format!("there is no student `{wanted}`; write an id from grades.csv{close}"))
+            }
+            (None, several) => {
+                let ids = text::listed(several.iter().map(|person| &person.id), 5);
+                Err(format!("`{wanted}` fits several students; write one of the ids {ids}"))
+            }
         }
     }
 }

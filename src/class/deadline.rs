@@ -1,0 +1,195 @@
+//! One student's deadline: how late an attempt is, what that costs, and which attempts may count.
+
+use super::adjustments::Adjustment;
+use super::intake::{Attempt, Person};
+use super::remarks::{Flag, Note};
+use crate::results::marks::{Exact, count, exact};
+use crate::results::{Marks, TaskResult};
+use crate::suite::settings::Deadline;
+use crate::util::time::Time;
+use jiff::SignedDuration;
+use jiff::tz::TimeZone;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Lateness {
+    /// Or with nothing to show that it is not.
+    OnTime,
+    /// A part of a day counts as a day.
+    Days(u64),
+    /// Canvas marks it late, and nothing says by how much.
+    Unknown,
+}
+
+/// An attempt that may be the one that counts.
+#[derive(Clone, Copy)]
+pub struct Contender<'a> {
+    pub attempt: &'a Attempt,
+    pub lateness: Lateness,
+}
+
+/// The class's deadline, if there is one, with what one student has been granted.
+#[derive(Default)]
+pub struct Clock<'a> {
+    deadline: Option<&'a Deadline>,
+    /// From the LMS and from the adjustments.
+    extensions: Vec<Time>,
+    stated_days: Option<u32>,
+}
+
+impl<'a> Clock<'a> {
+    /// Of several adjustments, the last corrects the others.
+    pub fn new(
+        deadline: Option<&'a Deadline>,
+        person: &Person,
+        adjustments: &[&Adjustment],
+    ) -> Self {
+        let granted = adjustments.iter().rev().find_map(|adjustment| adjustment.extension);
+        Clock {
+            deadline,
+            extensions: person.extension.into_iter().chain(granted).collect(),
+            stated_days: adjustments.iter().rev().find_map(|adjustment| adjustment.days_late),
+        }
+    }
+
+    /// The latest of the class's deadline and the extensions.
+    fn due(&self) -> Option<Time> {
+        let deadline = self.deadline?;
+        let all = self.extensions.iter().copied().chain([deadline.due]);
+        all.max_by_key(|time| time.in_zone(&deadline.time_zone).map(|time| time.timestamp()))
+    }
+
+    /// Whether the student has longer than this.
+    pub fn is_due_after(&self, time: Time) -> bool {
+        let (Some(deadline), Some(due)) = (self.deadline, self.due()) else { return false };
+        due.in_zone(&deadline.time_zone) > time.in_zone(&deadline.time_zone)
+    }
+
+    fn lateness(&self, attempt: &Attempt) -> Lateness {
+        match self.stated_days.map(u64::from).or_else(|| self.days_late(attempt)) {
+            Some(0) => Lateness::OnTime,
+            Some(days) => Lateness::Days(days),
+            None if attempt.is_marked_late => Lateness::Unknown,
+            None => Lateness::OnTime,
+        }
+    }
+
+    /// The fewest by any of the student's deadlines, so that an extension never costs marks.
+    fn days_late(&self, attempt: &Attempt) -> Option<u64> {
+        let deadline = self.deadline?;
+        let all = self.extensions.iter().copied().chain([deadline.due]);
+        all.filter_map(|due| days_after(due, attempt.time?, &deadline.time_zone)).min()
+    }
+
+    /// The latest of the `attempts` that meets the class's deadline, and every later one that is
+    /// accepted. The best of them counts, so neither an extension nor a first try can cost marks.
+    pub fn contenders<'p>(&self, attempts: &[&'p Attempt]) -> Vec<Contender<'p>> {
+        let class = Clock { deadline: self.deadline, ..Clock::default() };
+        let on_time = attempts.iter().rposition(|a| class.lateness(a) == Lateness::OnTime);
+        let later = &attempts[on_time.map_or(0, |at| at + 1)..];
+        let mut contenders = Vec::new();
+        if let Some(at) = on_time.filter(|_| !later.is_empty()) {
+            contenders.push(Contender { attempt: attempts[at], lateness: Lateness::OnTime });
+        }
+        for &attempt in later {
+            let lateness = self.lateness(attempt);
+            let is_accepted = match lateness {
+                Lateness::Unknown => !self.extensions.is_empty(),
+                _ => self.kept(lateness).is_some(),
+            };
+            if is_accepted {
+                contenders.push(Contender { attempt, lateness });
+            }
+        }
+        if let Some(&attempt) = attempts.last().filter(|_| contenders.is_empty()) {
+            contenders.push(Contender { attempt, lateness: self.lateness(attempt) });
+        }
+        contenders
+    }
+
+    /// Whether nothing says how late this attempt is, though it is.
+    pub fn is_late_without_time(&self, attempt: &Attempt) -> bool {
+        self.lateness(attempt) == Lateness::Unknown
+    }
+
+    /// The share of the score that is kept, or `None` if the work is refused.
+    pub fn kept(&self, lateness: Lateness) -> Option<Exact> {
+        let Lateness::Days(days) = lateness else { return Some(count(1)) };
+        let lost = exact(self.deadline?.penalty_per_day?) * count(days as usize);
+        Some((count(1) - lost).max(count(0)))
+    }
+
+    /// In the deadline's zone, if there is one.
+    pub fn show(&self, time: Time) -> String {
+        let zoned = self.deadline.and_then(|deadline| time.in_zone(&deadline.time_zone));
+        zoned.map_or(time.to_string(), |zoned| zoned.strftime("%Y-%m-%d %H:%M:%S %Q").to_string())
+    }
+
+    /// Says when the work came, and what that costs.
+    pub fn record(&self, result: &mut TaskResult, chosen: Contender) {
+        result.submitted = chosen.attempt.time.map(|time| self.show(time));
+        match (chosen.lateness, self.due()) {
+            (Lateness::Days(days), Some(due)) => {
+                let lost = self.kept(chosen.lateness).map(|kept| count(1) - kept);
+                let percent_lost = lost.map(|share| Marks::rounded(&(share * count(100))));
+                Note::Late { days, due: self.show(due), percent_lost }.add_to(result);
+            }
+            (Lateness::Unknown, due) => {
+                Flag::LateWithoutTime { has_deadline: due.is_some() }.add_to(result);
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether this is later than the class's deadline.
+    pub fn is_extension(&self, time: Time) -> bool {
+        self.deadline.is_some_and(|Deadline { due, time_zone, .. }| {
+            time.in_zone(time_zone) > due.in_zone(time_zone)
+        })
+    }
+}
+
+/// In calendar days, which are not all 24 hours long where clocks change.
+fn days_after(due: Time, handed_in: Time, zone: &TimeZone) -> Option<u64> {
+    let due = due.in_zone(zone)?;
+    let handed_in = handed_in.in_zone(zone)?;
+    // A deadline of 23:59 lasts to the end of that minute.
+    let grace = if due.datetime().second() == 0 { 59 } else { 0 };
+    let second = handed_in.timestamp().as_second() - grace;
+    if second <= due.timestamp().as_second() {
+        return Some(0);
+    }
+    let dates_apart = handed_in.date().duration_since(due.date()).as_hours() / 24;
+    let mut days = (dates_apart - 1).max(1);
+    loop {
+        let clock = due.datetime().checked_add(SignedDuration::from_hours(24 * days));
+        let end = clock.ok().and_then(|clock| Time::Local(clock).in_zone(zone));
+        // Nothing comes after the end of the calendar.
+        if end.is_none_or(|end| second <= end.timestamp().as_second()) {
+            return Some(days.unsigned_abs());
+        }
+        days += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn days_are_those_of_the_calendar_where_clocks_change() {
+        let zone = TimeZone::get("America/New_York").unwrap();
+        for (due, handed_in, days) in [
+            ("2026-10-31 20:00", "2026-10-31 20:00:59", 0),
+            ("2026-10-31 20:00", "2026-10-31 20:01", 1),
+            ("2026-10-31 20:00", "2026-11-01 19:30", 1),
+            ("2026-10-31 20:00", "2026-11-01 20:00:59", 1),
+            ("2026-10-31 20:00", "2026-11-02 01:01 UTC", 2),
+            ("2026-03-07 20:00", "2026-03-08 20:30", 2),
+            ("2026-03-07 23:59", "2026-03-09 00:00", 2),
+            ("2026-03-01 23:59", "2026-03-31 23:59", 30),
+        ] {
+            let [due, time] = [due, handed_in].map(|text| Time::parse(text).unwrap());
+            assert_eq!(days_after(due, time, &zone), Some(days), "{handed_in}");
+        }
+    }
+}

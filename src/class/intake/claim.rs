@@ -1,0 +1,61 @@
+//! What a file's path says about whose it is. Each layout turns a list of files into claims.
+
+use super::{Attempt, File, Person};
+use crate::results::Team;
+use crate::util::time::Time;
+use std::collections::BTreeMap;
+
+/// That one file is one student's.
+#[derive(Clone, Default)]
+pub struct Claim {
+    /// The same for all of one student's files, and for nobody else's.
+    pub owner: String,
+    pub id: String,
+    pub name: Option<String>,
+    pub lms_id: Option<String>,
+    pub other_ids: Vec<String>,
+    pub team: Option<Team>,
+    pub time: Option<Time>,
+    pub is_marked_late: bool,
+    /// With its path inside the submission. Absent for a folder or a receipt.
+    pub file: Option<File>,
+}
+
+/// For each file its claims: none if it is nobody's, and several for a team's.
+pub type Claims = Vec<Vec<Claim>>;
+
+impl Claim {
+    /// `path` is what is left of the file's path after the part that names the student.
+    pub fn new(id: &str, file: &File, path: &str) -> Claim {
+        let inner = (!path.is_empty() && !file.is_folder()).then(|| file.at(path));
+        Claim { owner: id.into(), id: id.into(), file: inner, ..Claim::default() }
+    }
+}
+
+/// For a layout in which a file has at most one owner.
+pub fn each(files: &[File], claim: impl Fn(&File) -> Option<Claim>) -> Claims {
+    files.iter().map(|file| Vec::from_iter(claim(file))).collect()
+}
+
+/// `None` leaves the work without a time, which a warning says if there is a deadline.
+pub fn time_in(text: &str) -> Option<Time> {
+    Time::parse(text).inspect_err(|cause| tracing::debug!("no time is known: {cause}")).ok()
+}
+
+/// One person for each owner, with their files sorted into attempts.
+pub fn gather(claims: Claims) -> Vec<Person> {
+    let mut people = BTreeMap::<String, Person>::new();
+    for claim in claims.into_iter().flatten() {
+        let Claim { owner, id, name, lms_id, other_ids, team, time, is_marked_late, file } = claim;
+        let new = Person { id, name, lms_id, other_ids, team, ..Person::default() };
+        let attempts = &mut people.entry(owner).or_insert(new).attempts;
+        let found =
+            attempts.binary_search_by_key(&(time, is_marked_late), |a| (a.time, a.is_marked_late));
+        let at = found.unwrap_or_else(|at| {
+            attempts.insert(at, Attempt { time, is_marked_late, files: Vec::new() });
+            at
+        });
+        attempts[at].files.extend(file);
+    }
+    people.into_values().collect()
+}

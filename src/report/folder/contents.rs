@@ -1,0 +1,67 @@
+//! The files of a reports folder, and what goes into each.
+
+use crate::report::{csv, html, text};
+use crate::results::{CLASS_FILES, Results, Student, student_page};
+use anyhow::Result;
+use serde::Serialize;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// One file, by its path from the reports folder.
+pub struct Report {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+/// `report.json`.
+#[derive(Serialize)]
+struct StudentFile<'a> {
+    format: u32,
+    c4grade: &'a str,
+    #[serde(flatten)]
+    student: &'a Student,
+}
+
+/// Those of one student.
+pub fn paths_for(id: &str) -> [PathBuf; 4] {
+    let page = student_page(id);
+    let for_staff = Path::new("staff").join(format!("{id}.html"));
+    [page.with_extension("txt"), page.with_extension("json"), page, for_staff]
+}
+
+pub fn for_student(
+    results: &Results,
+    student: &Student,
+    reveal_hidden: bool,
+) -> Result<Vec<Report>> {
+    let own = student.own_view(reveal_hidden);
+    let file = StudentFile { format: results.format, c4grade: &results.c4grade, student: &own };
+    let contents = [
+        text::report(&own).into(),
+        serde_json::to_vec_pretty(&file)?,
+        html::student(&own)?.into(),
+        html::staff(student)?.into(),
+    ];
+    Ok(reports(paths_for(&student.id), contents))
+}
+
+pub fn for_class(results: &Results) -> Result<Vec<Report>> {
+    let contents =
+        [html::class(results)?.into(), csv::grades(results)?, serde_json::to_vec(results)?];
+    Ok(reports(CLASS_FILES.map(PathBuf::from), contents))
+}
+
+fn reports<const N: usize>(paths: [PathBuf; N], contents: [Vec<u8>; N]) -> Vec<Report> {
+    paths.into_iter().zip(contents).map(|(path, bytes)| Report { path, bytes }).collect()
+}
+
+/// Whether a file starts as those that c4grade writes do.
+pub fn is_signed(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let is_read = path.is_file()
+        && File::open(path).and_then(|file| file.take(200).read_to_end(&mut start)).is_ok();
+    let start = String::from_utf8_lossy(&start);
+    let signatures = [html::SIGNATURE, csv::HEADER, text::OPENING, "\"c4grade\":"];
+    is_read && signatures.iter().any(|signature| start.contains(signature))
+}

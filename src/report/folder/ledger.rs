@@ -1,0 +1,80 @@
+//! A record of the files that the last run wrote, so that a person's change to one shows.
+
+use super::contents::{self, Report};
+use crate::results::Results;
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// In the private folder.
+pub const FILE_NAME: &str = "written.json";
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Ledger {
+    format: u32,
+    /// The BLAKE3 hashes that each file may have, by its path from the reports folder.
+    files: BTreeMap<PathBuf, Vec<String>>,
+}
+
+/// One line of a ledger.
+pub struct Written {
+    pub path: PathBuf,
+    hash: String,
+}
+
+impl Written {
+    pub fn new(report: &Report) -> Written {
+        Written { path: report.path.clone(), hash: blake3::hash(&report.bytes).to_string() }
+    }
+}
+
+impl Ledger {
+    pub fn new(written: impl IntoIterator<Item = Written>) -> Ledger {
+        let mut files = BTreeMap::<_, Vec<_>>::new();
+        for Written { path, hash } in written {
+            files.entry(path).or_default().push(hash);
+        }
+        Ledger { format: FORMAT, files }
+    }
+
+    /// The one in this file. If that was deleted, it is worked out from the `earlier` results.
+    pub fn read(path: &Path, earlier: Option<&Results>) -> Result<Ledger> {
+        match stored(path) {
+            Ok(ledger) => return Ok(ledger),
+            Err(cause) => tracing::debug!("{} is not used: {cause}", path.display()),
+        }
+        let Some(results) = earlier else { return Ok(Ledger::new([])) };
+        let mut written: Vec<Written> =
+            contents::for_class(results)?.iter().map(Written::new).collect();
+        for reveal_hidden in [false, true] {
+            let each = results.students.par_iter().map(|student| {
+                let reports = contents::for_student(results, student, reveal_hidden)?;
+                Ok(reports.iter().map(Written::new).collect::<Vec<_>>())
+            });
+            written.extend(each.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        }
+        Ok(Ledger::new(written))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.keys()
+    }
+
+    pub fn lists(&self, path: &Path) -> bool {
+        self.files.contains_key(path)
+    }
+
+    /// Whether these are the bytes that were written there.
+    pub fn is_untouched(&self, path: &Path, bytes: &[u8]) -> bool {
+        self.files.get(path).is_some_and(|all| all.contains(&blake3::hash(bytes).to_string()))
+    }
+}
+
+fn stored(path: &Path) -> Result<Ledger> {
+    let ledger: Ledger = serde_json::from_slice(&std::fs::read(path)?)?;
+    anyhow::ensure!(ledger.format == FORMAT, "it is in format {}", ledger.format);
+    Ok(ledger)
+}

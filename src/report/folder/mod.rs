@@ -1,0 +1,166 @@
+//! The reports folder: claimed before the long run, and then changed in one short step.
+//!
+//! No file is replaced or removed unless c4grade wrote it, and one that a person has changed since
+//! is kept aside.
+
+mod contents;
+mod ledger;
+mod swap;
+#[cfg(test)]
+mod tests;
+
+pub use swap::KeptAside;
+
+use crate::results::{self, CLASS_FILES, PRIVATE_FOLDER, Results, student_page};
+use crate::util::files::unwritable;
+use crate::util::problem::refuse;
+use crate::util::shutdown::{self, Cleanup};
+use anyhow::{Context, Result};
+use contents::{Report, is_signed, paths_for};
+use ledger::Ledger;
+use rayon::prelude::*;
+use std::collections::{BTreeSet, HashSet};
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use swap::{Changes, Stage};
+
+/// A reports folder that no other run can write to.
+pub struct Folder {
+    root: PathBuf,
+    /// The results that are there now.
+    pub earlier: Option<Results>,
+    ledger: Ledger,
+    _lock: File,
+}
+
+/// Where builds and runs are remembered.
+pub fn cache_folder(root: &Path) -> PathBuf {
+    root.join(PRIVATE_FOLDER).join("cache")
+}
+
+impl Folder {
+    /// Proves that reports can be written there, and keeps other runs out. Only with `replace` may
+    /// it hold results that cannot be read.
+    pub fn claim(root: &Path, replace: bool) -> Result<Folder> {
+        let lock = open_lock(root).map_err(|error| unwritable(root, error))?;
+        // A file system without locks is no reason to refuse.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            refuse!(
+                "{}: another c4grade is writing there; wait for it, or choose another --out",
+                root.display()
+            );
+        }
+        let (earlier, fault) = match Results::read(root) {
+            Ok(results) => (Some(results), None),
+            Err(fault) => (None, Some(fault)),
+        };
+        let ledger = Ledger::read(&root.join(ledger_path()), earlier.as_ref())?;
+        let folder = Folder { root: root.into(), earlier, ledger, _lock: lock };
+        folder.check_free(CLASS_FILES.map(PathBuf::from))?;
+        if let Some(fault) = fault.filter(|_| root.join(results::FILE_NAME).exists() && !replace) {
+            refuse!("{fault}\nTo grade all the same, choose another --out, or pass --replace");
+        }
+        Ok(folder)
+    }
+
+    /// Refuses if somebody else's file is where a report on one of these students would go.
+    pub fn check_free_for<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Result<()> {
+        self.check_free(ids.flat_map(paths_for))
+    }
+
+    fn check_free(&self, paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        for path in paths {
+            let full = self.root.join(&path);
+            match full.symlink_metadata() {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(unwritable(&full, error)),
+                Ok(_) if self.is_ours(&path) => {}
+                Ok(_) => refuse!(
+                    "{}: c4grade did not write this file, and will not replace it; move it, or choose another --out",
+                    full.display()
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether c4grade wrote a file, whatever has been done to it since. An empty one is no loss.
+    fn is_ours(&self, path: &Path) -> bool {
+        let full = self.root.join(path);
+        let Ok(found) = full.metadata() else { return false };
+        let is_among_ours = path == Path::new(results::FILE_NAME)
+            && CLASS_FILES.iter().any(|name| is_signed(&self.root.join(name)));
+        found.is_file()
+            && (found.len() == 0 || self.ledger.lists(path) || is_among_ours || is_signed(&full))
+    }
+
+    /// Puts the reports on these results in place of the last run's.
+    pub fn publish(&self, results: &Results, reveal_hidden: bool) -> Result<Option<KeptAside>> {
+        let staging = self.root.join(PRIVATE_FOLDER).join("staging");
+        clear(&staging);
+        let to_clear = staging.clone();
+        let _cleanup = Cleanup::new(move || clear(&to_clear));
+        let stage =
+            Stage { root: &self.root, folder: &staging, ledger: &self.ledger, count: 0.into() };
+        let made = self
+            .prepare(&stage, results, reveal_hidden)
+            .and_then(|changes| Ok(shutdown::uninterrupted(|| changes.make(&self.root))?));
+        made.with_context(|| {
+            let root = self.root.display();
+            format!("{root}: cannot write the reports; make room there and run this again")
+        })
+    }
+
+    fn prepare(&self, stage: &Stage, results: &Results, reveal_hidden: bool) -> Result<Changes> {
+        let each = results.students.par_iter().map(|student| {
+            Ok(stage.prepare(contents::for_student(results, student, reveal_hidden)?)?)
+        });
+        let mut changes = Changes::default();
+        each.collect::<Result<Vec<_>>>()?.into_iter().for_each(|own| changes.append(own));
+        changes.append(stage.prepare(contents::for_class(results)?)?);
+        for path in self.stale_files(results) {
+            stage.remove(&mut changes, path)?;
+        }
+        let bytes = serde_json::to_vec(&Ledger::new(std::mem::take(&mut changes.written)))?;
+        stage.replace(&mut changes, Report { path: ledger_path(), bytes })?;
+        Ok(changes)
+    }
+
+    /// Reports on students who are no longer in the class, but not copies under other names.
+    fn stale_files(&self, results: &Results) -> BTreeSet<PathBuf> {
+        let current: HashSet<&str> = results.students.iter().map(|s| s.id.as_str()).collect();
+        // A folder that cannot be listed has nothing that could be removed.
+        let folders = fs::read_dir(self.root.join("students")).into_iter().flatten().flatten();
+        let found = folders.filter_map(|folder| folder.file_name().to_str().map(String::from));
+        let written = self.ledger.paths().filter_map(|path| {
+            path.strip_prefix("students").ok()?.parent()?.to_str().map(String::from)
+        });
+        let found = found.filter(|id| !current.contains(id.as_str()) && self.has_own_report(id));
+        let left = found.chain(written.filter(|id| !current.contains(id.as_str())));
+        left.flat_map(|id| paths_for(&id)).filter(|path| self.is_ours(path)).collect()
+    }
+
+    fn has_own_report(&self, id: &str) -> bool {
+        let report = fs::read(self.root.join(student_page(id).with_extension("json")));
+        let report = serde_json::from_slice::<serde_json::Value>(&report.unwrap_or_default());
+        report.is_ok_and(|report| report["id"] == id)
+    }
+}
+
+fn ledger_path() -> PathBuf {
+    Path::new(PRIVATE_FOLDER).join(ledger::FILE_NAME)
+}
+
+fn open_lock(root: &Path) -> io::Result<File> {
+    let private = root.join(PRIVATE_FOLDER);
+    fs::create_dir_all(&private)?;
+    tempfile::tempfile_in(root)?;
+    File::create(private.join("lock"))
+}
+
+fn clear(staging: &Path) {
+    if let Err(error) = fs::remove_dir_all(staging) {
+        tracing::debug!("{} is not removed: {error}", staging.display());
+    }
+}

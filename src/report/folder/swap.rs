@@ -1,0 +1,135 @@
+//! The changes that bring a reports folder up to date. They are prepared aside and made in one short
+//! step, so that a full disk or a signal leaves the old reports whole.
+
+use super::contents::Report;
+use super::ledger::{Ledger, Written};
+use crate::results::EDITED_FOLDER;
+use crate::util::shutdown;
+use crate::util::text::{counted, listed, one_line};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fmt, fs, io};
+
+/// Where new files wait.
+pub struct Stage<'a> {
+    pub root: &'a Path,
+    pub folder: &'a Path,
+    pub ledger: &'a Ledger,
+    pub count: AtomicUsize,
+}
+
+/// Paths are from the reports folder, but for where a new file waits.
+#[derive(Default)]
+pub struct Changes {
+    /// All the reports of this run, changed or not.
+    pub written: Vec<Written>,
+    replacements: Vec<Replacement>,
+    stale: Vec<PathBuf>,
+    edited: Vec<PathBuf>,
+}
+
+struct Replacement {
+    staged: PathBuf,
+    path: PathBuf,
+}
+
+/// Files that somebody had changed, and the folder that now holds them.
+pub struct KeptAside {
+    folder: PathBuf,
+    paths: Vec<PathBuf>,
+}
+
+impl Stage<'_> {
+    /// Writes aside those that differ from what is there.
+    pub fn prepare(&self, reports: Vec<Report>) -> io::Result<Changes> {
+        let mut changes = Changes::default();
+        for report in reports {
+            changes.written.push(Written::new(&report));
+            let present = self.present(&report.path)?;
+            if present == report.bytes {
+                continue;
+            }
+            if self.is_edited(&report.path, &present) {
+                changes.edited.push(report.path.clone());
+            }
+            self.replace(&mut changes, report)?;
+        }
+        Ok(changes)
+    }
+
+    /// Whatever is there now.
+    pub fn replace(&self, changes: &mut Changes, report: Report) -> io::Result<()> {
+        let staged = self.folder.join(self.count.fetch_add(1, Ordering::Relaxed).to_string());
+        shutdown::uninterrupted(|| {
+            fs::create_dir_all(self.folder).and_then(|()| fs::write(&staged, report.bytes))
+        })?;
+        changes.replacements.push(Replacement { staged, path: report.path });
+        Ok(())
+    }
+
+    /// A report on a student who has left the class.
+    pub fn remove(&self, changes: &mut Changes, path: PathBuf) -> io::Result<()> {
+        if self.is_edited(&path, &self.present(&path)?) {
+            changes.edited.push(path);
+        } else {
+            changes.stale.push(path);
+        }
+        Ok(())
+    }
+
+    /// Empty if there is no such file.
+    fn present(&self, path: &Path) -> io::Result<Vec<u8>> {
+        match fs::read(self.root.join(path)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            read => read,
+        }
+    }
+
+    fn is_edited(&self, path: &Path, present: &[u8]) -> bool {
+        !present.is_empty() && !self.ledger.is_untouched(path, present)
+    }
+}
+
+impl Changes {
+    pub fn append(&mut self, other: Changes) {
+        self.written.extend(other.written);
+        self.replacements.extend(other.replacements);
+        self.stale.extend(other.stale);
+        self.edited.extend(other.edited);
+    }
+
+    /// Each run that finds edited files keeps them in a new, numbered folder.
+    pub fn make(self, root: &Path) -> io::Result<Option<KeptAside>> {
+        let mut numbered =
+            (1..).map(|number: u64| root.join(EDITED_FOLDER).join(number.to_string()));
+        let aside = numbered.find(|folder| !folder.exists()).unwrap_or_default();
+        let kept = self.edited.iter().map(|path| (root.join(path), aside.join(path)));
+        let new = self.replacements.iter().map(|new| (new.staged.clone(), root.join(&new.path)));
+        let moves: Vec<(PathBuf, PathBuf)> = kept.chain(new).collect();
+        // Folders first: they are the one step here that can need room.
+        moves.iter().filter_map(|(_, to)| to.parent()).try_for_each(fs::create_dir_all)?;
+        self.stale.iter().try_for_each(|path| fs::remove_file(root.join(path)))?;
+        moves.iter().try_for_each(|(from, to)| fs::rename(from, to))?;
+        for folder in self.stale.iter().chain(&self.edited).filter_map(|path| path.parent()) {
+            // This fails, as it should, while a folder holds anything else.
+            if let Err(error) = fs::remove_dir(root.join(folder)) {
+                tracing::debug!("{} stays: {error}", folder.display());
+            }
+        }
+        Ok((!self.edited.is_empty()).then_some(KeptAside { folder: aside, paths: self.edited }))
+    }
+}
+
+impl fmt::Display for KeptAside {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "{} may have been edited since the last run, and {} kept in {}: {}. A score or a comment \
+             that should last belongs in adjustments.toml.",
+            counted(self.paths.len(), "file"),
+            if self.paths.len() == 1 { "is" } else { "are" },
+            one_line(self.folder.display().to_string()),
+            listed(self.paths.iter().map(|path| one_line(path.display().to_string())), 10)
+        )
+    }
+}
