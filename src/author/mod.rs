@@ -4,6 +4,7 @@ pub mod audit;
 pub mod draft;
 pub mod generate;
 pub mod gradescope;
+pub mod import;
 pub mod kit;
 pub mod model;
 pub mod verify;

@@ -98,7 +98,9 @@ fn quoted_name(line: &str) -> Option<&str> {
 }
 
 fn resolve(folder: &str, name: &str) -> Option<Include> {
-    let is_c = [".h", ".c", ".inc"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+    let is_c = [".h", ".c", ".inc", ".hpp", ".hh"]
+        .iter()
+        .any(|ending| name.to_lowercase().ends_with(ending));
     if !is_c || name.starts_with('/') {
         return None;
     }

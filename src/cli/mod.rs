@@ -5,6 +5,7 @@ mod check;
 mod doctor;
 mod export;
 mod grade;
+mod import;
 mod init;
 mod input;
 mod options;
@@ -49,6 +50,7 @@ enum Command {
     Reference(reference::Reference),
     Doctor(doctor::Doctor),
     Init(init::Init),
+    Import(import::Import),
     #[command(subcommand)]
     Case(case::Case),
     #[command(subcommand)]
@@ -106,6 +108,7 @@ fn dispatch(Cli { command, common }: Cli) -> Result<Exit> {
         Command::Reference(reference) => reference.run(&common),
         Command::Doctor(doctor) => doctor.run(&common),
         Command::Init(init) => init.run(),
+        Command::Import(import) => import.run(&common),
         Command::Case(case) => case.run(&common),
         Command::Export(export) => export.run(&common),
         Command::Completions { shell } => {

@@ -49,6 +49,11 @@ impl Common {
             .build_global()?)
     }
 
+    /// What `--cases` says, whether or not a suite is there.
+    pub fn named_cases(&self) -> Option<&Path> {
+        self.cases.as_deref()
+    }
+
     pub fn origin(&self) -> Result<Origin> {
         Origin::choose(self.cases.as_deref())
     }

@@ -17,7 +17,8 @@ pub mod task;
 pub use case::{Case, Expected, Input, Stated, Test};
 pub use course::Course;
 pub use load::Inspection;
-pub use origin::{Assignment, LAB_FILE, Origin, SETTINGS_FILE};
+pub use origin::{Assignment, LAB_FILE, LARGEST_CASE_FILE, Origin, SETTINGS_FILE};
+pub use programs::CPP_ENDINGS;
 
 use crate::c::Sources;
 use crate::exec::Job;

@@ -19,6 +19,9 @@ const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
 const MESSAGE_FILES: [&str; 2] = ["feedback/teammessage.txt", "feedback/judgemessage.txt"];
 
+/// A program of staff's whose name ends in one of these is C++.
+pub const CPP_ENDINGS: [&str; 5] = ["cc", "cpp", "cxx", "c++", "C"];
+
 pub(super) fn definition(
     settings: &Settings,
     folder: &Path,
@@ -197,10 +200,37 @@ impl Tool {
         if files::is_executable(&bytes) {
             return self.executor.load(bytes, Role::Tool).map_err(|cause| anyhow!(cause));
         }
+        let ending = self.path.extension().unwrap_or_default();
+        if CPP_ENDINGS.iter().any(|cpp| ending == *cpp) {
+            return self.build_cpp(&bytes);
+        }
         let sources =
             Sources::on_disk(&self.name, &self.path, &bytes).with_provided(&self.provided);
         let mut built = self.executor.build(&sources, &self.flags, Role::Tool)?;
         built.runner.take().with_context(|| format!("it does not compile:\n{}", built.account()))
+    }
+
+    /// The C compiler builds C++ too, but does not link its library unasked.
+    fn build_cpp(&self, bytes: &[u8]) -> Result<Box<dyn Runner>> {
+        let mut flags = Vec::from(["-xc++", "-std=gnu++17"].map(String::from));
+        let for_both = |flag: &&String| !flag.starts_with("-std=") || flag.contains("++");
+        flags.extend(self.flags.iter().filter(for_both).cloned());
+        flags.push("-lstdc++".into());
+        let sources = Sources::on_disk("tool.c", &self.path, bytes);
+        let mut built = self.executor.build(&sources, &flags, Role::Tool)?;
+        if let Some(runner) = built.runner.take() {
+            return Ok(runner);
+        }
+        let trial = Sources::of_text("trial.c", "#include <new>\nint main() {}\n");
+        let trial = self.executor.build(&trial, &flags, Role::Tool)?;
+        if trial.runner.is_none() {
+            tracing::debug!("an empty C++ program does not build: {}", trial.account());
+            bail!(
+                "it is C++, which this compiler cannot build; install that part of it (Debian, \
+                 Ubuntu: `apt install g++`)"
+            );
+        }
+        bail!("it does not compile:\n{}", built.account())
     }
 }
 

@@ -14,6 +14,7 @@ mod downloads;
 mod folders;
 mod gradebooks;
 mod gradescope;
+mod import;
 mod instructor;
 mod interruption;
 mod machine_faults;

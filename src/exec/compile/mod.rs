@@ -170,6 +170,8 @@ impl Compiler {
             arguments.extend(["-include", WEAK_MAIN_NAME].map(String::from));
         }
         arguments.extend(["-o", OUTPUT_NAME].map(String::from));
+        // A language holds only for the files after it.
+        arguments.extend(flags.iter().find(|flag| *flag == "-xc++").cloned());
         arguments.extend(as_arguments(&sources.units()));
         // The task's flags come last: they override ours, and a library must follow its user.
         arguments.extend_from_slice(flags);

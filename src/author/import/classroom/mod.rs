@@ -1,0 +1,225 @@
+//! GitHub Classroom's `autograding.json`. Each program that its tests run becomes a task.
+
+mod listing;
+mod repository;
+mod shell;
+
+pub use repository::{listing_in, repository_holding};
+
+use super::plan::{self, ImportedCase, ImportedTask, Omissions, Plan};
+use super::{names, survey};
+use crate::suite::Test;
+use crate::suite::settings::is_plain_name;
+use crate::util::problem::refuse;
+use crate::util::text;
+use anyhow::Result;
+use listing::Entry;
+use repository::Repository;
+use shell::{Compile, Invocation, Step};
+use std::collections::HashMap;
+use std::path::Path;
+
+/// Classroom's limit is in minutes and covers the set-up too. A loop would use all of it.
+const MOST_SECONDS: f64 = 10.0;
+const NEVER_RUN: &str = "a command, and none is run; check that no test needs it";
+
+/// A test that can be carried over.
+struct Accepted {
+    entry: Entry,
+    executable: String,
+    /// Absent where `make` or the like builds it.
+    compile: Option<Compile>,
+    test: Test,
+}
+
+impl Accepted {
+    fn runs_same_program(&self, other: &Accepted) -> bool {
+        match (&self.compile, &other.compile) {
+            (Some(one), Some(other)) => one.sources == other.sources,
+            _ => self.executable == other.executable,
+        }
+    }
+
+    fn program_name(&self) -> &str {
+        match self.compile.as_ref().map(|compile| &compile.sources[..]) {
+            Some([source]) if !source.contains('*') => source.trim_end_matches(".c"),
+            _ => names::base(&self.executable),
+        }
+    }
+}
+
+/// Of several programs, `wanted` chooses one.
+pub fn read(listing: &Path, root: &Path, wanted: Option<&str>) -> Result<Plan> {
+    let mut repository = Repository::new(root)?;
+    let mut plan = Plan::default();
+    let mut programs = read_tests(listing, &mut repository, &mut plan.omissions)?;
+    if programs.is_empty() {
+        let why = plan.omissions.explanation();
+        refuse!("{}: none of its tests can be carried over{why}", listing.display());
+    }
+    if let Some(wanted) = wanted.filter(|_| programs.len() > 1) {
+        let Some(index) = programs.iter().position(|tests| tests[0].program_name() == wanted)
+        else {
+            refuse!(
+                "{}: its tests run several programs ({}); give one to --task, or leave that out \
+                 to make a lab",
+                listing.display(),
+                text::listed(programs.iter().map(|tests| tests[0].program_name()), 10)
+            );
+        };
+        let chosen = programs.remove(index);
+        for other in std::mem::replace(&mut programs, vec![chosen]).iter().flatten() {
+            plan.omissions.add(label(&other.entry), "it runs another program than --task names");
+        }
+    }
+    plan.is_lab = programs.len() > 1;
+    let has_points = programs.iter().flatten().any(|test| test.entry.points > Some(0.0));
+    for tests in programs {
+        let name = if plan.is_lab {
+            tests[0].program_name().into()
+        } else {
+            survey::folder_name(repository.root())?
+        };
+        if has_points && !tests.iter().any(|test| test.entry.points > Some(0.0)) {
+            for test in &tests {
+                plan.omissions.add(label(&test.entry), "no test of its program has any points");
+            }
+            continue;
+        }
+        plan.tasks.push(task(name, tests, &repository)?);
+    }
+    Ok(plan)
+}
+
+/// The tests of each program.
+fn read_tests(
+    listing: &Path,
+    repository: &mut Repository,
+    omissions: &mut Omissions,
+) -> Result<Vec<Vec<Accepted>>> {
+    // The tests share one folder, so what one builds is there for the next.
+    let mut built = HashMap::new();
+    let mut programs: Vec<Vec<Accepted>> = Vec::new();
+    for entry in listing::read(listing)? {
+        for key in &entry.unknown_keys {
+            omissions.add(format!("`{key}` of {}", label(&entry)), "not one of Classroom's keys");
+        }
+        let name = label(&entry);
+        match accept(entry, &mut built, repository, omissions) {
+            Ok(test) => match programs.iter_mut().find(|tests| tests[0].runs_same_program(&test)) {
+                Some(tests) => tests.push(test),
+                None => programs.push(vec![test]),
+            },
+            Err(reason) => omissions.add(name, reason),
+        }
+    }
+    Ok(programs)
+}
+
+fn label(entry: &Entry) -> String {
+    let points = entry.points.map(|points| format!(" (points: {points})"));
+    format!("test \"{}\"{}", entry.name, points.unwrap_or_default())
+}
+
+/// The `Err` says why the test is left out.
+fn accept(
+    entry: Entry,
+    built: &mut HashMap<String, Compile>,
+    repository: &mut Repository,
+    omissions: &mut Omissions,
+) -> Result<Accepted, String> {
+    let mut run = shell::steps(&entry.run);
+    let last = run.pop_if(|step| matches!(step, Step::Run(_)));
+    let only_builds = run.iter().all(|step| matches!(step, Step::Compile(_) | Step::Make(_)));
+    let mut commands = Vec::new();
+    for step in shell::steps(&entry.setup).into_iter().chain(run) {
+        match step {
+            Step::Compile(compile) => drop(built.insert(compile.executable.clone(), compile)),
+            Step::Make(command) | Step::Other(command) => commands.push(command),
+            Step::Run(other) => commands.push(format!("./{}", other.executable)),
+        }
+    }
+    let command = text::shortened(&entry.run, 100);
+    let (Some(Step::Run(invocation)), true) = (last, only_builds) else {
+        return Err(format!("its `run` is not one plain call of a program (`{command}`)"));
+    };
+    let compile = built.get(&invocation.executable).cloned();
+    if compile.is_none() && is_script(&invocation, repository) {
+        return Err(format!("its `run` is a script, and none is run (`{command}`)"));
+    }
+    let answer = entry.answer()?;
+    let input = repository.input(&invocation, &entry.input)?;
+    for command in commands {
+        omissions.add(format!("`{command}` in {}", label(&entry)), NEVER_RUN);
+    }
+    let test = plan::test(input, Some(answer.text.into()), Some(answer.compare));
+    Ok(Accepted { entry, executable: invocation.executable, compile, test })
+}
+
+fn is_script(invocation: &Invocation, repository: &Repository) -> bool {
+    ["sh", "bash", "py", "pl", "rb", "js"].contains(&names::ending(&invocation.executable))
+        || repository.has_script(&invocation.executable)
+}
+
+fn task(name: String, tests: Vec<Accepted>, repository: &Repository) -> Result<ImportedTask> {
+    let mut task = ImportedTask {
+        name,
+        kind: "GitHub Classroom's autograding.json",
+        requires_exit_zero: true,
+        ..Default::default()
+    };
+    set_build(&mut task, &tests, repository);
+    set_time(&mut task, &tests);
+    let has_points = tests.iter().any(|test| test.entry.points > Some(0.0));
+    for (index, Accepted { entry, test, .. }) in tests.into_iter().enumerate() {
+        // Two tests may have one name, and each keeps its own points.
+        let group = task.group(&if has_points { index.to_string() } else { String::new() })?;
+        task.groups[group].marks = entry.points.unwrap_or(0.0);
+        task.cases.push(ImportedCase { name: entry.name, group, is_hidden: false, test });
+    }
+    if has_points {
+        for (group, case) in task.groups.iter_mut().zip(&task.cases) {
+            group.name = case.name.clone();
+        }
+    } else {
+        task.weigh_cases_equally();
+    }
+    Ok(task)
+}
+
+fn set_build(task: &mut ImportedTask, tests: &[Accepted], repository: &Repository) {
+    let Some(compile) = tests.iter().find_map(|test| test.compile.as_ref()) else {
+        let source = format!("{}.c", tests[0].executable);
+        if repository.has(&source) && is_plain_name(names::base(&source)) {
+            task.handed_in.push(names::base(&source).into());
+        }
+        let note =
+            "No plain compiler command names its source, so check [submission] and the flags.";
+        return task.notes.push(note.into());
+    };
+    task.handed_in = compile.sources.clone();
+    task.flags = Some(compile.flags.clone());
+    for flag in &compile.other_flags {
+        task.omissions.add(flag, "a compiler flag that is not copied; add it if it is needed");
+    }
+    for test in tests {
+        if test.compile.as_ref().is_some_and(|own| own.flags != compile.flags) {
+            let name = format!("the flags of {}", label(&test.entry));
+            task.omissions.add(name, "a task is built once, with the flags of its first test");
+        }
+    }
+}
+
+fn set_time(task: &mut ImportedTask, tests: &[Accepted]) {
+    let minutes: Vec<f64> = tests.iter().map(|test| test.entry.minutes.unwrap_or(1.0)).collect();
+    let seconds = (minutes.iter().copied().fold(0.0, f64::max) * 60.0).min(MOST_SECONDS);
+    task.limits.cpu_seconds = Some(seconds);
+    for minutes in minutes.into_iter().filter(|minutes| minutes * 60.0 != seconds) {
+        task.omissions.add(
+            format!("timeout: {minutes} min"),
+            format!(
+                "every case gets {seconds} s, so that loops do not hold up a class; see [limits]"
+            ),
+        );
+    }
+}
