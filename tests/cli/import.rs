@@ -241,3 +241,14 @@ fn classrooms_tests_of_several_programs_make_a_lab() {
     desk.run("import .").gives(0, &["a lab of 2", "worth 1. Students hand in one.c", "worth 6"]);
     assert_refused(&desk, ". --task three", &["several programs (one, two)"]);
 }
+
+#[test]
+fn a_folder_of_repositories_and_packages_is_a_lab_of_equal_tasks() {
+    let desk = package("type: scoring");
+    let tests =
+        json!({ "tests": [{ "setup": "make", "run": "./hi", "output": "Hi", "points": 3 }] });
+    desk.write("greet/.github/classroom/autograding.json", tests.to_string());
+    let said =
+        ["a lab of 2", "worth 10. Students hand in hi.c", "worth 10. Students hand in sum.c"];
+    desk.run("import .").gives(0, &said).gives(0, &["`make` in test", "class/s01/sum.c"]);
+}

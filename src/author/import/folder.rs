@@ -149,5 +149,5 @@ fn is_same(one: &Path, other: &Path) -> bool {
 fn is_litter(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_known = [".git", ".DS_Store", "._", ".svn"].iter().any(|start| name.starts_with(start));
-    files::is_clutter(&name) && (is_known || !name.starts_with('.'))
+    files::is_clutter(&name) && name != ".github" && (is_known || !name.starts_with('.'))
 }

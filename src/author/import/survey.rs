@@ -77,6 +77,8 @@ fn read_folder(path: &Path, request: &Request) -> Result<Plan> {
     } else {
         refuse_labs(path, &pairs)?;
         take_paired_exercises(&mut folder, pairs, None, &mut plan)?;
+        plan.notes
+            .push("Each folder is an exercise; --task would make them one task's groups.".into());
     }
     if plan.is_lab {
         weigh_equally(&mut plan.tasks);

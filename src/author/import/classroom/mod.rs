@@ -3,10 +3,11 @@
 mod listing;
 mod repository;
 mod shell;
+mod task;
 
 pub use repository::{listing_in, repository_holding};
 
-use super::plan::{self, ImportedCase, ImportedTask, Omissions, Plan};
+use super::plan::{self, Omissions, Plan};
 use super::{names, survey};
 use crate::suite::Test;
 use crate::suite::settings::is_plain_name;
@@ -19,8 +20,6 @@ use shell::{Compile, Invocation, Step};
 use std::collections::HashMap;
 use std::path::Path;
 
-/// Classroom's limit is in minutes and covers the set-up too. A loop would use all of it.
-const MOST_SECONDS: f64 = 10.0;
 const NEVER_RUN: &str = "a command, and none is run; check that no test needs it";
 
 /// A test that can be carried over.
@@ -86,7 +85,8 @@ pub fn read(listing: &Path, root: &Path, wanted: Option<&str>) -> Result<Plan> {
             }
             continue;
         }
-        plan.tasks.push(task(name, tests, &repository)?);
+        let file = likely_source(&tests[0], &repository, wanted);
+        plan.tasks.push(task::build(name, file, tests)?);
     }
     Ok(plan)
 }
@@ -161,65 +161,10 @@ fn is_script(invocation: &Invocation, repository: &Repository) -> bool {
         || repository.has_script(&invocation.executable)
 }
 
-fn task(name: String, tests: Vec<Accepted>, repository: &Repository) -> Result<ImportedTask> {
-    let mut task = ImportedTask {
-        name,
-        kind: "GitHub Classroom's autograding.json",
-        requires_exit_zero: true,
-        ..Default::default()
-    };
-    set_build(&mut task, &tests, repository);
-    set_time(&mut task, &tests);
-    let has_points = tests.iter().any(|test| test.entry.points > Some(0.0));
-    for (index, Accepted { entry, test, .. }) in tests.into_iter().enumerate() {
-        // Two tests may have one name, and each keeps its own points.
-        let group = task.group(&if has_points { index.to_string() } else { String::new() })?;
-        task.groups[group].marks = entry.points.unwrap_or(0.0);
-        task.cases.push(ImportedCase { name: entry.name, group, is_hidden: false, test });
-    }
-    if has_points {
-        for (group, case) in task.groups.iter_mut().zip(&task.cases) {
-            group.name = case.name.clone();
-        }
-    } else {
-        task.weigh_cases_equally();
-    }
-    Ok(task)
-}
-
-fn set_build(task: &mut ImportedTask, tests: &[Accepted], repository: &Repository) {
-    let Some(compile) = tests.iter().find_map(|test| test.compile.as_ref()) else {
-        let source = format!("{}.c", tests[0].executable);
-        if repository.has(&source) && is_plain_name(names::base(&source)) {
-            task.handed_in.push(names::base(&source).into());
-        }
-        let note =
-            "No plain compiler command names its source, so check [submission] and the flags.";
-        return task.notes.push(note.into());
-    };
-    task.handed_in = compile.sources.clone();
-    task.flags = Some(compile.flags.clone());
-    for flag in &compile.other_flags {
-        task.omissions.add(flag, "a compiler flag that is not copied; add it if it is needed");
-    }
-    for test in tests {
-        if test.compile.as_ref().is_some_and(|own| own.flags != compile.flags) {
-            let name = format!("the flags of {}", label(&test.entry));
-            task.omissions.add(name, "a task is built once, with the flags of its first test");
-        }
-    }
-}
-
-fn set_time(task: &mut ImportedTask, tests: &[Accepted]) {
-    let minutes: Vec<f64> = tests.iter().map(|test| test.entry.minutes.unwrap_or(1.0)).collect();
-    let seconds = (minutes.iter().copied().fold(0.0, f64::max) * 60.0).min(MOST_SECONDS);
-    task.limits.cpu_seconds = Some(seconds);
-    for minutes in minutes.into_iter().filter(|minutes| minutes * 60.0 != seconds) {
-        task.omissions.add(
-            format!("timeout: {minutes} min"),
-            format!(
-                "every case gets {seconds} s, so that loops do not hold up a class; see [limits]"
-            ),
-        );
-    }
+/// `./sum` comes from `sum.c`, unless the user names the task and no such file is in sight.
+fn likely_source(test: &Accepted, repository: &Repository, wanted: Option<&str>) -> Option<String> {
+    let path = format!("{}.c", test.executable);
+    let name = names::base(&path);
+    let is_likely = repository.has(&path) || wanted.is_none() && name != "a.out.c";
+    (is_likely && is_plain_name(name)).then(|| name.into())
 }

@@ -60,6 +60,11 @@ impl Data {
         Ok(Data(configs))
     }
 
+    /// Whether it scores in the legacy way, as some drafts of later versions do.
+    pub fn has_graders(&self) -> bool {
+        self.0.values().any(|config| config.has("accept_score") || config.has("grader_flags"))
+    }
+
     /// The settings that a folder states itself.
     pub fn own(&self, path: &str) -> Option<&Config> {
         self.0.get(path)

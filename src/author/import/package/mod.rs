@@ -12,6 +12,7 @@ use crate::util::problem::refuse;
 use crate::util::text;
 use anyhow::Result;
 use data::Data;
+use scores::Scoring;
 use yaml::Config;
 
 /// The file that makes a folder a package.
@@ -76,7 +77,12 @@ pub fn read(mut folder: Folder, name: &str) -> Result<ImportedTask> {
         );
     }
     let is_scoring = problem.keywords("type")?.iter().any(|word| word == "scoring");
-    scores::set_groups(&mut task, &data, &places, is_scoring)?;
+    let scoring = match is_scoring {
+        false => Scoring::PassFail,
+        true if is_legacy || data.has_graders() => Scoring::Graders,
+        true => Scoring::MaxScores,
+    };
+    scores::set_groups(&mut task, &data, &places, scoring)?;
     programs::take_included(&mut folder, &mut task)?;
     programs::take_solution(&mut folder, &mut task)?;
     if !places.iter().any(|place| place.has_input_validator_args) {

@@ -10,6 +10,14 @@ use std::collections::BTreeSet;
 const USUAL_SCORE: f64 = 100.0;
 const SHARED: &str = "a group's cases share its marks equally, so passing some earns some";
 
+/// How a package turns verdicts into a score.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scoring {
+    PassFail,
+    Graders,
+    MaxScores,
+}
+
 /// The folder whose cases are marked together.
 struct Scored<'a> {
     path: &'a str,
@@ -23,11 +31,9 @@ pub fn set_groups(
     task: &mut ImportedTask,
     data: &Data,
     places: &[Place],
-    is_scoring: bool,
+    scoring: Scoring,
 ) -> Result<()> {
-    let has_graders = places.iter().any(|place| {
-        ["accept_score", "grader_flags"].iter().any(|key| data.stating(&place.path, key).is_some())
-    });
+    let is_scoring = scoring != Scoring::PassFail;
     let mut last: Option<Scored> = None;
     for (index, place) in places.iter().enumerate() {
         let folder = names::parent(&place.path);
@@ -35,7 +41,7 @@ pub fn set_groups(
         let scored = match last.take().filter(|_| !is_new) {
             Some(same) => same,
             None if !is_scoring => Scored { path: folder, marks: 0.0, is_sum: true },
-            None if has_graders => by_graders(folder, data, places)?,
+            None if scoring == Scoring::Graders => by_graders(folder, data, places)?,
             None => by_max_score(folder, data)?,
         };
         let name = scored.path.strip_prefix("data/secret/").or(scored.path.strip_prefix("data/"));
@@ -47,6 +53,10 @@ pub fn set_groups(
             task.omissions.add(format!("the all-or-nothing score of {}", scored.path), SHARED);
         }
         last = Some(scored);
+    }
+    let has_subgroups = task.groups.iter().all(|group| group.name != "secret");
+    if has_subgroups && data.words(SECRET, "score_aggregation")?.iter().any(|way| way != "sum") {
+        task.omissions.add("`score_aggregation` of data/secret", "the groups' marks are added up");
     }
     if !is_scoring {
         task.omissions.add("one verdict for the whole problem", SHARED);

@@ -1,0 +1,73 @@
+//! The tests of one program become a task: its groups, its build and its time limit.
+
+use super::{Accepted, label};
+use crate::author::import::plan::{ImportedCase, ImportedTask};
+use anyhow::Result;
+
+/// Classroom's limit is in minutes and covers the set-up too. A loop would use all of it.
+const MOST_SECONDS: f64 = 10.0;
+
+/// `file` is handed in, unless a compiler command says otherwise.
+pub(super) fn build(
+    name: String,
+    file: Option<String>,
+    tests: Vec<Accepted>,
+) -> Result<ImportedTask> {
+    let mut task = ImportedTask {
+        name,
+        kind: "GitHub Classroom's autograding.json",
+        handed_in: Vec::from_iter(file),
+        requires_exit_zero: true,
+        ..Default::default()
+    };
+    set_build(&mut task, &tests);
+    set_time(&mut task, &tests);
+    let has_points = tests.iter().any(|test| test.entry.points > Some(0.0));
+    for (index, Accepted { entry, test, .. }) in tests.into_iter().enumerate() {
+        // Two tests may have one name, and each keeps its own points.
+        let group = task.group(&if has_points { index.to_string() } else { String::new() })?;
+        task.groups[group].marks = entry.points.unwrap_or(0.0);
+        task.cases.push(ImportedCase { name: entry.name, group, is_hidden: false, test });
+    }
+    if has_points {
+        for (group, case) in task.groups.iter_mut().zip(&task.cases) {
+            group.name = case.name.clone();
+        }
+    } else {
+        task.weigh_cases_equally();
+    }
+    Ok(task)
+}
+
+fn set_build(task: &mut ImportedTask, tests: &[Accepted]) {
+    let Some(compile) = tests.iter().find_map(|test| test.compile.as_ref()) else {
+        let note =
+            "No plain compiler command names its source, so check [submission] and the flags.";
+        return task.notes.push(note.into());
+    };
+    task.handed_in = compile.sources.clone();
+    task.flags = Some(compile.flags.clone());
+    for flag in &compile.other_flags {
+        task.omissions.add(flag, "a compiler flag that is not copied; add it if it is needed");
+    }
+    for test in tests {
+        if test.compile.as_ref().is_some_and(|own| own.flags != compile.flags) {
+            let name = format!("the flags of {}", label(&test.entry));
+            task.omissions.add(name, "a task is built once, with the flags of its first test");
+        }
+    }
+}
+
+fn set_time(task: &mut ImportedTask, tests: &[Accepted]) {
+    let minutes: Vec<f64> = tests.iter().map(|test| test.entry.minutes.unwrap_or(1.0)).collect();
+    let seconds = (minutes.iter().copied().fold(0.0, f64::max) * 60.0).min(MOST_SECONDS);
+    task.limits.cpu_seconds = Some(seconds);
+    for minutes in minutes.into_iter().filter(|minutes| minutes * 60.0 != seconds) {
+        task.omissions.add(
+            format!("timeout: {minutes} min"),
+            format!(
+                "every case gets {seconds} s, so that loops do not hold up a class; see [limits]"
+            ),
+        );
+    }
+}
