@@ -1,6 +1,9 @@
 //! Where a class came from, and what its students are known by.
 
+use crate::util::pattern;
+use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 
 /// The kind of folder or download that holds a class's work.
@@ -52,16 +55,21 @@ impl Identity {
     }
 }
 
-/// An id or a name, apart from its letter case and the way that its accents are encoded.
+/// An id or a name, apart from its letter case and the way that its letters are encoded.
 pub fn folded(text: &str) -> String {
-    text.to_lowercase().nfc().collect()
+    text.nfkc().collect::<String>().to_lowercase()
 }
 
-/// As [`folded`], and without the zeros that a spreadsheet drops from the start of a number.
-pub fn unpadded(id: &str) -> String {
-    if id.bytes().all(|byte| byte.is_ascii_digit()) {
-        id.trim_start_matches('0').into()
-    } else {
-        folded(id)
-    }
+/// As [`folded`], and the same for all that a spreadsheet makes of a number: `01429`, `1,429` and
+/// `1.429E+03`. An exponent that has cost digits is left as it is.
+pub fn loosely(id: &str) -> String {
+    static GROUPED: LazyLock<Regex> = pattern!(r"^\d+$|^\d{1,3}(?:[,. ']\d{3})+$");
+    static EXPONENT: LazyLock<Regex> = pattern!(r"^(\d[.,](\d+))e\+(\d+)$");
+    let id = folded(id);
+    let number = match EXPONENT.captures(&id) {
+        Some(parts) if parts[3].parse() == Ok(parts[2].len()) => &id[..parts[1].len()],
+        _ if GROUPED.is_match(&id) => &id,
+        _ => return id,
+    };
+    number.chars().filter(char::is_ascii_digit).skip_while(|&digit| digit == '0').collect()
 }

@@ -260,3 +260,11 @@ fn a_header_may_be_anywhere_in_the_submission() {
     let graded = desk.grade("class");
     assert_eq!(["a", "b"].map(|id| graded.outcome(id)), ["graded 10", "compile-error 0"]);
 }
+
+#[test]
+fn a_folder_that_only_starts_like_a_reports_folder_is_a_students() {
+    let desk = Desk::with_small_suite("");
+    desk.write("class/a/.c4grade/lock", "");
+    desk.write("class/a/work.zip", zipped(&[("connect.c", REPLAY.as_bytes())]));
+    assert_eq!(desk.grade("class").outcome("a"), "graded 10");
+}

@@ -229,3 +229,20 @@ fn a_sheet_past_the_limits_is_refused() {
         desk.run(&format!("{command} long.csv")).gives(2, &["long.csv", "over 50000 rows"]);
     }
 }
+
+#[test]
+fn a_roster_may_have_been_through_a_spreadsheet() {
+    let desk = Desk::with_small_suite("");
+    for id in ["1000", "1002", "1003"] {
+        desk.hand_in(id, REPLAY);
+    }
+    desk.write(
+        "roster.csv",
+        "name;id;group\nA;1.000;Reds\nB;1,002;\nC;1.003E+03;\nD;1004;Ｒｅｄｓ.\nTotal;4009;\n",
+    );
+    let graded = desk.grade("class --roster roster.csv");
+    assert_eq!(strings(&graded.0["students"], "name"), ["A", "B", "C", "D"]);
+    assert_eq!(graded.outcome("1004"), "graded 10");
+    desk.edit("roster.csv", "A;", "-;-;-\nA;");
+    desk.run("grade class --roster roster.csv").gives(2, &["roster.csv:2: this row has no id"]);
+}

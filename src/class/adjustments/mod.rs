@@ -5,7 +5,7 @@ mod apply;
 pub use apply::apply;
 
 use crate::class::intake::Person;
-use crate::results::{Identity, folded, unpadded};
+use crate::results::{Identity, folded, loosely};
 use crate::suite::Suite;
 use crate::util::problem::{at_line, bad_input, suggestion};
 use crate::util::time::Time;
@@ -172,7 +172,7 @@ impl<'a> Aliases<'a> {
         let mut by_alias = HashMap::<_, Vec<_>>::new();
         for person in people {
             let Identity { ids, name, .. } = person.identity();
-            let aliases: HashSet<String> = ids.iter().chain(&name).map(|id| unpadded(id)).collect();
+            let aliases: HashSet<String> = ids.iter().chain(&name).map(|id| loosely(id)).collect();
             aliases.into_iter().for_each(|alias| by_alias.entry(alias).or_default().push(person));
         }
         Aliases { people, by_alias }
@@ -180,7 +180,7 @@ impl<'a> Aliases<'a> {
 
     /// By id, or else by any other id or the name, if that fits only one student.
     fn identify(&self, wanted: &str) -> Result<&'a Person, String> {
-        let fitting = self.by_alias.get(&unpadded(wanted)).map_or(&[][..], Vec::as_slice);
+        let fitting = self.by_alias.get(&loosely(wanted)).map_or(&[][..], Vec::as_slice);
         match (fitting.iter().find(|person| person.id == wanted), fitting) {
             (Some(person), _) | (None, [person]) => Ok(person),
             (None, []) => {

@@ -1,6 +1,7 @@
 //! Which column of a sheet takes the grades, and what they are out of.
 
 use crate::class::sheet::{Kind, Row, Sheet, heading};
+use crate::results::folded;
 use crate::util::problem::{at_line, bad_input, refuse, suggestion};
 use crate::util::text::listed;
 use crate::util::{pattern, text};
@@ -9,7 +10,7 @@ use regex_lite::Regex;
 use std::sync::LazyLock;
 
 /// How Canvas ends the heading of an assignment.
-static ASSIGNMENT: LazyLock<Regex> = pattern!(r"\(\d+\)$");
+static ASSIGNMENT: LazyLock<Regex> = pattern!(r"[(（]\d+[)）]$");
 
 /// The column to fill.
 pub struct Column<'a> {
@@ -28,8 +29,8 @@ pub struct Scale {
 
 /// With a decimal point or comma. `1,000` could be either, so it is no number.
 pub fn number(cell: &str) -> Option<f64> {
-    static NUMBER: LazyLock<Regex> = pattern!(r"^\d+(?:\.\d+|,\d\d?|,\d{4,})?$");
-    NUMBER.find(cell)?.as_str().replace(',', ".").parse().ok()
+    static NUMBER: LazyLock<Regex> = pattern!(r"^\d+(?:\.\d+|,\d\d?|,\d{4,}|[.,]\d+e\+0\d)?$");
+    NUMBER.find(&folded(cell))?.as_str().replace(',', ".").parse().ok()
 }
 
 impl<'a> Column<'a> {

@@ -14,6 +14,7 @@ mod own_files;
 pub mod roster;
 mod tasks;
 mod teams;
+mod timing;
 mod unpack;
 
 pub use file::File;

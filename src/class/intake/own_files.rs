@@ -42,7 +42,7 @@ impl OwnFolders<'_> {
             reports.insert(within);
         }
         for path in &reports {
-            drop_reports(&mut files, path);
+            drop_reports(&mut files, &root, path);
         }
         for path in reports.iter().chain(&skipped) {
             drop_emptied_folders(&mut files, path);
@@ -64,7 +64,11 @@ fn path_from(folder: &Path, inner: &Path) -> Option<PathBuf> {
 
 /// By the folder that `grade` makes first, or by its files if that was deleted or not copied.
 fn is_reports_folder(path: &Path) -> bool {
-    path.join(PRIVATE_FOLDER).is_dir() || CLASS_FILES.iter().all(|name| path.join(name).is_file())
+    path.join(PRIVATE_FOLDER).is_dir() || has_class_files(path)
+}
+
+fn has_class_files(path: &Path) -> bool {
+    CLASS_FILES.iter().all(|name| path.join(name).is_file())
 }
 
 fn is_under(file: &File, folder: &Path) -> bool {
@@ -83,9 +87,12 @@ fn would_hide_work(files: &[File], out: &Path, holds_reports: bool) -> bool {
 }
 
 /// Drops the whole folder, unless students' work is there too, and then only what `grade` writes.
-fn drop_reports(files: &mut Vec<File>, reports: &Path) {
+fn drop_reports(files: &mut Vec<File>, root: &Path, reports: &Path) {
+    // Beside finished reports, an archive is what was exported from them.
+    let is_work =
+        if has_class_files(&root.join(reports)) { File::is_source } else { File::may_be_work };
     let is_shared = reports.as_os_str().is_empty()
-        || files.iter().any(|file| is_under(file, reports) && file.is_source());
+        || files.iter().any(|file| is_under(file, reports) && is_work(file));
     let written = CLASS_FILES.iter().chain(&REPORT_FOLDERS).map(|name| reports.join(name));
     let dropped: Vec<PathBuf> = if is_shared {
         let unused = written

@@ -1,50 +1,26 @@
 //! Adds a roster to a class: names, times, teams, and the students who handed in nothing.
 
-use super::{Class, Person, teams};
+use super::{Class, Person, teams, timing};
 use crate::class::remarks::Flag;
 use crate::class::sheet::{Kind, Listing, Owner, Sheet, matching};
 use crate::results::{Identity, folded};
-use crate::util::problem::{at_line, bad_input, refuse};
+use crate::util::problem::{at_line, refuse};
 use crate::util::text::{self, counted};
-use crate::util::time::Time;
 use anyhow::Result;
 use std::collections::{HashMap, HashSet};
-
-const TIME_HEADINGS: [&str; 9] = [
-    "submitted",
-    "submittedat",
-    "submittedon",
-    "submissiontime",
-    "submissiontimestamp",
-    "submissiondate",
-    "lastmodifiedsubmission",
-    "timestamp",
-    "time",
-];
-
-/// How Moodle's `Status` ends for a student with an extension, before the time.
-const EXTENSION_GRANTED: &str = "extension granted until";
-
-/// What a row says about the student's work.
-#[derive(Default)]
-struct Record {
-    time: Option<Time>,
-    extension: Option<Time>,
-    is_draft: bool,
-}
 
 /// Times are read only if `needs_times`, since a sheet in another language may have unreadable ones.
 pub fn apply(class: &mut Class, sheet: &Sheet, needs_times: bool) -> Result<()> {
     let submitters: Vec<Identity> = class.people.iter().map(Person::identity).collect();
     let listings = sheet.listings(&submitters);
     check(sheet, &listings)?;
-    let records = records(sheet, &listings, needs_times)?;
+    let timings = timing::read(sheet, &listings, needs_times)?;
     let mut owners = owners(class, sheet, &listings, &submitters);
-    for (owner, record) in owners.iter().zip(&records) {
+    for (owner, timing) in owners.iter().zip(&timings) {
         if let Some(owner) = owner
             && let Some(last) = class.people[owner.submitter].attempts.last_mut()
         {
-            last.time = last.time.or(record.time);
+            last.time = last.time.or(timing.time);
         }
     }
     let matched: HashSet<usize> = owners.iter().flatten().map(|owner| owner.submitter).collect();
@@ -62,8 +38,8 @@ pub fn apply(class: &mut Class, sheet: &Sheet, needs_times: bool) -> Result<()> 
             }
             None => listed(listing),
         };
-        person.extension = records[at].extension;
-        if records[at].is_draft && person.files().next().is_some() {
+        person.extension = timings[at].extension;
+        if timings[at].is_draft && person.files().next().is_some() {
             person.flags.push(Flag::Draft);
         }
         person.flags.extend(undecided.get(&at).cloned());
@@ -108,38 +84,6 @@ fn check(sheet: &Sheet, listings: &[Listing]) -> Result<()> {
         refuse!("{}: it lists no students; check that it is the right file", sheet.path.display());
     }
     Ok(())
-}
-
-fn records(sheet: &Sheet, listings: &[Listing], needs_times: bool) -> Result<Vec<Record>> {
-    let is_moodle = sheet.kind == Kind::Moodle;
-    let time_column = sheet.column(&TIME_HEADINGS);
-    let status_column = sheet.column(&["status"]).filter(|_| is_moodle);
-    // Moodle adds this column where some students' dates are overridden.
-    let due_column = sheet.column(&["duedate"]).filter(|_| is_moodle);
-    let mut records = Vec::new();
-    for Listing { row, .. } in listings {
-        let status = row.cell_if(status_column).to_lowercase();
-        let mut record = Record { is_draft: status.starts_with("draft"), ..Record::default() };
-        if needs_times {
-            let granted = status.split_once(EXTENSION_GRANTED).unwrap_or_default().1;
-            let granted = granted.trim_start_matches([':', ' ']).split(" - ").next();
-            record.time = time_in(row.cell_if(time_column), sheet, row.line)?;
-            record.extension = time_in(granted.unwrap_or_default(), sheet, row.line)?.or(time_in(
-                row.cell_if(due_column),
-                sheet,
-                row.line,
-            )?);
-        }
-        records.push(record);
-    }
-    Ok(records)
-}
-
-fn time_in(cell: &str, sheet: &Sheet, line: usize) -> Result<Option<Time>> {
-    if matches!(cell, "" | "-") {
-        return Ok(None);
-    }
-    Time::parse(cell).map(Some).map_err(|cause| bad_input!("{}", at_line(&sheet.path, line, cause)))
 }
 
 /// By id or, only if that finds nobody, by name.

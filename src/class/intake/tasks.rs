@@ -6,7 +6,7 @@ use super::candidates::may_be_program;
 use super::{Class, File, Person};
 use crate::suite::{Assignment, Origin};
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// From this many students on, a task that only one of them has a folder for is that student's slip.
 const FEWEST_FOR_A_SLIP: usize = 3;
@@ -34,11 +34,19 @@ impl Tasks {
         let authors: Vec<&Person> = (class.people.iter())
             .filter(|person| person.files().any(|file| tasks.is_program(file)))
             .collect();
-        if named.is_none() {
+        let loose: Vec<&Person> =
+            authors.iter().copied().filter(|person| tasks.folders(person).is_empty()).collect();
+        let with_folders = authors.len() - loose.len();
+        if named.is_none() && with_folders >= loose.len() {
             tasks.graded = tasks.named_by_folders(&authors);
         }
-        if tasks.graded.is_empty() {
-            tasks.graded.push(origin.task(named.or_else(|| tasks.named_by_files(&authors)))?);
+        if named.is_some() || loose.len() >= with_folders {
+            match origin.task(named.or_else(|| tasks.named_by_files(&loose))) {
+                Ok(task) if !tasks.graded.contains(&task) => tasks.graded.push(task),
+                Err(error) if tasks.graded.is_empty() => return Err(error),
+                other => tracing::debug!("files outside the tasks' folders add no task: {other:?}"),
+            }
+            tasks.graded.sort();
         }
         tasks.usual = match &tasks.graded[..] {
             [only] => Some(only.clone()),
@@ -49,22 +57,16 @@ impl Tasks {
         Ok(tasks)
     }
 
-    /// None, unless at least half of the students keep their programs in the tasks' folders.
+    /// The tasks in whose folders a student has programs.
+    fn folders(&self, person: &Person) -> BTreeSet<&str> {
+        let programs = person.files().filter(|file| self.is_program(file));
+        programs.filter_map(|file| self.folder_of(file)).collect()
+    }
+
     fn named_by_folders(&self, authors: &[&Person]) -> Vec<String> {
         let mut students = BTreeMap::<&str, usize>::new();
-        let mut with_folders = 0;
-        for person in authors {
-            let programs = person.files().filter(|file| self.is_program(file));
-            let mut own: Vec<&str> = programs.filter_map(|file| self.folder_of(file)).collect();
-            own.sort_unstable();
-            own.dedup();
-            with_folders += usize::from(!own.is_empty());
-            for task in own {
-                *students.entry(task).or_default() += 1;
-            }
-        }
-        if with_folders * 2 < authors.len() {
-            return Vec::new();
+        for task in authors.iter().flat_map(|person| self.folders(person)) {
+            *students.entry(task).or_default() += 1;
         }
         if authors.len() >= FEWEST_FOR_A_SLIP && students.values().any(|&count| count > 1) {
             students.retain(|_, count| *count > 1);
@@ -127,7 +129,7 @@ impl Tasks {
     /// Those that count for none of the graded tasks.
     pub fn unplaced<'a>(&self, files: &'a [File]) -> Vec<&'a File> {
         let placed = self.graded.iter().flat_map(|task| self.files_for(task, files));
-        let placed: std::collections::HashSet<&str> = placed.map(|file| &*file.full_path).collect();
+        let placed: BTreeSet<&str> = placed.map(|file| &*file.full_path).collect();
         files.iter().filter(|file| !placed.contains(&*file.full_path)).collect()
     }
 }

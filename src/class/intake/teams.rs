@@ -2,8 +2,8 @@
 
 use super::{Class, Person};
 use crate::class::remarks::Flag;
-use crate::class::sheet::{Kind, Listing, Owner, Sheet};
-use crate::results::{Layout, Team, folded};
+use crate::class::sheet::{Kind, Listing, Owner, Sheet, team_key};
+use crate::results::{Layout, Team};
 use crate::util::text::{self, counted};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -67,7 +67,7 @@ fn teams_with_work(class: &Class, listings: &[Listing], owners: &[Option<Owner>]
     let mut teams = BTreeMap::<String, Members>::new();
     for (row, listing) in listings.iter().enumerate() {
         let Some(name) = listing.team else { continue };
-        let team = teams.entry(folded(name)).or_default();
+        let team = teams.entry(team_key(name)).or_default();
         team.rows.push(row);
         let submitter = owners[row].map(|owner| owner.submitter);
         team.submitters.extend(submitter.filter(|&at| class.people[at].files().next().is_some()));

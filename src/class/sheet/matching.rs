@@ -1,9 +1,9 @@
 //! Whose work each row of a sheet stands for. In doubt it is nobody's, and staff are told.
 
 use super::students::team_key;
-use super::{Listing, Sheet, heading};
-use crate::results::{Identity, Layout, folded, unpadded};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use super::{Listing, Sheet, classroom, heading};
+use crate::results::{Identity, Layout, folded, loosely};
+use std::collections::{BTreeSet, HashMap};
 
 /// The submission that a row takes.
 #[derive(Clone, Copy)]
@@ -29,10 +29,10 @@ struct Match {
 
 /// The rows that have each key.
 #[derive(Default)]
-struct Index(HashMap<String, BTreeSet<usize>>);
+pub(super) struct Index(pub HashMap<String, BTreeSet<usize>>);
 
 impl Index {
-    fn add(&mut self, key: String, row: usize) {
+    pub fn add(&mut self, key: String, row: usize) {
         self.0.entry(key).or_default().insert(row);
     }
 
@@ -47,7 +47,7 @@ struct Directory<'a> {
     listings: &'a [Listing<'a>],
     layout: Layout,
     ids: Index,
-    unpadded_ids: Index,
+    loose_ids: Index,
     teams: Index,
     /// GitHub Classroom's `<assignment>-<login>`.
     repositories: Index,
@@ -110,14 +110,14 @@ impl<'a> Directory<'a> {
             listings,
             layout,
             ids: Index::default(),
-            unpadded_ids: Index::default(),
+            loose_ids: Index::default(),
             teams: Index::default(),
-            repositories: repositories(sheet, listings, submitters),
+            repositories: classroom::repositories(sheet, listings, submitters),
         };
         for (row, listing) in listings.iter().enumerate() {
             for id in &listing.identity.ids {
                 directory.ids.add(folded(id), row);
-                directory.unpadded_ids.add(unpadded(id), row);
+                directory.loose_ids.add(loosely(id), row);
             }
             if let Some(team) = listing.team {
                 directory.teams.add(team_key(team), row);
@@ -144,7 +144,7 @@ impl<'a> Directory<'a> {
         if !exact.is_empty() {
             return single(Fit::Exact, exact);
         }
-        single(Fit::Close, self.rows_with_id(wanted, &self.unpadded_ids, unpadded))
+        single(Fit::Close, self.rows_with_id(wanted, &self.loose_ids, loosely))
             .or_else(|| single(Fit::Close, self.rows_in_quiz_name(wanted)))
     }
 
@@ -222,30 +222,4 @@ fn are_unlike(name: &str, other: &str) -> bool {
             name.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1).peekable();
         words.peek().is_some() && words.all(|word| !other.contains(word))
     })
-}
-
-/// Classroom's grades name each repository. Its roster has only logins, so the assignment's name is
-/// taken to be what stands before a login in the most folders.
-fn repositories(sheet: &Sheet, listings: &[Listing], submitters: &[Identity]) -> Index {
-    let named = sheet.column(&["studentrepositoryname"]);
-    let Some(column) = named.or(sheet.column(&["githubusername"])) else { return Index::default() };
-    let mut names = Index::default();
-    for (row, listing) in listings.iter().enumerate() {
-        names.add(folded(listing.row.cell(column)), row);
-    }
-    names.0.remove("");
-    if named.is_some() {
-        return names;
-    }
-    let mut starts = BTreeMap::<String, usize>::new();
-    for folder in submitters.iter().map(|submitter| folded(&submitter.ids[0])) {
-        for (at, _) in folder.match_indices('-') {
-            if names.0.contains_key(&folder[at + 1..]) {
-                *starts.entry(folder[..=at].into()).or_default() += 1;
-            }
-        }
-    }
-    // Of two that are as common, the shorter leaves the longer login.
-    let start = starts.into_iter().rev().max_by_key(|&(_, count)| count).unwrap_or_default().0;
-    Index(names.0.into_iter().map(|(login, rows)| (format!("{start}{login}"), rows)).collect())
 }

@@ -1,18 +1,22 @@
 //! Class lists in CSV, from an LMS or a spreadsheet: finds the header, and tells whose sheet it is.
 
+mod classroom;
+mod kind;
 pub mod matching;
 mod records;
 mod students;
 
+pub use kind::Kind;
 pub use matching::Owner;
 pub use records::Row;
-pub use students::Listing;
+pub use students::{Listing, team_key};
 
 use crate::results::folded;
 use crate::util::files;
 use crate::util::problem::{at_line, refuse};
 use crate::util::text::Saved;
 use anyhow::Result;
+use kind::FEWEST_MOODLE_COLUMNS;
 use std::path::{Path, PathBuf};
 use students::{Columns, participant};
 
@@ -21,16 +25,8 @@ const MOST_MEGABYTES: u64 = 16;
 const MOST_ROWS: usize = 50_000;
 /// How far down a header is looked for, under any title.
 const MOST_TITLE_ROWS: usize = 20;
-/// Tells a translated Moodle worksheet from a plain list.
-const FEWEST_MOODLE_COLUMNS: usize = 5;
-
-/// Which system gave out a sheet.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Kind {
-    Canvas,
-    Moodle,
-    Other,
-}
+/// What a spreadsheet's last row starts with, if it sums up the others.
+const TOTALS: [&str; 4] = ["total", "totals", "grandtotal", "average"];
 
 /// A roster or a gradebook.
 pub struct Sheet {
@@ -96,6 +92,7 @@ impl Sheet {
             );
         }
         rows.retain(|row| row.cells != header.cells);
+        rows.pop_if(|last| TOTALS.contains(&heading(last.cell(0)).as_str()));
         for row in &rows {
             let cause = if row.width() > header.cells.len() {
                 "this row has more cells than the header; put quotes around a cell that holds the separator"
@@ -106,7 +103,7 @@ impl Sheet {
             };
             refuse!("{}", at_line(path, row.line, cause));
         }
-        let kind = kind_of(&header, &rows);
+        let kind = kind::recognise(&header, &rows);
         let columns = Columns::new(&header, kind);
         Ok(Sheet { path: path.into(), kind, header, rows, delimiter, columns, text, saved })
     }
@@ -161,37 +158,6 @@ fn header_with(text: &str, delimiter: u8) -> Option<Header> {
         })
     })?;
     Some(Header { row: rows[index].clone(), index, delimiter })
-}
-
-fn kind_of(header: &Row, rows: &[Row]) -> Kind {
-    if is_from_canvas(header) {
-        Kind::Canvas
-    } else if is_from_moodle(header, rows) {
-        Kind::Moodle
-    } else {
-        Kind::Other
-    }
-}
-
-fn is_from_canvas(header: &Row) -> bool {
-    let start: Vec<String> = header.cells.iter().take(3).map(heading).collect();
-    let has_names = start == ["lastname", "firstname", "id"]
-        || column_in(header, &["student"]).and(column_in(header, &["id"])).is_some();
-    has_names && column_in(header, &["section", "sisloginid"]).is_some()
-}
-
-fn is_from_moodle(header: &Row, rows: &[Row]) -> bool {
-    let identifier = column_in(header, &["identifier"]);
-    let cells = rows.iter().map(|row| row.cell(identifier.unwrap_or(0)));
-    let participants = cells.filter_map(participant).count();
-    // GitHub Classroom's roster has an `identifier` too.
-    if participants == 0 || column_in(header, &["githubusername"]).is_some() {
-        return false;
-    }
-    match identifier {
-        Some(_) => participants == rows.len() || column_in(header, &["maximumgrade"]).is_some(),
-        None => participants == rows.len() && header.width() >= FEWEST_MOODLE_COLUMNS,
-    }
 }
 
 #[cfg(test)]

@@ -76,9 +76,11 @@ pub(super) fn participant(cell: &str) -> Option<&str> {
     Some(PARTICIPANT.captures(cell)?.get(1)?.as_str())
 }
 
-/// A team's name, without what Moodle drops or changes to make a folder's name of it.
-pub(super) fn team_key(name: &str) -> String {
-    folded(name).chars().filter(|&c| !c.is_whitespace() && !"_&<>\"`|':\\/".contains(c)).collect()
+/// A team's name, without a full stop or what Moodle drops or changes to make a folder's name of it.
+pub fn team_key(name: &str) -> String {
+    let name = folded(name);
+    let letters = name.trim_end_matches('.').chars();
+    letters.filter(|&c| !c.is_whitespace() && !"_&<>\"`|':\\/".contains(c)).collect()
 }
 
 impl Sheet {
@@ -86,7 +88,7 @@ impl Sheet {
     pub fn student(&self, row: &Row) -> Option<Identity> {
         let mut ids: Vec<&str> = self.columns.ids.iter().map(|&at| row.cell(at)).collect();
         match self.kind {
-            Kind::Canvas if ids[0].is_empty() => return None,
+            Kind::Canvas if !ids[0].contains(char::is_alphanumeric) => return None,
             Kind::Moodle => {
                 ids.insert(0, participant(row.cell(self.columns.participant))?);
                 // The heading of this column may be translated.
@@ -95,7 +97,8 @@ impl Sheet {
             }
             _ => {}
         }
-        let ids: Vec<String> = ids.into_iter().filter(|id| !id.is_empty()).map(as_typed).collect();
+        let ids: Vec<String> =
+            ids.into_iter().filter(|id| id.contains(char::is_alphanumeric)).map(as_typed).collect();
         let lms_id = Some(ids.first()?.clone()).filter(|_| self.kind != Kind::Other);
         let parts: Vec<&str> = self.columns.name.iter().map(|&at| row.cell(at)).collect();
         let name = Some(parts.join(" ").trim().to_owned()).filter(|name| !name.is_empty());
@@ -139,6 +142,6 @@ impl Sheet {
 
 /// Undoes what spreadsheets do to ids: `="007"`, `'007`, `#007` and `4821.0`.
 fn as_typed(id: &str) -> String {
-    static WRAPPED: LazyLock<Regex> = pattern!(r#"^(?:="(.+)"|['#](.+)|(\d+)[.,]0+)$"#);
+    static WRAPPED: LazyLock<Regex> = pattern!(r#"^(?:="(.+)"|['#](.+)|(\d+)[.,]00?)$"#);
     WRAPPED.replace(id, "$1$2$3").into_owned()
 }

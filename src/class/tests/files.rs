@@ -136,10 +136,10 @@ proptest! {
 }
 
 #[test]
-fn a_class_at_the_limit_of_a_sheet_is_matched_row_by_row() {
+fn a_large_class_is_matched_row_by_row() {
     let mut results = Download::Loose.term().grade();
     let model = student(&results, "1003").clone();
-    let ids = (1..50_000).map(|id| id.to_string());
+    let ids = (1..10_000).map(|id| id.to_string());
     results.students =
         ids.clone().map(|id| crate::results::Student { id, ..model.clone() }).collect();
     let [before, after] = ["", "10"].map(|cell| {

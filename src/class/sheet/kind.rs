@@ -1,0 +1,47 @@
+//! Tells which system gave out a sheet.
+
+use super::students::participant;
+use super::{Row, column_in, heading};
+
+/// Tells a translated Moodle worksheet from a plain list.
+pub const FEWEST_MOODLE_COLUMNS: usize = 5;
+
+/// Which system gave out a sheet.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Canvas,
+    Moodle,
+    Other,
+}
+
+/// By its header, and by the rows below where the header may be translated.
+pub fn recognise(header: &Row, rows: &[Row]) -> Kind {
+    if is_from_canvas(header) {
+        Kind::Canvas
+    } else if is_from_moodle(header, rows) {
+        Kind::Moodle
+    } else {
+        Kind::Other
+    }
+}
+
+fn is_from_canvas(header: &Row) -> bool {
+    let start: Vec<String> = header.cells.iter().take(3).map(heading).collect();
+    let has_names = start == ["lastname", "firstname", "id"]
+        || column_in(header, &["student"]).and(column_in(header, &["id"])).is_some();
+    has_names && column_in(header, &["section", "sisloginid"]).is_some()
+}
+
+fn is_from_moodle(header: &Row, rows: &[Row]) -> bool {
+    let identifier = column_in(header, &["identifier"]);
+    let cells = rows.iter().map(|row| row.cell(identifier.unwrap_or(0)));
+    let participants = cells.filter_map(participant).count();
+    // GitHub Classroom's roster has an `identifier` too.
+    if participants == 0 || column_in(header, &["githubusername"]).is_some() {
+        return false;
+    }
+    match identifier {
+        Some(_) => participants == rows.len() || column_in(header, &["maximumgrade"]).is_some(),
+        None => participants == rows.len() && header.width() >= FEWEST_MOODLE_COLUMNS,
+    }
+}
