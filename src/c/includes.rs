@@ -120,12 +120,17 @@ fn resolve(folder: &str, name: &str) -> Option<Include> {
 
 /// The path among these that Windows would open for `wanted`, if there is just one.
 pub fn closest<'a>(wanted: &str, paths: impl Iterator<Item = &'a String>) -> Option<&'a String> {
-    let loose = resolve("", &wanted.replace('\\', "/"))?.path.to_lowercase();
+    let loose = as_windows_reads(wanted)?.to_lowercase();
     let alike: Vec<&String> = paths.filter(|path| path.to_lowercase() == loose).collect();
     match alike[..] {
         [only] => Some(only),
         _ => alike.into_iter().find(|path| *path == wanted),
     }
+}
+
+/// The same path, with `\` taken to part its folders.
+pub fn as_windows_reads(path: &str) -> Option<String> {
+    Some(resolve("", &path.replace('\\', "/"))?.path)
 }
 
 /// Empty, or ending in `/`.

@@ -110,3 +110,17 @@ fn a_ready_executable_runs_only_when_allowed_and_where_there_is_no_source() {
     );
     desk.run("check class/ready/connect").gives(0, &["Passed 2 of 2"]);
 }
+
+#[test]
+fn check_and_grade_find_a_header_above_the_source_or_in_other_capitals() {
+    let desk = Desk::with_small_suite("");
+    desk.write("class/a/src/connect.c", "#include \"../x.h\"\n");
+    desk.write("class/a/x.h", "#include \"src/board.h\"\n");
+    desk.write("class/a/src/Board.h", REPLAY);
+    desk.run("check class/a/src/connect.c").gives(0, &["Passed 2 of 2"]);
+    assert_eq!(desk.grade("class").outcome("a"), "graded 10");
+
+    desk.hand_in("copier", "#include \"../tidy/connect.c\"");
+    desk.hand_in("tidy", REPLAY);
+    desk.run("check class/copier/connect.c").gives(1, &["There is no `../tidy/connect.c` here"]);
+}

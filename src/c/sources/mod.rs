@@ -1,14 +1,13 @@
 //! A program's files: those to compile, those that they include, and those that staff provide.
 
+mod disk;
 mod provided;
 #[cfg(test)]
 mod tests;
 
 use super::includes::{self, Alias, File};
-use crate::util::{files, text};
-use anyhow::Result;
+use crate::util::text;
 use serde::Serialize;
-use std::path::Path;
 
 /// Headers that are held in case a provided file asks for them.
 const MOST_SPARE_HEADERS: usize = 20;
@@ -94,16 +93,6 @@ impl Sources {
             "trial.c",
             "#include <stdio.h>\nint main(void) { return puts(\"ok\") < 0; }\n",
         )
-    }
-
-    /// A file that the user named, compiled under `name`. Its headers are in or under its folder.
-    pub fn on_disk(name: &str, path: &Path, bytes: &[u8]) -> Sources {
-        Sources::new(name, bytes, &|neighbour| files::read_beside(path, neighbour))
-    }
-
-    /// As [`Sources::on_disk`], reading the file too.
-    pub fn read(name: &str, path: &Path) -> Result<Sources> {
-        Ok(Sources::on_disk(name, path, &files::read(path)?))
     }
 
     /// The same program, which does not build if the student's own files use one of these functions.

@@ -68,7 +68,9 @@ impl Program<'_> {
         let bytes = files::read(path)?;
         let is_executable =
             files::is_executable(&bytes) && path.extension().is_none_or(|ending| ending != "c");
-        let source = (!is_executable).then(|| Sources::on_disk(wanted, path, &bytes));
+        let source = (!is_executable)
+            .then(|| Sources::work_in_progress(wanted, path, &bytes))
+            .transpose()?;
         Ok(Work { file: shown, bytes, source })
     }
 
