@@ -3,13 +3,15 @@
 use crate::exec::fake::{Fake, printing};
 use crate::exec::{End, Job, Run};
 use crate::games;
-use crate::grade::{Effort, Scope, Work, assess, marks};
+use crate::grade::{Effort, Scope, Work, assess, assess_in_steps, marks};
 use crate::report::terminal::{self, Extent};
 use crate::report::{html, style, text};
 use crate::results::marks::exact;
-use crate::results::{Student, TaskResult};
+use crate::results::{Adjusted, Diagnosis, HintLevel, SourceFile, Student, TaskResult};
 use crate::suite::{Course, Origin, Suite, Test, sample};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 fn assessed(
@@ -17,7 +19,8 @@ fn assessed(
     scope: Scope,
     script: impl Fn(&Job) -> Run + Send + Sync + 'static,
 ) -> TaskResult {
-    let work = Work { file: "connect".into(), bytes: Vec::new(), source: None };
+    let work =
+        Work { file: suite.settings.submission.file.clone(), bytes: Vec::new(), source: None };
     assess(&Fake::new(move |job| Ok(script(job))), suite, &work, scope, Effort::Usual)
 }
 
@@ -34,14 +37,52 @@ fn replay() -> Arc<Suite> {
     )
 }
 
-/// What `check` prints for a program that does this to the right answer.
-fn replay_screen(change: fn(String) -> Run) -> String {
+/// The result of a program that does this to the right answer.
+fn replayed(scope: Scope, change: fn(String) -> Run) -> TaskResult {
     let suite = replay();
     let answers = suite.clone();
-    screen(&assessed(&suite, Scope::Public, move |job| {
+    assessed(&suite, scope, move |job| {
         let test = Test::plain(job.files[0].1.clone());
         change(String::from_utf8_lossy(&answers.expected(&test).unwrap().stdout).into())
-    }))
+    })
+}
+
+fn replay_screen(change: fn(String) -> Run) -> String {
+    screen(&replayed(Scope::Public, change))
+}
+
+fn student(result: TaskResult) -> Student {
+    Student { id: "s01-wraps".into(), tasks: vec![result], ..Student::default() }
+}
+
+fn page(result: TaskResult) -> String {
+    let page = html::student(&student(result).own_view(false)).unwrap();
+    page.split_once("<body>").unwrap().1.into()
+}
+
+/// The result, with its score, on one public case with this input and answer.
+fn on_one_case(input: &str, answer: &str, output: &'static str) -> TaskResult {
+    let mut suite = sample::suite("", &[100.0]);
+    sample::add(&mut suite, "public", 0, sample::test(input, answer));
+    let mut result = assessed(&suite, Scope::All, move |_| at_once(output));
+    marks::award(&mut result, 0.8, &exact(1.0));
+    result
+}
+
+const MAIN_FILE: &str = "#include \"twice.h\"\n\nint main(void) {\n\tint n, sum;\n\tscanf(\"%d\", &n);\n\tprintf(\"Twice: %d\\n\", sum + twice(n));\n}\n";
+const HEADER: &str = "int twice(int n) {\n    return n * 2 % 50;\n}\n";
+
+fn add_source(result: &mut TaskResult) {
+    let source = result.source.as_mut().unwrap();
+    source.name = "connect.c".into();
+    source.text = Some(MAIN_FILE.into());
+    source.more_files =
+        vec![SourceFile { name: "twice.h".into(), hash: String::new(), text: HEADER.into() }];
+}
+
+fn unset_variable() -> Diagnosis {
+    let text = "Line 6 uses `sum` before it is set: `printf(\"Twice: %d\\n\", sum + twice(n));`";
+    Diagnosis { line: Some(6), ..Diagnosis::new("unset-variable", text) }
 }
 
 fn at_once(stdout: impl Into<Vec<u8>>) -> Run {
@@ -90,7 +131,19 @@ fn doubling_student() -> Student {
     });
     marks::award(&mut result, 0.8, &exact(0.9));
     result.adjust_to(6.0.into());
-    Student { id: "s01-wraps".into(), tasks: vec![result], ..Student::default() }
+    result.adjustments.push(Adjusted {
+        change: "Score set to 6 (it was 5.58); Comment: Nearly there".into(),
+        reason: "Appeal".into(),
+    });
+    add_source(&mut result);
+    let edit = Diagnosis {
+        file: Some("twice.h".into()),
+        line: Some(2),
+        edit: Some("Take out `% 50`.".into()),
+        ..Diagnosis::new("small-edit", "Look at the arithmetic on line 2 of twice.h.")
+    };
+    result.diagnoses = vec![edit, unset_variable()];
+    student(result)
 }
 
 #[test]
@@ -99,4 +152,72 @@ fn a_students_reports() {
     insta::assert_snapshot!("report_text", text::report(&view));
     let page = html::student(&view).unwrap();
     insta::assert_snapshot!("report_page", page.split_once("<body>").unwrap().1);
+}
+
+#[test]
+fn an_edit_is_shown_to_staff_and_to_students_who_may_see_it() {
+    let mut student = doubling_student();
+    let staff = html::staff(&student).unwrap();
+    assert!(staff.contains("Take out") && !staff.to_lowercase().contains("your"), "{staff}");
+    student.tasks[0].hint_level = HintLevel::Edit;
+    insta::assert_snapshot!("lines_and_edit", screen(&student.own_view(false).tasks[0]));
+    student.tasks[0].hint_level = HintLevel::Off;
+    assert!(!html::student(&student.own_view(false)).unwrap().contains("row marked"));
+}
+
+#[test]
+fn a_program_that_passes_is_told_of_its_fault() {
+    let mut result = on_one_case("1\n", "2\n", "2\n");
+    add_source(&mut result);
+    result.diagnoses = vec![unset_variable()];
+    insta::assert_snapshot!("passes_but", screen(&result));
+}
+
+#[test]
+fn marks_for_cases_that_do_not_pass_are_explained() {
+    insta::assert_snapshot!("format_text", text::task(&on_one_case("1\n2\n", "a b\n", "a b \n")));
+}
+
+#[test]
+fn no_hint_stands_beside_a_failure_of_the_same_kind() {
+    let mut suite = sample::suite("", &[1.0, 1.0, 1.0]);
+    for (side, group, input) in [("public", 0, "0"), ("hidden", 1, "00"), ("hidden", 2, "1")] {
+        sample::add(&mut suite, side, group, sample::test(input, "ok\n"));
+    }
+    let result = assessed(&suite, Scope::All, |job| match job.stdin[0] {
+        b'0' => Run { end: End::Signalled(libc::SIGFPE), ..at_once("") },
+        _ => at_once("no\n"),
+    });
+    let has_hint: Vec<bool> = result.groups.iter().map(|group| group.hint.is_some()).collect();
+    assert_eq!(has_hint, [false, false, true]);
+}
+
+#[test]
+fn boards_and_keys_are_drawn_only_where_they_show_something() {
+    let spaces = page(replayed(Scope::Public, |answer| at_once(answer.replace('\n', " \n"))));
+    assert!(!spaces.contains("class=\"board\"") && spaces.contains("· is a space, ↵ is a newline"));
+    let tie = page(replayed(Scope::Public, |answer| at_once(answer.replace("Draw result", "Tie"))));
+    assert!(tie.contains("Expected board") && !tie.contains("Yours board"));
+    assert!(!tie.contains("A ring") && !tie.contains('≠'));
+}
+
+#[test]
+fn empty_output_and_backticks_are_shown_as_they_are() {
+    assert!(page(on_one_case("1\n", "2\n", "")).contains("Your output</h4><pre>\n(nothing)"));
+    let ticks = page(on_one_case("1\n", "a`b\n", "`c\n"));
+    assert!(ticks.contains("should be <code>a`b</code> but is <code>`c</code>."), "{ticks}");
+}
+
+#[test]
+fn verdicts_come_before_any_run_that_looks_for_a_cause() {
+    let runs = Arc::new(AtomicUsize::new(0));
+    let counter = runs.clone();
+    let program = Fake::new(move |_| Ok(at_once(counter.fetch_add(1, Relaxed).to_string())));
+    let work = Work { file: "connect".into(), bytes: Vec::new(), source: None };
+    let mut early = Vec::new();
+    assess_in_steps(&program, &replay(), &work, Scope::Public, Effort::Usual, &mut |result| {
+        early.push([result.cases.len(), runs.load(Relaxed)]);
+    });
+    assert_eq!(early, [[40, 40]]);
+    assert!(runs.load(Relaxed) > 40);
 }

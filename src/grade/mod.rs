@@ -10,12 +10,13 @@ mod tester;
 mod tests;
 mod variation;
 
+pub use feedback::reproduce::name_program;
 pub use feedback::{Effort, Search};
 pub use tester::{Allowance, JudgedRun, Tester};
 
 use crate::c::{Sources, tokens};
 use crate::exec::{Built, Executor, Role};
-use crate::results::{SourceFile, SourceRecord, Status, TaskResult};
+use crate::results::{SourceFile, SourceRecord, Status, TaskResult, Verdict};
 use crate::suite::{Case, Suite, Test};
 use crate::util::text;
 use anyhow::Result;
@@ -79,6 +80,24 @@ pub fn assess(
     scope: Scope,
     effort: Effort,
 ) -> TaskResult {
+    let mut result = assess_in_steps(executor, suite, work, scope, effort, &mut |_| {});
+    let name = work.file.rsplit('/').next().unwrap_or_default();
+    if name != suite.settings.submission.file {
+        name_program(&mut result, name);
+    }
+    result
+}
+
+/// As [`assess`], but if any case is run, `on_verdicts` gets the result before the search for
+/// causes. Its commands name no file until [`name_program`] is called.
+pub fn assess_in_steps(
+    executor: &dyn Executor,
+    suite: &Suite,
+    work: &Work,
+    scope: Scope,
+    effort: Effort,
+    on_verdicts: &mut dyn FnMut(&TaskResult),
+) -> TaskResult {
     let mut result = blank(suite, Status::Graded);
     result.hint_level = suite.settings.feedback.hints;
     result.total = scope.count(suite);
@@ -95,7 +114,7 @@ pub fn assess(
                         tester: &Tester { suite, runner },
                         sources: program.as_ref(),
                     };
-                    test_and_explain(&mut result, &subject, scope, effort);
+                    test_and_explain(&mut result, &subject, scope, effort, on_verdicts);
                 }
                 None => result.status = Status::CompileError,
             }
@@ -174,15 +193,32 @@ fn test_and_explain<'a>(
     subject: &Subject<'a>,
     scope: Scope<'a>,
     effort: Effort,
+    on_verdicts: &mut dyn FnMut(&TaskResult),
 ) {
     let runs = scope.run(subject.tester);
     tally::tally(result, subject.tester.suite, &runs);
+    on_verdicts(result);
     variation::flag_variation(result, subject.tester, &runs);
     let feedback = match scope {
         Scope::Public | Scope::All => subject.explain(runs, effort),
         Scope::Case(_) | Scope::Input(_) => subject.explain_one(&runs, effort),
     };
     feedback.add_to(result);
+    drop_needless_hints(result);
+}
+
+/// A hint is a guess. Hidden cases that fail as a shown input does most likely share its cause.
+fn drop_needless_hints(result: &mut TaskResult) {
+    let failures = result.failures.iter().chain(&result.smallest_failure);
+    let shown: Vec<Verdict> =
+        failures.filter(|failure| !failure.is_hidden()).map(|failure| failure.verdict).collect();
+    for group in &mut result.groups {
+        let folder = format!("hidden/{}/", group.name);
+        let mut cases = result.cases.iter().filter(|case| case.name.starts_with(&folder));
+        if cases.all(|case| case.verdict == Verdict::Pass || shown.contains(&case.verdict)) {
+            group.hint = None;
+        }
+    }
 }
 
 fn note_other_task(result: &mut TaskResult, suite: &Suite, work: &Work) {

@@ -1,7 +1,8 @@
 //! Two boards slot by slot, for a page or side by side in a terminal.
 
+use super::failure::Reader;
 use super::style::{BAD, FAINT, STRONG, WARNING, paint};
-use crate::results::{Detail, Picture};
+use crate::results::{Failure, Picture, Verdict};
 use anstyle::AnsiColor;
 
 pub struct Board<'a> {
@@ -16,14 +17,35 @@ pub struct Slot {
     pub differs: bool,
 }
 
-/// The expected board, and the program's if it printed one.
-pub fn boards(detail: &Detail) -> Vec<Board<'_>> {
-    let (expected, actual) = (detail.expected_board.as_ref(), detail.actual_board.as_ref());
-    let sides = [
-        ("Expected", expected, actual),
-        ("Yours", actual.filter(|_| expected.is_some()), expected),
-    ];
-    sides.into_iter().filter_map(|(title, own, other)| Some(board(title, own?, other))).collect()
+/// The expected board, and the program's if it printed another. None unless the answer is wrong.
+pub fn boards(failure: &Failure, reader: Reader) -> Vec<Board<'_>> {
+    let detail = failure.detail.as_ref().filter(|_| failure.verdict == Verdict::Wrong);
+    let Some(detail) = detail else { return Vec::new() };
+    match (&detail.expected_board, &detail.actual_board) {
+        (None, _) => Vec::new(),
+        (Some(expected), Some(actual))
+            if expected.rows != actual.rows || expected.line != actual.line =>
+        {
+            vec![
+                board("Expected", expected, Some(actual)),
+                board(reader.side(), actual, Some(expected)),
+            ]
+        }
+        (Some(expected), _) => vec![board("Expected", expected, None)],
+    }
+}
+
+/// What the marks on these boards mean, if they have any. The arguments name the marks.
+pub fn key(boards: &[Board], in_line: &str, differs: &str) -> Option<String> {
+    let slots: Vec<&Slot> = boards.iter().flat_map(|board| board.rows.iter().flatten()).collect();
+    let mut meanings = Vec::new();
+    if slots.iter().any(|slot| slot.is_in_line) {
+        meanings.push(format!("{in_line} marks the winning line"));
+    }
+    if slots.iter().any(|slot| slot.differs) {
+        meanings.push(format!("{differs} marks a slot that differs"));
+    }
+    (!meanings.is_empty()).then(|| meanings.join("; "))
 }
 
 fn board<'a>(title: &'static str, own: &'a Picture, other: Option<&Picture>) -> Board<'a> {
@@ -73,5 +95,7 @@ pub fn side_by_side(boards: &[Board]) -> String {
             .map(|(text, width)| format!("{text}{}", " ".repeat(WIDTH.saturating_sub(*width))));
         format!(" {}", padded.collect::<String>()).trim_end().to_owned() + "\n"
     };
-    (0..columns.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect()
+    let drawn: String = (0..columns.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect();
+    let key = key(boards, "[ ]", "!").map(|key| paint(FAINT, format!("  ({key})")) + "\n");
+    drawn + &key.unwrap_or_default()
 }

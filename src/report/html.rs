@@ -1,22 +1,29 @@
 //! The pages. Their templates escape everything that is put into them.
 
+use super::failure::{self, Reader};
+use super::listing::{LineNote, Listing};
+use super::outline::{Cause, Outline};
 use super::overview::{self, Overview};
-use super::{board, text};
-use crate::results::{Results, Student, StudentView, TaskResult};
+use super::{board, score};
+use crate::results::{Detail, Results, Student, StudentView, TaskResult};
+use crate::util::text;
 use anyhow::Result;
 use askama::Template;
 use askama::filters::{Html, Safe, escape};
-use regex_lite::Regex;
-use std::sync::LazyLock;
 
 /// In the head of every page, from `pages/base.html`.
 pub const SIGNATURE: &str = r#"<meta name="generator" content="c4grade">"#;
+
+/// How many lines are quoted on each side of the one that a cause is about.
+const CONTEXT_LINES: usize = 2;
+/// Outputs of more lines than this are folded away, where a diff shows what matters in them.
+const MOST_OPEN_LINES: usize = 6;
 
 #[derive(Template)]
 #[template(path = "student.html", config = "src/report/pages/askama.toml")]
 struct StudentPage<'a> {
     student: &'a Student,
-    is_for_staff: bool,
+    reader: Reader,
 }
 
 #[derive(Template)]
@@ -29,12 +36,12 @@ struct ClassPage<'a> {
 
 /// A student's own page.
 pub fn student(view: &StudentView) -> Result<String> {
-    Ok(StudentPage { student: view, is_for_staff: false }.render()?)
+    Ok(StudentPage { student: view, reader: Reader::Student }.render()?)
 }
 
-/// The same for staff, with hidden cases and the source.
+/// The same for staff, with hidden cases, flags and edits.
 pub fn staff(student: &Student) -> Result<String> {
-    Ok(StudentPage { student, is_for_staff: true }.render()?)
+    Ok(StudentPage { student, reader: Reader::Staff }.render()?)
 }
 
 pub fn class(results: &Results) -> Result<String> {
@@ -52,11 +59,54 @@ fn heat(task: &Overview, result: &TaskResult) -> Vec<Option<(usize, usize, usize
     task.record.groups.iter().map(cell).collect()
 }
 
+impl StudentPage<'_> {
+    fn is_for_staff(&self) -> bool {
+        self.reader == Reader::Staff
+    }
+
+    fn title(&self) -> String {
+        let tasks = text::listed(self.student.tasks.iter().map(|result| &result.task), 3);
+        let kind = if self.is_for_staff() { "Staff's copy of the feedback" } else { "Feedback" };
+        format!("{kind} on {tasks} for {}", self.student.label())
+    }
+}
+
+/// The program's files, with each diagnosis under its line. `task` counts the page's tasks from 1.
+fn annotated_source(result: &TaskResult, task: &usize) -> Vec<Listing> {
+    let Some(source) = &result.source else { return Vec::new() };
+    let mut listings = Listing::of_each_file(source);
+    for (listing, number) in listings.iter_mut().zip(1..) {
+        listing.anchor = Some(format!("source-{task}-{number}"));
+        for said in result.diagnoses.iter().chain(&result.smaller_faults) {
+            let is_here = *said.file.as_ref().unwrap_or(&source.name) == listing.file;
+            if let Some(line) = said.line.filter(|_| is_here) {
+                let text = Cause::new(result, said, 0).text;
+                listing.annotate(line, LineNote { label: "c4grade".into(), text });
+            }
+        }
+    }
+    listings
+}
+
+fn are_outputs_folded(detail: &Detail) -> bool {
+    let longest = detail.expected.lines().count().max(detail.actual.lines().count());
+    !detail.diff.is_empty() && !detail.actual.is_empty() && longest > MOST_OPEN_LINES
+}
+
 /// Text for a page, with what stands between backticks as code.
-fn prose(text: impl AsRef<str>) -> Safe<String> {
-    let escaped = escape(text.as_ref(), Html).map(|text| text.to_string()).unwrap_or_default();
-    static QUOTED: LazyLock<Regex> = crate::util::pattern!("`([^`]+)`");
-    Safe(QUOTED.replace_all(&escaped, "<code>$1</code>").into_owned())
+pub(super) fn prose(text: impl AsRef<str>) -> Safe<String> {
+    let mut page = String::new();
+    let mut rest = text.as_ref();
+    while let Some(span) = text::first_code_span(rest) {
+        page += &format!("{}<code>{}</code>", escaped(span.before), escaped(span.code));
+        rest = span.after;
+    }
+    Safe(page + &escaped(rest))
+}
+
+fn escaped(text: &str) -> String {
+    let Ok(escaped) = escape(text, Html);
+    escaped.to_string()
 }
 
 fn diff_class(line: &str) -> &'static str {

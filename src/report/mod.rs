@@ -2,10 +2,14 @@
 
 mod board;
 mod csv;
+mod failure;
 pub mod folder;
 pub mod gradescope;
 pub mod html;
+pub mod listing;
+mod outline;
 mod overview;
+mod score;
 pub mod style;
 pub mod summary;
 pub mod terminal;

@@ -1,11 +1,16 @@
-//! What `check` prints: one problem, on one screen.
+//! What `check` prints: the verdicts, and then one problem, on one screen.
 
 use super::board::{boards, side_by_side};
-use super::style::{BAD, GOOD, STRONG, WARNING, indented, paint};
+use super::failure::{self, Reader};
+use super::outline::Outline;
+use super::style::{BAD, GOOD, STRONG, WARNING, paint, plain};
 use super::text;
 use crate::results::{Failure, Status, TaskResult, Verdict};
 use crate::util::text::{counted, listed};
 use std::collections::BTreeMap;
+
+const CONTEXT_LINES: usize = 1;
+const MOST_COMPILER_LINES: usize = 12;
 
 /// What a program was run on.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,28 +36,65 @@ impl Extent {
     }
 }
 
+/// The whole screen.
 pub fn check(result: &TaskResult, extent: Extent) -> String {
-    let mut screen = outcome(result, extent.noun());
+    verdicts(result, extent) + &findings(result, extent)
+}
+
+/// The top of the screen, which needs no search for causes.
+pub fn verdicts(result: &TaskResult, extent: Extent) -> String {
+    if result.status == Status::CompileError {
+        return paint(BAD, "It does not compile.") + "\n";
+    }
+    let passes = format!("Passed {} of {}", result.passed, counted(result.total, extent.noun()));
+    if result.passed == result.total {
+        return format!("{}.\n", paint(GOOD, passes));
+    }
+    let mut counts = BTreeMap::<Verdict, usize>::new();
+    for case in result.cases.iter().filter(|case| case.verdict != Verdict::Pass) {
+        *counts.entry(case.verdict).or_default() += 1;
+    }
+    let counts = counts.iter().map(|(verdict, count)| format!("{count} {verdict}"));
+    let screen = format!("{}: {}.\n", paint(BAD, passes), listed(counts, usize::MAX));
+    let failing = result.groups.iter().filter(|group| group.passed < group.total);
+    let failing =
+        failing.map(|group| format!("{} ({} of {} pass)", group.name, group.passed, group.total));
+    match listed(failing, 3) {
+        groups if groups.is_empty() || result.total == 1 => screen,
+        groups => format!("{screen}Failing groups: {groups}\n"),
+    }
+}
+
+/// The rest of the screen: the cause, the smallest failing input, and whatever else there is.
+pub fn findings(result: &TaskResult, extent: Extent) -> String {
+    let outline = Outline::new(result, CONTEXT_LINES);
+    let mut screen = String::new();
+    if result.passed == result.total && result.smallest_failure.is_some() {
+        screen += &format!("{}\n", paint(BAD, "But a generated input fails."));
+    }
     if result.status == Status::Error {
         screen.extend(result.flags.iter().map(|flag| format!("{flag}\n")));
     }
-    screen.extend(
-        text::notes(result).iter().map(|note| format!("{} {note}\n", paint(WARNING, "Note:"))),
-    );
-    if result.status == Status::CompileError {
-        return screen + &indented(&result.compiler_messages, 16);
+    screen += &notes(outline.leading_notes());
+    let mut paragraphs =
+        Vec::from_iter(outline.first.iter().map(|first| text::cause(outline.first_title(), first)));
+    let mut closing = text::hints(&outline) + &notes(&outline.closing_notes());
+    if outline.is_refused_by_compiler() {
+        let messages = &result.compiler_messages;
+        paragraphs.push(text::section("The compiler says", messages, MOST_COMPILER_LINES));
+    } else if result.looks_like.is_none() {
+        paragraphs.extend(outline.example.map(|shown| example(&outline, shown, extent)));
+        paragraphs.push(outline.later.iter().map(|later| text::cause("Also", later)).collect());
+        closing += &compiler_warnings(result, extent);
     }
-    if result.looks_like.is_some() {
-        return screen;
-    }
-    screen += &text::advice(result);
-    match (&result.smallest_failure, result.failures.first()) {
-        (_, Some(failure)) if extent.is_one_run() => screen += &text::failure(failure),
-        (Some(smallest), _) => screen += &briefly("The smallest failing input", smallest),
-        (None, Some(failure)) => screen += &briefly(&listed(&failure.cases, 1), failure),
-        (None, None) => {}
-    }
-    screen + &text::smaller_faults(result) + &compiler_warnings(result, extent)
+    paragraphs.push(closing);
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    screen.extend(paragraphs.iter().map(|paragraph| format!("\n{paragraph}")));
+    screen
+}
+
+fn notes(notes: &[String]) -> String {
+    notes.iter().map(|note| format!("{} {note}\n", paint(WARNING, "Note:"))).collect()
 }
 
 fn compiler_warnings(result: &TaskResult, extent: Extent) -> String {
@@ -66,65 +108,36 @@ fn compiler_warnings(result: &TaskResult, extent: Extent) -> String {
     format!("{} {first}\n", paint(WARNING, title))
 }
 
-fn outcome(result: &TaskResult, noun: &str) -> String {
-    if result.status == Status::CompileError {
-        return paint(BAD, "It does not compile.") + "\n";
+fn example(outline: &Outline, shown: &Failure, extent: Extent) -> String {
+    let summary = outline.example_summary().map(|words| format!("{words}\n")).unwrap_or_default();
+    if extent.is_one_run() {
+        return summary + &failure::in_full(shown);
     }
-    let mut counts = BTreeMap::<Verdict, usize>::new();
-    result
-        .cases
-        .iter()
-        .filter(|case| case.verdict != Verdict::Pass)
-        .for_each(|case| *counts.entry(case.verdict).or_default() += 1);
-    let passes = format!("Passed {} of {}", result.passed, counted(result.total, noun));
-    if result.passed == result.total {
-        let but =
-            if result.smallest_failure.is_some() { ", but a generated input fails." } else { "." };
-        return format!("{}{but}\n", paint(GOOD, passes));
-    }
-    let verdicts =
-        listed(counts.iter().map(|(verdict, count)| format!("{count} {verdict}")), usize::MAX);
-    let failing = result.groups.iter().filter(|group| group.passed < group.total);
-    match listed(
-        failing.map(|group| format!("{} ({} of {} pass)", group.name, group.passed, group.total)),
-        3,
-    ) {
-        groups if groups.is_empty() || result.total == 1 => {
-            format!("{}: {verdicts}.\n", paint(BAD, passes))
-        }
-        groups => {
-            format!("{}: {verdicts}.\nFailing groups: {groups}\n", paint(BAD, passes))
-        }
-    }
-}
-
-fn briefly(title: &str, failure: &Failure) -> String {
-    let mut screen = String::from("\n");
-    if let Some(detail) = &failure.detail {
-        screen += &text::input(&paint(STRONG, title), detail, 4);
-        let pictures = detail.expected_board.as_ref().zip(detail.actual_board.as_ref());
-        screen += &match (failure.verdict, pictures) {
-            (Verdict::Wrong, Some((a, b))) if (&a.rows, &a.line) != (&b.rows, &b.line) => {
-                side_by_side(&boards(detail))
-            }
+    let mut screen = String::new();
+    if let Some(detail) = &shown.detail {
+        screen += &failure::input(&paint(STRONG, outline.example_title()), detail, 4);
+        let boards = boards(shown, Reader::Student);
+        screen += &match (shown.verdict, boards.len()) {
+            (Verdict::Wrong, 2) => side_by_side(&boards),
             // The reason for the answer says more than the same board twice.
-            (Verdict::Wrong, Some((a, b))) if a != b => beside(
-                &side_by_side(&boards(detail)[..1]),
-                &format!("Why:\n{}", detail.explanation),
-            ),
-            (Verdict::Wrong | Verdict::Format, _) => text::diff(detail, 7),
+            (Verdict::Wrong, 1) if detail.actual_board.is_some() => {
+                beside(&side_by_side(&boards), &format!("Why:\n{}", detail.explanation))
+            }
+            (Verdict::Wrong | Verdict::Format, _) => failure::diff(detail, 7),
             _ => text::section("Your program's error output", &detail.stderr, 4),
         };
     }
-    screen + &format!("{}\nRun it again: {}\n", failure.summary, failure.reproduce)
+    screen + &summary + &failure::run_again(shown)
 }
 
 fn beside(board: &str, words: &str) -> String {
+    const BOARD_WIDTH: usize = 28;
     let mut words = words.lines();
-    let line = |line: &str| {
-        let padding = " ".repeat(28usize.saturating_sub(super::style::plain(line).chars().count()));
-        format!("{line}{padding}{}", words.next().unwrap_or("")).trim_end().to_owned() + "\n"
-    };
-    board.lines().map(line).collect::<String>()
-        + if words.next().is_some() { "  …\n" } else { "" }
+    let mut screen = String::new();
+    for line in board.lines() {
+        let room = BOARD_WIDTH.checked_sub(plain(line).chars().count());
+        let beside = room.and_then(|room| Some(" ".repeat(room) + words.next()?));
+        screen += &format!("{line}{}\n", beside.unwrap_or_default());
+    }
+    screen + if words.next().is_some() { "  …\n" } else { "" }
 }

@@ -124,6 +124,16 @@ pub struct SourceRecord {
     pub more_files: Vec<SourceFile>,
 }
 
+impl SourceRecord {
+    /// The name and the text of each file, the main one first.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        // Results from the first release have no `name`.
+        let name = if self.name.is_empty() { &self.file } else { &self.name };
+        let main = self.text.iter().map(|text| (name.as_str(), text.as_str()));
+        main.chain(self.more_files.iter().map(|file| (file.name.as_str(), file.text.as_str())))
+    }
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SourceFile {
     pub name: String,
@@ -151,6 +161,20 @@ pub struct Adjusted {
     pub reason: String,
 }
 
+impl Adjusted {
+    /// The change with its reason, and then any comment, which ends `change` and has no reason.
+    pub fn in_words(&self) -> Vec<String> {
+        let (change, comment) =
+            self.change.split_at(self.change.find("Comment: ").unwrap_or(self.change.len()));
+        let change = match (change.trim_end_matches([';', ' ']), self.reason.as_str()) {
+            (change, "") => change.into(),
+            ("", reason) => format!("Reason: {reason}"),
+            (change, reason) => format!("{change}. Reason: {reason}"),
+        };
+        [change, comment.into()].into_iter().filter(|words| !words.is_empty()).collect()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Diagnosis {
     pub mistake: String,
@@ -166,11 +190,6 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    /// The text, and the edit if there is one.
-    pub fn in_full(&self) -> String {
-        self.edit.as_ref().map_or_else(|| self.text.clone(), |edit| format!("{} {edit}", self.text))
-    }
-
     /// One that points to no line.
     pub fn new(mistake: impl Into<String>, text: impl Into<String>) -> Diagnosis {
         Diagnosis { mistake: mistake.into(), text: text.into(), file: None, line: None, edit: None }
@@ -184,7 +203,11 @@ pub struct Failure {
     pub cases: Vec<String>,
     pub verdict: Verdict,
     pub summary: String,
+    /// A command that runs it again. Empty in a student's view if no command can.
     pub reproduce: String,
+    /// For a hidden case, a command that needs only the kit. Absent if there can be none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reproduce_in_kit: Option<String>,
     /// A validator's message to staff, or the cause of an `error`.
     pub for_staff: String,
     /// Left out once a report has grown long.

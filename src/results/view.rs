@@ -77,9 +77,9 @@ fn source_view(source: &SourceRecord) -> SourceRecord {
         file: source.file.clone(),
         hash: source.hash.clone(),
         shape: None,
-        text: None,
+        text: source.text.clone(),
         name: source.name.clone(),
-        more_files: Vec::new(),
+        more_files: source.more_files.clone(),
     }
 }
 
@@ -98,7 +98,11 @@ fn failure_view(failure: &Failure) -> Failure {
         cases: failure.cases.clone(),
         verdict: failure.verdict,
         summary: failure.summary.clone(),
-        reproduce: failure.reproduce.clone(),
+        reproduce: match failure.is_hidden() {
+            true => failure.reproduce_in_kit.clone().unwrap_or_default(),
+            false => failure.reproduce.clone(),
+        },
+        reproduce_in_kit: None,
         for_staff: String::new(),
         detail: failure.detail.clone(),
     }

@@ -82,13 +82,41 @@ pub fn shortened(text: &str, most: usize) -> String {
     }
 }
 
+/// The last line of an excerpt that is not the whole.
+pub const LEFT_OUT: &str = "[… the rest is left out]";
+
 /// The start of some output, made printable.
 pub fn excerpt(bytes: impl AsRef<[u8]>, most: usize) -> String {
     let bytes = bytes.as_ref();
     match bytes.get(..most).filter(|start| start.len() < bytes.len()) {
-        Some(start) => format!("{}\n[… the rest is left out]\n", printable(start).trim_end()),
+        Some(start) => format!("{}\n{LEFT_OUT}\n", printable(start).trim_end()),
         None => printable(bytes),
     }
+}
+
+/// Between backticks, as in Markdown: text that has its own gets more of them, and spaces.
+pub fn code(text: &str) -> String {
+    match text.split(|c| c != '`').map(str::len).max() {
+        None | Some(0) => format!("`{text}`"),
+        Some(longest) => format!("{0} {text} {0}", "`".repeat(longest + 1)),
+    }
+}
+
+/// A piece of a sentence that [`code`] wrote, and the text on each side.
+pub struct CodeSpan<'a> {
+    pub before: &'a str,
+    pub code: &'a str,
+    pub after: &'a str,
+}
+
+pub fn first_code_span(text: &str) -> Option<CodeSpan<'_>> {
+    let (before, rest) = text.split_at(text.find('`')?);
+    let inside = rest.trim_start_matches('`');
+    let (code, after) = match &rest[..rest.len() - inside.len()] {
+        "`" => inside.split_once('`')?,
+        fence => inside.strip_prefix(' ')?.split_once(&format!(" {fence}"))?,
+    };
+    Some(CodeSpan { before, code, after })
 }
 
 /// One word of a POSIX shell command.
@@ -151,6 +179,13 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::util::seeded())]
+
+        #[test]
+        fn code_is_found_again_whatever_backticks_it_has(text in "[a` ]{1,8}") {
+            let sentence = format!("is {} or `b`", code(&text));
+            let span = first_code_span(&sentence).unwrap();
+            prop_assert_eq!([span.before, span.code, span.after], ["is ", &text, " or `b`"]);
+        }
 
         #[test]
         fn no_bytes_come_out_as_control_characters(bytes: Vec<u8>) {

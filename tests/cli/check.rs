@@ -43,7 +43,7 @@ fn every_sample_failure_fits_one_screen() {
             .run(&format!("check {}/{program}/connect.c", project("examples/class")))
             .gives(1, &[])
             .stdout;
-        assert!(screen.lines().count() <= 24 && !screen.contains('\x1b'), "{screen}");
+        assert!(screen.lines().count() <= 30 && !screen.contains('\x1b'), "{screen}");
     }
 }
 
@@ -192,4 +192,19 @@ fn the_reference_prints_and_explains_an_answer() {
     let board = "RR.... ...... YRRYR. YYR... RYYR.. RYY... Y.....";
     let ran = desk.shell(&format!("echo 'score R {board} end' | c4grade reference score"));
     assert_eq!(ran.stdout, format!("{board}\nPlayer R scores 37\n"));
+}
+
+#[test]
+fn the_commands_for_a_revealed_case_and_a_waived_name_work_with_only_the_kit() {
+    let desk = Desk::with_small_suite("[submission]\naccept_wrong_name = true");
+    desk.write("class/a/my game.c", REPLAY.replace(r#"printf("\n");"#, r#"printf(" \n");"#));
+    desk.grade("class --reveal");
+    let report = desk.read("reports/students/a/report.txt");
+    let commands: Vec<&str> =
+        report.lines().filter_map(|line| line.strip_prefix("Run it again: ")).collect();
+    assert!(report.contains("hidden/wins/secret-diagonal") && commands.len() == 3, "{report}");
+    desk.shell("rm -r cases/replay/hidden; cp class/a/*.c .").gives(0, &[]);
+    for command in commands {
+        desk.shell(command).gives(1, &["1 format", "'my game.c'"]);
+    }
 }

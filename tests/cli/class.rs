@@ -61,7 +61,7 @@ fn a_groups_size_does_not_change_its_weight() {
 fn a_report_holds_nothing_of_a_hidden_case_unless_it_is_revealed() {
     let desk = Desk::with_small_suite("");
     let echo = r#"char text[99] = ""; fread(text, 1, 98, fopen("connect1.txt", "r"));
-        if (strcmp(text, "7\n7\n6\n") == 0) { puts("LEAK"); fputs("LEAK", stderr); return 3; } solve()"#;
+        if (strcmp(text, "7\n7\n6\n") == 0) { puts("LE" "AK"); fputs("LE" "AK", stderr); return 3; } solve()"#;
     desk.hand_in("a", around_solution(echo));
     assert_eq!(desk.grade("class").outcome("a"), "graded 8");
     for (name, bytes) in desk.files("reports/students/a") {

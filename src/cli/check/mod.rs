@@ -1,6 +1,7 @@
 //! `c4grade check`.
 
 mod program;
+mod screen;
 mod watch;
 
 use super::input::{self, Exactness};

@@ -1,11 +1,10 @@
 //! Checks one program once: reads it, grades it, and prints the result.
 
+use super::screen::Screen;
 use crate::c::Sources;
 use crate::cli::{Exit, output};
 use crate::exec::machine::Machine;
 use crate::grade::{self, Effort, Scope, Work};
-use crate::report::style::{FAINT, paint};
-use crate::report::terminal::{self, Extent};
 use crate::report::text::section;
 use crate::results::{Status, TaskResult};
 use crate::suite::{Suite, Test};
@@ -36,9 +35,13 @@ impl Program<'_> {
                 "this suite has answers for its own cases only, so that was not judged; compare it with your report, or use --case alone"
             );
         }
-        let mut result = self.grade(&work)?;
+        let mut screen = Screen::new(self, &work);
+        let mut result = self.grade(&work, &mut |so_far| screen.show_verdicts(so_far))?;
         result.diagnoses = result.allowed_diagnoses();
-        self.print(&work, &result)?;
+        if self.path() != Path::new(&self.suite.settings.submission.file) {
+            grade::name_program(&mut result, &work.file);
+        }
+        screen.finish(&result)?;
         Ok(if result.status == Status::Error {
             Exit::HarnessFailed
         } else {
@@ -74,19 +77,16 @@ impl Program<'_> {
         Ok(Work { file: shown, bytes, source })
     }
 
-    fn grade(&self, work: &Work) -> Result<TaskResult> {
-        if work.source.is_none() {
-            return Ok(without_compile_flag(grade::assess(
-                self.machine,
-                self.suite,
-                work,
-                self.scope,
-                self.effort,
-            )));
+    fn grade(&self, work: &Work, on_verdicts: &mut dyn FnMut(&TaskResult)) -> Result<TaskResult> {
+        if work.source.is_some() {
+            self.machine.compiler()?;
         }
-        self.machine.compiler()?;
+        let Program { machine, suite, scope, effort, .. } = *self;
+        let mut result = grade::assess_in_steps(machine, suite, work, scope, effort, on_verdicts);
+        if work.source.is_none() {
+            return Ok(without_compile_flag(result));
+        }
         let settings = &self.suite.settings;
-        let mut result = grade::assess(self.machine, self.suite, work, self.scope, self.effort);
         if result.status == Status::CompileError {
             self.machine.prove_compiler(&settings.compile.flags)?;
         }
@@ -121,52 +121,6 @@ impl Program<'_> {
         let ending = grade::feedback::failure::end_in_words(self.suite, run.end);
         output::remark(format!("{}{ending}", section("Your output", &printed, usize::MAX)));
         Ok(())
-    }
-
-    fn print(&self, work: &Work, result: &TaskResult) -> Result<()> {
-        let heading = format!(
-            "Checking {} as `{}`, with {}",
-            text::one_line(&work.file),
-            self.suite.name,
-            self.suite.origin
-        );
-        if self.prints_json {
-            output::remark(heading);
-            return output::bytes(
-                format!("{}\n", serde_json::to_string_pretty(result)?).as_bytes(),
-            );
-        }
-        let extent = match self.scope {
-            Scope::Public => Extent::PublicCases,
-            Scope::All => Extent::AllCases,
-            Scope::Case(_) => Extent::OneCase,
-            Scope::Input(_) => Extent::OneInput,
-        };
-        output::say(format!("{}\n{}", paint(FAINT, heading), terminal::check(result, extent)));
-        if let Some(closing) = self.closing(result).filter(|_| result.is_flawless()) {
-            output::say(closing);
-        }
-        Ok(())
-    }
-
-    /// What a pass is worth.
-    fn closing(&self, result: &TaskResult) -> Option<String> {
-        if let Some(search) = self.effort.search() {
-            let tried = result.inputs_searched.unwrap_or(0);
-            let shortfall = if tried < search.inputs {
-                format!(" of the {} asked for; a slow program gets fewer", search.inputs)
-            } else {
-                String::new()
-            };
-            return Some(format!(
-                "No random input failed (seed {}). Tried {tried}{shortfall}.",
-                search.seed
-            ));
-        }
-        let can_search =
-            self.suite.definition.generator.is_some() && self.suite.settings.has_reference();
-        let advice = "Grading uses more cases than these. --search tries random inputs too.";
-        (matches!(self.scope, Scope::Public) && can_search).then(|| paint(FAINT, advice))
     }
 }
 

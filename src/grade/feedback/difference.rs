@@ -49,8 +49,9 @@ impl<'a> Comparison<'a> {
 
     /// The text around the right answer, if that is all there.
     pub fn extra_text(&self) -> Option<Vec<String>> {
-        find_lines(self.expected, &self.actual)
-            .filter(|extra| !extra.is_empty() && self.format == Difference::ALL)
+        let extra = find_lines(self.expected, &self.actual)
+            .filter(|extra| !extra.is_empty() && self.format == Difference::ALL)?;
+        Some(before_each_line(self.expected, &self.actual).unwrap_or(extra))
     }
 
     /// Counted from 0. Lines that differ only in format are passed over.
@@ -66,14 +67,14 @@ impl<'a> Comparison<'a> {
         if self.actual.trim_ascii().is_empty() && !self.expected.trim_ascii().is_empty() {
             return "It printed nothing.".into();
         }
-        let wanted = window(&shown_line(self.expected), 0);
+        let wanted = text::code(&window(&shown_line(self.expected), 0));
         match (self.compare.matching, self.extra_text()) {
-            (Match::Contains, _) => format!("Its output does not contain `{wanted}`."),
-            (Match::Pattern, _) => format!("Its output does not match the pattern `{wanted}`."),
+            (Match::Contains, _) => format!("Its output does not contain {wanted}."),
+            (Match::Pattern, _) => format!("Its output does not match the pattern {wanted}."),
             (Match::Whole, Some(extra)) => {
-                let quoted = extra.iter().map(|piece| {
-                    format!("`{}`", text::shortened(&shown_line(piece.as_bytes()), 40))
-                });
+                let quoted = extra
+                    .iter()
+                    .map(|piece| text::code(&text::shortened(&shown_line(piece.as_bytes()), 60)));
                 format!(
                     "The right answer is there, but so is extra text: {}.",
                     text::listed(quoted, 2)
@@ -116,7 +117,8 @@ impl<'a> Comparison<'a> {
         let place = format!("{unit} {}", index + 1);
         match (expected.get(index), actual.get(index)) {
             (Some(wanted), Some(got)) => {
-                format!("{}{}", text::capitalised(&place), should_be(wanted, got))
+                // A report speaks of lines of the source too.
+                format!("{} of the output{}", text::capitalised(&place), should_be(wanted, got))
             }
             (Some(wanted), None) => {
                 format!("It stops too soon: {place} should be {}.", quoted(&shown_line(wanted), 0))
@@ -127,6 +129,27 @@ impl<'a> Comparison<'a> {
             (None, None) => character_in_words(self.expected, &self.actual),
         }
     }
+}
+
+/// The extra text, if each line of the answer ends a line of the output. Read from the end, so that
+/// the 2 in "Enter 2 numbers:" is not taken for the answer, and the prompt cut in two around it.
+fn before_each_line(answer: &[u8], output: &[u8]) -> Option<Vec<String>> {
+    let answer = String::from_utf8_lossy(answer);
+    let mut wanted: Vec<&str> = answer.lines().map(str::trim).filter(|l| !l.is_empty()).collect();
+    let mut extra = Vec::new();
+    for line in String::from_utf8_lossy(output).lines().rev().map(str::trim) {
+        let before = wanted.last().and_then(|last| line.strip_suffix(last));
+        let before = before.filter(|before| !before.ends_with(char::is_alphanumeric));
+        if before.is_some() {
+            wanted.pop();
+        }
+        let piece = before.unwrap_or(line).trim();
+        if !piece.is_empty() {
+            extra.push(piece.to_owned());
+        }
+    }
+    extra.reverse();
+    (wanted.is_empty() && !extra.is_empty()).then_some(extra)
 }
 
 /// Of several right answers, the one that the program came nearest to.
@@ -154,7 +177,7 @@ fn shown_line(line: &[u8]) -> String {
 }
 
 fn quoted(line: &str, around: usize) -> String {
-    if line.is_empty() { "a blank line".into() } else { format!("`{}`", window(line, around)) }
+    if line.is_empty() { "a blank line".into() } else { text::code(&window(line, around)) }
 }
 
 /// The rest of a sentence about one line or word.
@@ -213,7 +236,7 @@ fn name_of_first(text: &[u8]) -> String {
         Some('\r') => "a carriage return".into(),
         Some('\0') => "a NUL character".into(),
         Some('\u{a0}') => "a no-break space (U+00A0)".into(),
-        Some(c) if c.is_ascii_graphic() => format!("`{c}`"),
+        Some(c) if c.is_ascii_graphic() => text::code(&c.to_string()),
         Some(c) if visible(c.to_string().as_bytes()).starts_with(c) => {
             format!("`{c}` (U+{:04X})", u32::from(c))
         }
@@ -243,6 +266,13 @@ pub(super) mod tests {
             words.contains("character 5001") && words.contains("xGOOD`") && words.contains("xBAD`")
         );
         assert!(words.len() < 300);
+    }
+
+    #[test]
+    fn a_prompt_that_holds_the_answer_is_quoted_whole() {
+        for output in ["Enter 2 numbers:\n2\n", "Enter 2 numbers: 2\n"] {
+            assert_eq!(comparison("2\n", output).extra_text().unwrap(), ["Enter 2 numbers:"]);
+        }
     }
 
     #[test]
@@ -278,8 +308,8 @@ pub(super) mod tests {
     #[test]
     fn the_words_follow_the_way_of_comparing() {
         for (settings, actual, words) in [
-            ("tolerance = 0.1", "1.05\n7\n", "Line 2 should be `2` but is `7`."),
-            ("ignore = ['white-space']", "1 7", "Word 2 should be `2` but is `7`."),
+            ("tolerance = 0.1", "1.05\n7\n", "Line 2 of the output should be `2` but is `7`."),
+            ("ignore = ['white-space']", "1 7", "Word 2 of the output should be `2` but is `7`."),
             ("match = 'contains'", "3", r"Its output does not contain `1\n2`."),
         ] {
             let compare = toml::from_str(settings).unwrap();

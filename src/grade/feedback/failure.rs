@@ -54,6 +54,7 @@ fn outline(suite: &Suite, run: &JudgedRun) -> Failure {
         verdict: run.verdict(),
         summary: summary(suite, run),
         reproduce: reproduce::check_command(suite, run),
+        reproduce_in_kit: reproduce::kit_command(suite, run),
         for_staff: text::printable(&run.judgement.for_staff),
         detail: None,
     }

@@ -12,7 +12,7 @@ pub mod failure;
 mod format;
 mod no_input;
 mod refusals;
-mod reproduce;
+pub mod reproduce;
 pub mod shrink;
 mod waiting;
 

@@ -1,20 +1,50 @@
 //! Commands that run a test again.
 
 use crate::grade::JudgedRun;
-use crate::suite::{Suite, Test};
+use crate::results::TaskResult;
+use crate::suite::{Case, Suite, Test};
 use crate::util::text::{one_line, shell_word};
 use std::fmt::Write;
 
+/// An input that is longer than a report shows is not put in a command for a hidden case.
+const LONGEST_HIDDEN_INPUT: usize = 3000;
+
 /// Through `c4grade check`.
 pub fn check_command(suite: &Suite, run: &JudgedRun) -> String {
-    let mut command = format!("c4grade check --task {}", shell_word(&suite.name));
-    if let Some(case) = run.case.or_else(|| suite.public_case_like(&run.test)) {
-        command += &format!(" --case {}", shell_word(&case.name));
+    match run.case {
+        Some(case) => command_for(suite, Some(case)),
+        None => piped_command(suite, &run.test),
     }
-    if run.case.is_some() {
-        return command;
+}
+
+/// For a hidden case, which a student's kit does not have, but can be told.
+pub fn kit_command(suite: &Suite, run: &JudgedRun) -> Option<String> {
+    let test = &run.test;
+    let is_set_up = test.is_plain() || suite.public_case_like(test).is_some();
+    (run.is_hidden() && is_set_up && test.input.stdin.len() <= LONGEST_HIDDEN_INPUT)
+        .then(|| piped_command(suite, test))
+}
+
+/// Makes the result's commands check this file, in place of the one that the task asks for.
+pub fn name_program(result: &mut TaskResult, path: &str) {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
+    let word = format!(" {}", one_line(shell_word(&path)));
+    for failure in result.failures.iter_mut().chain(&mut result.smallest_failure) {
+        failure.reproduce += &word;
+        if let Some(command) = &mut failure.reproduce_in_kit {
+            *command += &word;
+        }
     }
-    let stdin = &run.test.input.stdin;
+}
+
+fn command_for(suite: &Suite, case: Option<&Case>) -> String {
+    let case = case.map(|case| format!(" --case {}", shell_word(&case.name)));
+    format!("c4grade check --task {}{}", shell_word(&suite.name), case.unwrap_or_default())
+}
+
+fn piped_command(suite: &Suite, test: &Test) -> String {
+    let command = command_for(suite, suite.public_case_like(test));
+    let stdin = &test.input.stdin;
     let exact = if suite.needs_exact_bytes(stdin) { " --exact" } else { "" };
     format!("printf {} | {command}{exact} --input -", shell_word(&printf_format(stdin)))
 }

@@ -21,7 +21,7 @@ fn a_missing_newline_is_not_the_headline_where_wrong_answers_cost_more() {
     assert_eq!(mistakes(&result), [""; 0]);
     assert_eq!(
         result.smallest_failure.unwrap().summary,
-        "Line 1 should be `00:00:05` but is `0:0:5`."
+        "Line 1 of the output should be `00:00:05` but is `0:0:5`."
     );
     assert_eq!(result.smaller_faults[0].mistake, "no-last-newline");
 }

@@ -48,7 +48,7 @@ fn the_worst_outlet_gives_the_verdict_and_the_words() {
             Some("b d\n"),
             3,
             Verdict::Wrong,
-            "In the file `out.txt`: Line 1 should be `b c` but is `b d`.",
+            "In the file `out.txt`: Line 1 of the output should be `b c` but is `b d`.",
         ),
         (
             "done\n",
@@ -57,7 +57,7 @@ fn the_worst_outlet_gives_the_verdict_and_the_words() {
             Verdict::Format,
             "In the file `out.txt`: The answer is right, but not its format.",
         ),
-        ("oops\n", None, 0, Verdict::Wrong, "Line 1 should be `done` but is `oops`."),
+        ("oops\n", None, 0, Verdict::Wrong, "Line 1 of the output should be `done` but is `oops`."),
     ] {
         let failure = &result_of(stdout, file, status).failures[0];
         assert_eq!(failure.verdict, verdict);
@@ -71,7 +71,7 @@ fn echoing_the_input_earns_nothing_where_capitals_are_the_task() {
     let suite = suite_with("", &[("abc\n", "ABC\n"), ("one two\n", "ONE TWO\n")]);
     let echo = grade(&suite, |job| printing(stdin(job), AT_ONCE));
     assert_eq!((echo.shown_score().as_str(), verdicts(&echo)), ("0", vec![Verdict::Wrong; 2]));
-    assert_eq!(echo.failures[0].summary, "Line 1 should be `ABC` but is `abc`.");
+    assert_eq!(echo.failures[0].summary, "Line 1 of the output should be `ABC` but is `abc`.");
     let no_newline = grade(&suite, |job| printing(stdin(job).trim().to_uppercase(), AT_ONCE));
     assert_eq!(no_newline.shown_score(), "8");
 }

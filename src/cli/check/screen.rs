@@ -1,0 +1,89 @@
+//! Prints one check: the verdicts as soon as they are known, and the causes when they are found.
+
+use super::program::Program;
+use crate::cli::output;
+use crate::grade::{Scope, Work};
+use crate::report::style::{FAINT, paint};
+use crate::report::terminal::{self, Extent};
+use crate::results::TaskResult;
+use crate::util::text;
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish};
+
+pub struct Screen<'a> {
+    program: &'a Program<'a>,
+    heading: String,
+    /// Present once the verdicts are printed. It is drawn only on a terminal.
+    searching: Option<ProgressBar>,
+}
+
+impl<'a> Screen<'a> {
+    pub fn new(program: &'a Program<'a>, work: &Work) -> Screen<'a> {
+        let suite = program.suite;
+        let file = text::one_line(&work.file);
+        let heading = format!("Checking {file} as `{}`, with {}", suite.name, suite.origin);
+        Screen { program, heading, searching: None }
+    }
+
+    /// Does nothing the second time, or where the result is to be one JSON document.
+    pub fn show_verdicts(&mut self, result: &TaskResult) {
+        if self.program.prints_json || self.searching.is_some() {
+            return;
+        }
+        output::say(paint(FAINT, &self.heading));
+        output::say(terminal::verdicts(result, self.extent()));
+        let sign = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        sign.set_message(match result.passed == result.total {
+            true => "Looking for faults that the cases do not show…",
+            false => "Looking for the cause…",
+        });
+        self.searching = Some(sign);
+    }
+
+    pub fn finish(mut self, result: &TaskResult) -> Result<()> {
+        if self.program.prints_json {
+            output::remark(&self.heading);
+            let document = serde_json::to_string_pretty(result)?;
+            return output::bytes(format!("{document}\n").as_bytes());
+        }
+        self.show_verdicts(result);
+        self.searching = None;
+        let findings = terminal::findings(result, self.extent());
+        if !findings.is_empty() {
+            output::say(findings);
+        }
+        if let Some(closing) = self.closing(result).filter(|_| result.is_flawless()) {
+            output::say(closing);
+        }
+        Ok(())
+    }
+
+    fn extent(&self) -> Extent {
+        match self.program.scope {
+            Scope::Public => Extent::PublicCases,
+            Scope::All => Extent::AllCases,
+            Scope::Case(_) => Extent::OneCase,
+            Scope::Input(_) => Extent::OneInput,
+        }
+    }
+
+    /// What a pass is worth.
+    fn closing(&self, result: &TaskResult) -> Option<String> {
+        let Program { suite, scope, effort, .. } = self.program;
+        if let Some(search) = effort.search() {
+            let tried = result.inputs_searched.unwrap_or(0);
+            let shortfall = if tried < search.inputs {
+                format!(" of the {} asked for; a slow program gets fewer", search.inputs)
+            } else {
+                String::new()
+            };
+            let seed = search.seed;
+            return Some(format!(
+                "No random input failed (seed {seed}). Tried {tried}{shortfall}."
+            ));
+        }
+        let can_search = suite.definition.generator.is_some() && suite.settings.has_reference();
+        let advice = "Grading uses more cases than these. --search tries random inputs too.";
+        (matches!(scope, Scope::Public) && can_search).then(|| paint(FAINT, advice))
+    }
+}

@@ -1,0 +1,133 @@
+//! One failure as text, and the titles and keys that the page shares with it.
+
+use super::board::{self, side_by_side};
+use super::style::{BAD, FAINT, GOOD, paint};
+use super::text::section;
+use crate::results::{Detail, Failure};
+
+/// Said in place of a command, for a revealed case that no command in a kit can repeat.
+pub const NOT_IN_KIT: &str =
+    "This case is hidden, so `c4grade check` does not have it. Run the program on it by hand.";
+
+/// Whom a report speaks to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    Student,
+    Staff,
+}
+
+impl Reader {
+    /// What the program's side of a comparison is called.
+    pub fn side(self) -> &'static str {
+        match self {
+            Reader::Student => "Yours",
+            Reader::Staff => "Printed",
+        }
+    }
+
+    /// "Your output", or "The student's output".
+    pub fn owns(self, noun: &str) -> String {
+        match self {
+            Reader::Student => format!("Your {noun}"),
+            Reader::Staff => format!("The student's {noun}"),
+        }
+    }
+}
+
+/// All but its summary.
+pub fn in_full(failure: &Failure) -> String {
+    let Some(detail) = &failure.detail else { return run_again(failure) };
+    let mut text = input("The input", detail, usize::MAX);
+    let boards = board::boards(failure, Reader::Student);
+    if !boards.is_empty() {
+        text += &side_by_side(&boards);
+    }
+    text += &section(&expected_title(detail), or_nothing(&detail.expected), usize::MAX);
+    text +=
+        &section(&actual_title(detail, Reader::Student), or_nothing(&detail.actual), usize::MAX);
+    if diff_adds_something(detail) {
+        text += &diff(detail, usize::MAX);
+    }
+    text += &section("Why that is the answer", &detail.explanation, usize::MAX);
+    text += &section("Your program's error output", &detail.stderr, usize::MAX);
+    text + &run_again(failure)
+}
+
+pub fn run_again(failure: &Failure) -> String {
+    match failure.reproduce.as_str() {
+        "" => format!("{NOT_IN_KIT}\n"),
+        command => format!("Run it again: {command}\n"),
+    }
+}
+
+pub fn or_nothing(output: &str) -> &str {
+    match output {
+        "" => "(nothing)",
+        blank if blank.trim().is_empty() => "(only white space)",
+        output => output,
+    }
+}
+
+pub fn expected_title(detail: &Detail) -> String {
+    let file = detail.compared_file.as_ref();
+    file.map_or("Expected output".into(), |name| format!("Expected in {name}"))
+}
+
+pub fn actual_title(detail: &Detail, reader: Reader) -> String {
+    reader.owns(detail.compared_file.as_deref().unwrap_or("output"))
+}
+
+/// A game's moves, which would take a line each, on one line.
+pub fn joined_moves(detail: &Detail) -> Option<String> {
+    let lines: Vec<&str> = detail.input.lines().collect();
+    let are_moves = detail.expected_board.is_some() && lines.iter().all(|line| line.len() == 1);
+    (are_moves && lines.len() > 1).then(|| lines.join(" "))
+}
+
+/// All that the program was given.
+pub fn input(title: &str, detail: &Detail, most_lines: usize) -> String {
+    let mut text = match joined_moves(detail) {
+        Some(moves) => format!("{title} (one move on each line): {moves}\n"),
+        None if detail.input.is_empty() && detail.command.is_none() && detail.given.is_empty() => {
+            format!("{title} is empty.\n")
+        }
+        None if detail.input.is_empty() => format!("{title} has nothing on stdin.\n"),
+        None => section(title, or_nothing(&detail.input), most_lines),
+    };
+    text.extend(detail.command.iter().map(|command| format!("Run as: {command}\n")));
+    for file in &detail.given {
+        let contents = if file.text.is_empty() { "(empty)" } else { &file.text };
+        text += &section(&format!("Given the file {}", file.name), contents, most_lines);
+    }
+    text
+}
+
+/// Beside the two outputs, a diff of single lines that differ plainly would only repeat them.
+pub fn diff_adds_something(detail: &Detail) -> bool {
+    let is_short = |text: &String| text.lines().count() <= 1 && text.len() < 60;
+    let is_plain = is_short(&detail.expected) && is_short(&detail.actual);
+    !detail.diff.is_empty() && (!is_plain || diff_key(&detail.diff).is_some())
+}
+
+/// Nothing if there is no diff.
+pub fn diff(detail: &Detail, most_lines: usize) -> String {
+    let coloured = detail.diff.iter().map(|line| match line.chars().next() {
+        Some('-') => paint(GOOD, line),
+        Some('+') => paint(BAD, line),
+        _ => line.clone(),
+    });
+    let lines = coloured.collect::<Vec<_>>().join("\n");
+    let shown = &detail.diff[..detail.diff.len().min(most_lines)];
+    let key = diff_key(shown).map(|key| paint(FAINT, format!("  ({key})")) + "\n");
+    section("Difference (- expected, + yours)", &lines, most_lines) + &key.unwrap_or_default()
+}
+
+/// What the symbols in these lines of a diff mean, if they have any.
+pub fn diff_key(diff: &[String]) -> Option<String> {
+    let symbols = [('·', "a space"), ('→', "a tab"), ('↵', "a newline")];
+    let used = symbols.into_iter().filter(|(symbol, _)| {
+        diff.iter().any(|line| line.starts_with(['-', '+']) && line.contains(*symbol))
+    });
+    let meanings: Vec<String> = used.map(|(symbol, name)| format!("{symbol} is {name}")).collect();
+    (!meanings.is_empty()).then(|| meanings.join(", "))
+}

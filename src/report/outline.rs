@@ -1,0 +1,159 @@
+//! What a student's report says, and in which order. The terminal, the text and the page follow it.
+
+use super::listing::Listing;
+use crate::results::{Adjusted, Diagnosis, Failure, GroupResult, Status, TaskResult};
+use std::cmp::Reverse;
+
+/// More than this many would bury the ones that are worth the most.
+const MOST_HINTS: usize = 3;
+
+pub struct Outline<'a> {
+    pub result: &'a TaskResult,
+    /// The one thing to look at first. Absent where nothing is wrong, or nothing can be said.
+    pub first: Option<Cause>,
+    /// The smallest failing input, or else the first failure.
+    pub example: Option<&'a Failure>,
+    /// The other diagnoses, the most useful first, and then the smaller faults.
+    pub later: Vec<Cause>,
+    /// The failures that the example does not stand for.
+    pub other_failures: Vec<&'a Failure>,
+}
+
+/// One thing that is wrong, and where.
+pub struct Cause {
+    pub text: String,
+    pub quote: Option<Listing>,
+    pub edit: Option<String>,
+}
+
+/// A group's hint.
+pub struct Hint<'a> {
+    pub group: &'a str,
+    pub text: &'a str,
+}
+
+impl<'a> Outline<'a> {
+    /// A line is quoted with `context` lines on each side.
+    pub fn new(result: &'a TaskResult, context: usize) -> Outline<'a> {
+        let example = result.smallest_failure.as_ref().or(result.failures.first());
+        let mut diagnoses = result.diagnoses.iter();
+        let first = match (&result.looks_like, diagnoses.next()) {
+            (Some(other), _) => Some(Cause::unplaced(&other_task(result, other))),
+            (None, Some(said)) => Some(Cause::new(result, said, context)),
+            (None, None) => example.map(|failure| Cause::unplaced(&failure.summary)),
+        };
+        let later = diagnoses.chain(&result.smaller_faults);
+        let is_other = |failure: &&Failure| !example.is_some_and(|shown| repeats(failure, shown));
+        Outline {
+            result,
+            first,
+            example,
+            later: later.map(|said| Cause::new(result, said, context / 2)).collect(),
+            other_failures: result.failures.iter().filter(is_other).collect(),
+        }
+    }
+
+    /// What stands over the first cause.
+    pub fn first_title(&self) -> &'static str {
+        if self.result.is_flawless() { "It passes, but look at this" } else { "Look at this first" }
+    }
+
+    pub fn example_title(&self) -> &'static str {
+        match self.result.smallest_failure {
+            Some(_) => "The smallest failing input",
+            None => "A failing input",
+        }
+    }
+
+    /// The example's summary, unless that is the first cause already.
+    pub fn example_summary(&self) -> Option<&'a str> {
+        let summary = &self.example?.summary;
+        self.first.as_ref().is_none_or(|first| first.text != *summary).then_some(summary)
+    }
+
+    /// The cases that fail as the example does.
+    pub fn example_cases(&self) -> &'a [String] {
+        let Some(example) = self.example else { return &[] };
+        let same = self.result.failures.iter().find(|failure| repeats(failure, example));
+        &same.unwrap_or(example).cases
+    }
+
+    /// Those for the groups that lose the most marks.
+    pub fn hints(&self) -> Vec<Hint<'a>> {
+        let mut groups: Vec<&GroupResult> = self.result.groups.iter().collect();
+        groups.sort_by_key(|group| Reverse(group.marks - group.score.unwrap_or_default()));
+        let hints = groups
+            .into_iter()
+            .filter_map(|group| Some(Hint { group: &group.name, text: group.hint.as_ref()? }));
+        hints.take(MOST_HINTS).collect()
+    }
+
+    /// Where nothing was run or diagnosed, the notes say why, and so they come first.
+    pub fn leading_notes(&self) -> &'a [String] {
+        if self.notes_lead() { &self.result.notes } else { &[] }
+    }
+
+    /// The other notes, and the adjustments.
+    pub fn closing_notes(&self) -> Vec<String> {
+        let notes = self.result.notes.iter().filter(|_| !self.notes_lead()).cloned();
+        notes.chain(self.result.adjustments.iter().flat_map(Adjusted::in_words)).collect()
+    }
+
+    fn notes_lead(&self) -> bool {
+        match self.result.status {
+            Status::Graded => false,
+            Status::CompileError => self.first.is_none(),
+            _ => true,
+        }
+    }
+
+    /// The compiler's text belongs with the cause where it refused the program.
+    pub fn is_refused_by_compiler(&self) -> bool {
+        self.result.status == Status::CompileError
+    }
+}
+
+impl Cause {
+    /// A diagnosis, on its line of the source.
+    pub fn new(result: &TaskResult, said: &Diagnosis, context: usize) -> Cause {
+        let quote = result.source.as_ref().zip(said.line).and_then(|(source, line)| {
+            Listing::around(source, said.file.as_ref().unwrap_or(&source.name), line, context)
+        });
+        let text = match quote.as_ref().and_then(Listing::first_marked) {
+            Some(line) => without_quotation(&said.text, &line.text),
+            None => said.text.clone(),
+        };
+        Cause { text, quote, edit: said.edit.clone() }
+    }
+
+    fn unplaced(text: &str) -> Cause {
+        Cause { text: text.into(), quote: None, edit: None }
+    }
+}
+
+/// A diagnosis may quote its line after a colon, which the listing under it would only repeat.
+fn without_quotation(text: &str, line: &str) -> String {
+    let line: String = line.split_whitespace().collect();
+    for (start, opening) in text.match_indices(": `") {
+        let Some((code, rest)) = text[start + opening.len()..].split_once('`') else { continue };
+        let code: String = code.split_whitespace().collect();
+        if code == line || code.strip_suffix('…').is_some_and(|part| line.starts_with(part)) {
+            return format!("{}.{}", &text[..start], rest.trim_start_matches('.'));
+        }
+    }
+    text.into()
+}
+
+fn other_task(result: &TaskResult, other: &str) -> String {
+    format!(
+        "This looks like a program for the task `{other}`, not `{}`. Try `c4grade check --task {other}`.",
+        result.task
+    )
+}
+
+fn repeats(failure: &Failure, example: &Failure) -> bool {
+    let details = failure.detail.as_ref().zip(example.detail.as_ref());
+    let has_its_input = details.is_some_and(|(one, other)| one.input == other.input);
+    let has_its_case = example.cases.first().is_some_and(|case| failure.cases.contains(case));
+    has_its_case || has_its_input && failure.summary == example.summary
+}
