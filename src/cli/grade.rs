@@ -68,6 +68,7 @@ impl Grade {
         let tasks = Tasks::choose(&class, &origin, self.task.as_deref())?;
         let machine = self.machine(common, &own)?;
         class.warnings.extend(self.trust.admit(&machine)?);
+        class.warnings.extend(machine.warnings());
         let suites = load_suites(&common.course(&machine)?, &tasks)?;
         if !self.trust.allow_executables {
             machine.compiler()?;

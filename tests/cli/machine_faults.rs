@@ -132,11 +132,15 @@ fn a_compiler_that_breaks_after_its_trial_fails_no_student() {
 }
 
 #[test]
-fn doctor_warns_of_a_compiler_that_cannot_zero_variables() {
-    let desk = Desk::new();
+fn a_compiler_that_cannot_zero_variables_is_warned_of() {
+    let desk = Desk::with_small_suite("");
+    desk.hand_in("a", REPLAY);
     let script =
         "#!/bin/sh\ncase \"$1\" in '-###') echo 'gcc version 11.4.0' >&2;; esac\nexec cc \"$@\"\n";
     desk.write("old-cc", script);
     desk.shell("chmod +x old-cc; c4grade doctor --cc ./old-cc")
         .gives(0, &["no   Unset variables start at 0", "Install gcc 12 or clang 8"]);
+    for command in ["grade class", "check class/a/connect.c"] {
+        desk.run(&format!("{command} --cc ./old-cc")).gives(0, &["cannot start unset variables"]);
+    }
 }
