@@ -206,10 +206,10 @@ impl Shared {
 
 impl Executor for Machine {
     fn build(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Built> {
-        let Build { executable, messages, hints, first_error, .. } =
+        let Build { executable, messages, hints, place, first_error, .. } =
             self.compile(sources, flags, role)?;
         let Some(executable) = executable else {
-            return Ok(Built { runner: None, messages, hints, first_error });
+            return Ok(Built { runner: None, messages, hints, place, first_error });
         };
         let standing = match role {
             Role::Student if self.compiler()?.sanitizes(flags) => Standing::SanitizedByTask,
@@ -217,7 +217,7 @@ impl Executor for Machine {
         };
         let runner = CachedRunner::load(&self.shared, executable.into_vec(), standing)
             .map_err(|cause| anyhow!("the compiler's output cannot be run: {cause}"))?;
-        Ok(Built { runner: Some(Box::new(runner)), messages, hints, first_error: None })
+        Ok(Built { runner: Some(Box::new(runner)), messages, ..Built::default() })
     }
 
     fn load(&self, bytes: Vec<u8>, role: Role) -> Result<Box<dyn Runner>, String> {

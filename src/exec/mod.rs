@@ -58,6 +58,8 @@ pub struct Built {
     pub messages: String,
     /// Plain words on why it does not compile.
     pub hints: Vec<String>,
+    /// The student's line that the hints are about.
+    pub place: Option<compile::Place>,
     /// The first error in one line, if it does not compile.
     pub first_error: Option<String>,
 }

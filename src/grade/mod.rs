@@ -16,7 +16,7 @@ pub use tester::{Allowance, JudgedRun, Tester};
 
 use crate::c::{Sources, tokens};
 use crate::exec::{Built, Executor, Role};
-use crate::results::{SourceFile, SourceRecord, Status, TaskResult, Verdict};
+use crate::results::{Diagnosis, SourceFile, SourceRecord, Status, TaskResult, Verdict};
 use crate::suite::{Case, Suite, Test};
 use crate::util::text;
 use anyhow::Result;
@@ -182,7 +182,13 @@ fn source_record(work: &Work) -> SourceRecord {
 
 fn record_build(result: &mut TaskResult, built: Built) {
     result.compiler_messages = built.messages;
-    result.notes.extend(built.hints);
+    if !built.hints.is_empty() {
+        result.diagnoses.push(Diagnosis {
+            file: built.place.as_ref().map(|place| text::one_line(&place.file)),
+            line: built.place.map(|place| place.line),
+            ..Diagnosis::new(Diagnosis::COMPILE_ERROR, built.hints.join(" "))
+        });
+    }
     if let Some(error) = built.first_error {
         result.flags.push(format!("it does not compile: {}", text::shortened(&error, 100)));
     }
@@ -229,7 +235,7 @@ fn note_other_task(result: &mut TaskResult, suite: &Suite, work: &Work) {
     let Some(other) = tutor.mistaken_for(&sources.text()) else { return };
     tracing::debug!("no diagnosis is given, since it seems to be written for `{other}`");
     result.looks_like = Some(other.into());
-    result.diagnoses.clear();
+    result.diagnoses.retain(|said| said.mistake == Diagnosis::COMPILE_ERROR);
     result.smaller_faults.clear();
     for group in &mut result.groups {
         group.hint = None;

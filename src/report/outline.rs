@@ -37,11 +37,11 @@ impl<'a> Outline<'a> {
     pub fn new(result: &'a TaskResult, context: usize) -> Outline<'a> {
         let example = result.smallest_failure.as_ref().or(result.failures.first());
         let mut diagnoses = result.diagnoses.iter();
-        let first = match (&result.looks_like, diagnoses.next()) {
-            (Some(other), _) => Some(Cause::unplaced(&other_task(result, other))),
-            (None, Some(said)) => Some(Cause::new(result, said, context)),
-            (None, None) => example.map(|failure| Cause::unplaced(&failure.summary)),
+        let first = match &result.looks_like {
+            Some(other) => Some(Cause::unplaced(&other_task(result, other))),
+            None => diagnoses.next().map(|said| Cause::new(result, said, context)),
         };
+        let first = first.or_else(|| example.map(|failure| Cause::unplaced(&failure.summary)));
         let later = diagnoses.chain(&result.smaller_faults);
         let is_other = |failure: &&Failure| !example.is_some_and(|shown| repeats(failure, shown));
         Outline {

@@ -80,6 +80,7 @@ pub fn findings(result: &TaskResult, extent: Extent) -> String {
         Vec::from_iter(outline.first.iter().map(|first| text::cause(outline.first_title(), first)));
     let mut closing = text::hints(&outline) + &notes(&outline.closing_notes());
     if outline.is_refused_by_compiler() {
+        paragraphs.extend(outline.later.iter().map(|later| text::cause("Also", later)));
         let messages = &result.compiler_messages;
         paragraphs.push(text::section("The compiler says", messages, MOST_COMPILER_LINES));
     } else if result.looks_like.is_none() {

@@ -30,7 +30,7 @@ pub struct TaskResult {
     pub hint_level: HintLevel,
     /// The most useful first.
     pub diagnoses: Vec<Diagnosis>,
-    /// Faults of format, where something else that has no known cause costs more.
+    /// Faults that cost less than something else, which has no known cause.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub smaller_faults: Vec<Diagnosis>,
     /// How many random inputs `check --search` tried.
@@ -190,6 +190,9 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// The mistake of a program that does not build.
+    pub const COMPILE_ERROR: &str = "compile-error";
+
     /// One that points to no line.
     pub fn new(mistake: impl Into<String>, text: impl Into<String>) -> Diagnosis {
         Diagnosis { mistake: mistake.into(), text: text.into(), file: None, line: None, edit: None }

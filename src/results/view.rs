@@ -35,10 +35,12 @@ impl Student {
 impl TaskResult {
     /// As much of the diagnoses as the task's `hints` allow a student.
     pub fn allowed_diagnoses(&self) -> Vec<Diagnosis> {
-        let allowed = self
-            .diagnoses
-            .iter()
-            .filter(|said| self.hint_level != HintLevel::Off || said.line.is_none());
+        // The compiler's text names that line anyway.
+        let allowed = self.diagnoses.iter().filter(|said| {
+            self.hint_level != HintLevel::Off
+                || said.line.is_none()
+                || said.mistake == Diagnosis::COMPILE_ERROR
+        });
         allowed.map(|said| diagnosis_view(said, self.hint_level)).collect()
     }
 }

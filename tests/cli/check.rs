@@ -208,3 +208,14 @@ fn the_commands_for_a_revealed_case_and_a_waived_name_work_with_only_the_kit() {
         desk.shell(command).gives(1, &["1 format", "'my game.c'"]);
     }
 }
+
+#[test]
+fn a_compile_error_is_told_in_words_on_its_own_line_and_then_by_the_compiler() {
+    let desk = Desk::with_small_suite("[feedback]\nhints = \"off\"");
+    desk.write("connect.c", "#include \"game.h\"\nint main(void) { return play(); }\n");
+    desk.write("game.h", "int play(void) {\n    int turn = 0\n    return turn;\n}\n");
+    let screen = desk.run("check").gives(1, &["end of line 2 of game.h", "2 |     int turn = 0\n"]);
+    assert!(screen.stdout.find("--> game.h:2") < screen.stdout.find("error: expected"));
+    let said = &desk.run("check --json").json()["diagnoses"][0];
+    assert_eq!([&said["mistake"], &said["file"]], ["compile-error", "game.h"]);
+}

@@ -1,6 +1,7 @@
 //! Finds uses of forbidden functions. It reads what the preprocessor makes of the student's files,
 //! so macros and `#if` count as they do for the compiler, and comments do not.
 
+use super::Place;
 use crate::c::uses::{self, Use};
 use crate::c::{Sources, syntax, tokens};
 use crate::util::{pattern, text};
@@ -8,13 +9,6 @@ use anyhow::{Context, Result};
 use regex_lite::{Captures, Regex};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
-
-/// A line of one of the student's files.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct Place {
-    file: String,
-    line: usize,
-}
 
 /// The student's own part of one preprocessed file.
 struct Expanded {

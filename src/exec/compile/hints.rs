@@ -1,6 +1,7 @@
-//! Plain words for the compile errors that come from the student's own computer or editor.
+//! The first error of a failed build, in a beginner's words.
 
-use super::messages::Messages;
+use super::messages::{Diagnostic, Messages, Statement};
+use super::{Place, phrases, semicolon};
 use crate::c::{Sources, tokens};
 use crate::util::{pattern, text};
 use regex_lite::Regex;
@@ -14,14 +15,69 @@ pub const TOO_LARGE: &str = "An array is too large to build. One with initial va
 const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];
 const LOOKALIKES: [char; 9] = ['\u{a0}', '–', '—', '−', '；', '，', '（', '）', '\u{200b}'];
 
-/// Advice on a build that failed with these messages.
-pub fn for_failure(sources: &Sources, messages: &Messages) -> Vec<String> {
-    let from_error = messages.errors().find_map(|error| for_error(sources, &error.headline));
-    let from_text = sources.own_files().find_map(|(path, bytes)| {
-        let file = if path == sources.name() { String::new() } else { format!(" of {path}") };
-        for_stray_character(&text::decode(bytes), &text::one_line(file))
+/// A sentence or two on why a build failed, and the student's line that they are about.
+pub struct Advice {
+    pub text: String,
+    pub place: Option<Place>,
+}
+
+/// On the first error only, since the others may follow from it.
+pub fn for_failure(sources: &Sources, messages: &Messages) -> Option<Advice> {
+    let error = messages.errors().next()?;
+    let statement = error.statement();
+    let own = statement.as_ref().and_then(|statement| {
+        let named = statement.file.trim_start_matches("./");
+        Some((statement, sources.own_files().map(|(path, _)| path).find(|path| *path == named)?))
     });
-    from_error.into_iter().chain(from_text).collect()
+    let Some((statement, file)) = own else {
+        return Some(Advice { text: for_error(sources, &error.headline)?, place: None });
+    };
+    let source = sources.text_of(file)?;
+    let unended = semicolon::line_lacking(error, &source);
+    let line = unended.unwrap_or(statement.line);
+    let place = match file == sources.name() {
+        true => format!("line {line}"),
+        false => format!("line {line} of {}", text::one_line(file)),
+    };
+    let text = for_stray_character(&source, statement.line, &place)
+        .or(unended.map(|_| format!("The compiler expected a `;` at the end of {place}.")))
+        .or_else(|| in_plain_words(sources, error, statement, &source, &place))
+        .unwrap_or_else(|| in_its_own_words(statement, &place));
+    Some(Advice { text: text::printable(text), place: Some(Place { file: file.clone(), line }) })
+}
+
+fn in_plain_words(
+    sources: &Sources,
+    error: &Diagnostic,
+    statement: &Statement,
+    source: &str,
+    place: &str,
+) -> Option<String> {
+    // clang gives the words of an `#error` as if they were its own.
+    static OWN_WORDS: LazyLock<Regex> = pattern!(r"^\s*#\s*(error|warning|pragma)");
+    if source.lines().nth(statement.line.saturating_sub(1)).is_some_and(|l| OWN_WORDS.is_match(l)) {
+        return None;
+    }
+    if let Some(advice) = for_error(sources, &error.headline) {
+        return Some(advice);
+    }
+    let meaning = phrases::meaning(statement.message, place)?;
+    Some(match statement.message.contains(" [-Werror") {
+        true => format!("{meaning} In this task that warning counts as an error."),
+        false => meaning,
+    })
+}
+
+fn in_its_own_words(statement: &Statement, place: &str) -> String {
+    let message = statement.message.split(" [-W").next().unwrap_or_default();
+    let advice = match message.starts_with("expected ") {
+        true => " The slip is there, or somewhere before it.",
+        false => "",
+    };
+    format!(
+        "The compiler stops at {place}: {}.{advice}",
+        text::code(&text::shortened(message, 160))
+    )
 }
 
 /// The patterns are anchored, as a source can put any words in an error, by `#error` for one.
@@ -95,27 +151,29 @@ fn for_undefined(sources: &Sources, name: &str) -> String {
     }
 }
 
-fn for_stray_character(source: &str, of_file: &str) -> Option<String> {
-    if let Some(line) = line_with(source, &CURLY_QUOTES) {
+fn for_stray_character(source: &str, line: usize, place: &str) -> Option<String> {
+    let place = text::capitalised(place);
+    if has_in_code(source, line, &CURLY_QUOTES) {
         return Some(format!(
-            "Line {line}{of_file} has curly quotes, which come from a word processor or a web \
-             page. Type them again as straight ones: \" and '."
+            "{place} has curly quotes, which come from a word processor or a web page. Type them \
+             again as straight ones: \" and '."
         ));
     }
-    let line = line_with(source, &LOOKALIKES)?;
-    Some(format!(
-        "Line {line}{of_file} has a character that only looks like C's own space, dash or \
-         punctuation. Type the line again."
-    ))
+    has_in_code(source, line, &LOOKALIKES).then(|| {
+        format!(
+            "{place} has a character that only looks like C's own space, dash or punctuation. \
+             Type the line again."
+        )
+    })
 }
 
-/// The first line that has one of these characters outside a comment or a literal.
-fn line_with(source: &str, characters: &[char]) -> Option<usize> {
+/// Whether the line has one of these characters outside a comment or a literal.
+fn has_in_code(source: &str, line: usize, characters: &[char]) -> bool {
     if !source.contains(characters) {
-        return None;
+        return false;
     }
     // The parser takes some of them for white space, and it keeps this mark as a token.
     let marked = source.replace('@', " ").replace(characters, "@");
     let mut code = tokens::split(&marked).into_iter().filter(|t| !t.text.contains(['"', '\'']));
-    code.find(|token| token.text.contains('@')).map(|token| token.line)
+    code.any(|token| token.line == line && token.text.contains('@'))
 }

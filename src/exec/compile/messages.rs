@@ -25,6 +25,42 @@ pub struct Diagnostic {
     text: String,
 }
 
+/// What a diagnostic says of a line of source.
+pub struct Statement<'a> {
+    pub file: &'a str,
+    pub line: usize,
+    pub message: &'a str,
+}
+
+/// The line that a diagnostic quotes, on each side of its caret.
+pub struct Quotation {
+    pub before: String,
+    pub after: String,
+}
+
+impl Diagnostic {
+    /// `None` if it names no line.
+    pub fn statement(&self) -> Option<Statement<'_>> {
+        let message = &self.headline[IN_SOURCE.find(&self.headline)?.end()..];
+        let mut fields = self.headline.split(':');
+        Some(Statement { file: fields.next()?, line: fields.next()?.parse().ok()?, message })
+    }
+
+    pub fn quotation(&self) -> Option<Quotation> {
+        static MARGIN: LazyLock<Regex> = pattern!(r"^ *\d* \| ");
+        let mut lines = self.text.lines().skip_while(|line| *line != self.headline).skip(1);
+        let quoted = lines.next()?;
+        let carets = lines.next()?;
+        let margin = MARGIN.find(carets).map_or(0, |margin| margin.end());
+        let column = carets[margin..].find('^')?;
+        let code = quoted.get(margin..)?.chars();
+        Some(Quotation {
+            before: code.clone().take(column).collect(),
+            after: code.skip(column).collect(),
+        })
+    }
+}
+
 /// All that one run of the compiler said, errors first.
 pub struct Messages(Vec<Diagnostic>);
 

@@ -5,7 +5,9 @@ mod flags;
 mod forbidden;
 mod hints;
 mod messages;
+mod phrases;
 mod plan;
+mod semicolon;
 mod toolchain;
 
 pub use toolchain::Compiler;
@@ -14,6 +16,7 @@ use crate::c::Sources;
 use crate::exec::sandbox::{End, Job, Limits, Run, Sandbox};
 use crate::util::text;
 use anyhow::{Result, bail, ensure};
+use hints::Advice;
 use messages::{Kind, Messages};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -47,9 +50,18 @@ pub struct Build {
     pub messages: String,
     /// Plain words on why it failed.
     pub hints: Vec<String>,
+    /// The student's line that the hints are about.
+    pub place: Option<Place>,
     pub first_error: Option<String>,
     /// It failed, and not for a cause that is plainly in the source, so it is not worth keeping.
     pub may_be_chance: bool,
+}
+
+/// A line of one of the student's files.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
 }
 
 impl Build {
@@ -57,9 +69,14 @@ impl Build {
         Build { hints: vec![hint.into()], first_error: Some(hint.into()), ..Build::default() }
     }
 
-    fn failed(messages: &Messages, hints: Vec<String>) -> Build {
-        let first_error = messages.first_error().or_else(|| hints.first().cloned());
-        Build { messages: messages.shown(), hints, first_error, ..Build::default() }
+    fn failed(messages: &Messages, advice: Option<Advice>) -> Build {
+        let mut build = Build { messages: messages.shown(), ..Build::default() };
+        if let Some(advice) = advice {
+            build.hints.push(advice.text);
+            build.place = advice.place;
+        }
+        build.first_error = messages.first_error().or_else(|| build.hints.first().cloned());
+        build
     }
 }
 
@@ -144,12 +161,17 @@ impl Compiler {
             outputs.push(String::from_utf8_lossy(&run.stdout).into_owned());
         }
         let errors = forbidden::errors(sources, &outputs)?.concat();
-        let hint = format!(
+        if errors.is_empty() {
+            return Ok(None);
+        }
+        let messages = Messages::parse(errors.as_bytes());
+        let first = messages.errors().find_map(|error| error.statement());
+        let text = format!(
             "This task asks you to do without these functions: {}.",
             sources.forbidden().join(", ")
         );
-        Ok((!errors.is_empty())
-            .then(|| Build::failed(&Messages::parse(errors.as_bytes()), vec![hint])))
+        let place = first.map(|first| Place { file: first.file.into(), line: first.line });
+        Ok(Some(Build::failed(&messages, Some(Advice { text, place }))))
     }
 
     fn link(

@@ -137,8 +137,67 @@ fn advice_never_rests_on_the_students_own_words() {
         "// “quoted”\nchar *s = \"–\";\nint main(void) { return iostream + scanf_s_count; }",
     ] {
         for built in failures(&program(text)) {
-            assert_eq!(built.hints, [""; 0], "{text}");
+            let advice = built.hints.concat();
+            let is_misled =
+                ["Windows", "#include", "curly", "Visual", "C++"].map(|w| advice.contains(w));
+            assert_eq!(is_misled, [false; 5], "{advice}");
             assert!(built.first_error.unwrap().starts_with("a.c:3:"), "{}", built.messages);
+        }
+    }
+}
+
+#[test]
+fn a_missing_semicolon_is_put_on_the_line_that_lacks_it() {
+    for body in [
+        "\tputs(\"é\") // why\n\n\treturn 0;",
+        "int n = 1\n/* a; */\nreturn n;",
+        "int n\nputs(\"\");",
+    ] {
+        for built in
+            failures(&program(&format!("int puts(const char *);\nint main(void) {{\n{body}\n}}")))
+        {
+            assert_eq!(
+                built.hints,
+                ["The compiler expected a `;` at the end of line 3."],
+                "{body}"
+            );
+            assert_eq!(built.place.unwrap().line, 3);
+        }
+    }
+}
+
+#[test]
+fn no_semicolon_is_advised_where_it_would_not_help() {
+    for body in
+        ["if (n) n++;\nelse (n > 1)\nn--;", "If (n)\nn--;", "whlie (n)\n{ n--; }", "n = 2 n;"]
+    {
+        for built in failures(&program(&format!("int n;\nint main(void) {{\n{body}\n}}"))) {
+            assert!(
+                built.hints[0].starts_with("The compiler stops at line"),
+                "{}",
+                built.account()
+            );
+        }
+    }
+}
+
+#[test]
+fn common_errors_and_strict_warnings_get_the_same_words_from_every_compiler() {
+    let flags = ["-Wall", "-Werror", "-ansi", "-pedantic"].map(String::from);
+    for (body, words) in [
+        ("return total;", "Line 3 uses `total`, which is not declared"),
+        ("int j; return 0;", "Line 3 declares `j`, which is never used. In this task that warning"),
+        (
+            "float f; return scanf(\"%d\", &f);",
+            "needs `int *`, but what is passed for it is `float *`",
+        ),
+        ("for (int i = 0; i < 2; i++) {} return 0;", "Line 3 declares a variable inside `for ( )`"),
+        ("#error unused variable 'j'", "The compiler stops at line 3"),
+    ] {
+        let source = program(&format!("#include <stdio.h>\nint main(void) {{\n{body}\n}}\n"));
+        for machine in EVERY_COMPILER.iter() {
+            let built = machine.build(&source, &flags, Role::Student).unwrap();
+            assert!(built.hints.concat().contains(words), "{}", built.account());
         }
     }
 }
