@@ -28,18 +28,18 @@ fn screen(result: &TaskResult) -> String {
     style::plain(&terminal::check(result, Extent::PublicCases))
 }
 
-fn replay() -> Arc<Suite> {
+fn built_in(task: &str) -> Arc<Suite> {
     let executor = Arc::new(Fake::new(|_| anyhow::bail!("a built-in task has no programs")));
     Arc::new(
         Course { origin: Origin::BuiltIn, executor, built_in: games::definition }
-            .suite(None)
+            .suite(Some(task))
             .unwrap(),
     )
 }
 
 /// The result of a program that does this to the right answer.
 fn replayed(scope: Scope, change: fn(String) -> Run) -> TaskResult {
-    let suite = replay();
+    let suite = built_in("replay");
     let answers = suite.clone();
     assessed(&suite, scope, move |job| {
         let test = Test::plain(job.files[0].1.clone());
@@ -175,7 +175,8 @@ fn a_program_that_passes_is_told_of_its_fault() {
 
 #[test]
 fn marks_for_cases_that_do_not_pass_are_explained() {
-    insta::assert_snapshot!("format_text", text::task(&on_one_case("1\n2\n", "a b\n", "a b \n")));
+    let result = on_one_case("1\n2\n", "a b\n", "a b \n");
+    insta::assert_snapshot!("format_text", style::plain(&text::task(&result)));
 }
 
 #[test]
@@ -215,9 +216,37 @@ fn verdicts_come_before_any_run_that_looks_for_a_cause() {
     let program = Fake::new(move |_| Ok(at_once(counter.fetch_add(1, Relaxed).to_string())));
     let work = Work { file: "connect".into(), bytes: Vec::new(), source: None };
     let mut early = Vec::new();
-    assess_in_steps(&program, &replay(), &work, Scope::Public, Effort::Usual, &mut |result| {
-        early.push([result.cases.len(), runs.load(Relaxed)]);
-    });
+    assess_in_steps(
+        &program,
+        &built_in("replay"),
+        &work,
+        Scope::Public,
+        Effort::Usual,
+        &mut |result| {
+            early.push([result.cases.len(), runs.load(Relaxed)]);
+        },
+    );
     assert_eq!(early, [[40, 40]]);
     assert!(runs.load(Relaxed) > 40);
+}
+
+#[test]
+fn a_known_mistake_that_costs_the_lesser_part_does_not_lead() {
+    let suite = built_in("score");
+    let answers = suite.clone();
+    let result = assessed(&suite, Scope::Public, move |job| {
+        let test = Test::plain(job.stdin.clone());
+        let answer = String::from_utf8_lossy(&answers.expected(&test).unwrap().stdout).into_owned();
+        at_once(if job.stdin.starts_with(b"play") {
+            "?\n".into()
+        } else {
+            answer.replace("scores ", "scores 9")
+        })
+    });
+    let screen = screen(&result);
+    assert!(
+        screen.contains("Look at this first: Line 2 of the output should be `Player"),
+        "{screen}"
+    );
+    assert!(screen.contains("Also: Your program makes no moves"), "{screen}");
 }

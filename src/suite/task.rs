@@ -86,6 +86,11 @@ pub trait Tutor: Send + Sync {
     /// The known mistakes that account for all of these outputs.
     fn diagnose(&self, evidence: &[Observation]) -> Vec<Diagnosis>;
 
+    /// Whether a known mistake can change the output for this input.
+    fn bears_on(&self, _mistake: &str, _input: &str) -> bool {
+        true
+    }
+
     /// The other task, if this C source seems to be written for that.
     fn mistaken_for(&self, source: &str) -> Option<&'static str>;
 }

@@ -140,6 +140,11 @@ impl Tutor for Score {
         mistakes::diagnose(evidence, &self.rules)
     }
 
+    fn bears_on(&self, mistake: &str, input: &str) -> bool {
+        !matches!(mistake, "no-play" | "other-tie-break")
+            || script_of(input).commands.iter().any(|command| command.action == Action::Play)
+    }
+
     fn mistaken_for(&self, source: &str) -> Option<&'static str> {
         super::speaks_only_of(source, REPLAY_WORDS, SCORE_WORDS).then_some("replay")
     }

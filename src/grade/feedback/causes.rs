@@ -11,7 +11,7 @@ use tracing::debug;
 #[derive(Default)]
 pub struct Causes {
     pub main: Vec<Diagnosis>,
-    /// Faults of format, where something else that has no known cause costs more.
+    /// Faults that cost less than something else, which has no known cause.
     pub smaller: Vec<Diagnosis>,
 }
 
@@ -31,6 +31,7 @@ pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Cau
         return Causes { main, ..Causes::default() };
     }
     let mut accounts = Vec::new();
+    let mut side_issues = Vec::new();
     for verdict in
         [Verdict::Crash, Verdict::Timeout, Verdict::Memory, Verdict::OutputLimit, Verdict::Wrong]
     {
@@ -42,6 +43,9 @@ pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Cau
         let Some(example) = example else { continue };
         let mut diagnoses =
             if verdict == Verdict::Wrong { known_mistakes(subject, evidence) } else { Vec::new() };
+        if evidence.are_side_issues(subject.suite(), &diagnoses) {
+            side_issues.append(&mut diagnoses);
+        }
         if diagnoses.is_empty() {
             diagnoses = in_one_run(subject, example);
         }
@@ -51,12 +55,12 @@ pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Cau
     let is_explained = accounts
         .iter()
         .any(|account| account.verdict == smallest.verdict() && !account.diagnoses.is_empty());
-    let mut causes = Causes::default();
+    let mut causes = Causes { smaller: side_issues, ..Causes::default() };
     let format = format::diagnose(subject.suite(), &evidence.runs);
     if is_explained || smallest.verdict() == Verdict::Format {
         accounts.push(Account { verdict: Verdict::Format, diagnoses: format });
     } else {
-        causes.smaller = format;
+        causes.smaller.extend(format);
     }
     accounts.sort_by(|a, b| evidence.cost(b.verdict).total_cmp(&evidence.cost(a.verdict)));
     for diagnosis in accounts.into_iter().flat_map(|account| account.diagnoses) {

@@ -3,7 +3,7 @@
 use super::Search;
 use crate::grade::schedule::{FIRST_PASS, MOST_TIMEOUTS};
 use crate::grade::{Allowance, JudgedRun, Tester};
-use crate::results::Verdict;
+use crate::results::{Diagnosis, Verdict};
 use crate::suite::{Suite, generate};
 use rayon::prelude::*;
 use std::borrow::Cow;
@@ -51,7 +51,7 @@ impl<'a> Evidence<'a> {
     ) -> Evidence<'a> {
         let mut evidence = Evidence {
             pace: pace(&public),
-            costs: costs(tester.suite, &public),
+            costs: costs(tester.suite, &public, &|_| true),
             runs: public,
             inputs_searched: None,
         };
@@ -85,6 +85,15 @@ impl<'a> Evidence<'a> {
 
     pub fn cost(&self, verdict: Verdict) -> f64 {
         self.costs.get(&verdict).copied().unwrap_or_default()
+    }
+
+    /// Whether these known mistakes leave most of the marks that wrong answers cost unexplained.
+    pub fn are_side_issues(&self, suite: &Suite, known: &[Diagnosis]) -> bool {
+        let Some(tutor) = &suite.definition.tutor else { return false };
+        let unexplained = costs(suite, &self.runs, &|run| {
+            !known.iter().any(|said| tutor.bears_on(&said.mistake, &run.test.input.text()))
+        });
+        unexplained.get(&Verdict::Wrong).is_some_and(|cost| cost * 2.0 > self.cost(Verdict::Wrong))
     }
 
     /// Stops at the first random input on which the program fails.
@@ -147,13 +156,17 @@ fn pace(runs: &[JudgedRun]) -> Pace {
     if is_quick { Pace::Quick } else { Pace::Slow }
 }
 
-fn costs(suite: &Suite, runs: &[JudgedRun]) -> BTreeMap<Verdict, f64> {
+fn costs(
+    suite: &Suite,
+    runs: &[JudgedRun],
+    counts: &dyn Fn(&JudgedRun) -> bool,
+) -> BTreeMap<Verdict, f64> {
     let mut sizes = vec![0.0; suite.settings.groups.len()];
     for case in runs.iter().filter_map(|run| run.case) {
         sizes[case.group] += 1.0;
     }
     let mut costs = BTreeMap::new();
-    for run in runs.iter().filter(|run| run.is_failure()) {
+    for run in runs.iter().filter(|run| run.is_failure() && counts(run)) {
         let Some(case) = run.case else { continue };
         let credit = if run.verdict() == Verdict::Format {
             suite.settings.marking.format_credit
