@@ -14,7 +14,7 @@ const NAMES_AND_TYPES: &[Phrase] = &[
     ),
     (
         r"(?:use of undeclared identifier '(\w+)'|'(\w+)' undeclared)",
-        "{line} uses `$1$2`, which is not declared at that point: check its spelling, and that it is declared above, in this block or one around it.",
+        "{line} uses `$1$2`, which is not declared at that point: check its spelling, and that its declaration or #include comes first and is not inside another block.",
     ),
     (
         r"unknown type name '(\w+)'",
@@ -158,6 +158,11 @@ const OLD_STANDARD: &[Phrase] = &[
 
 const SYNTAX: &[Phrase] = &[
     (
+        r"expected '\}'$",
+        "A `{` is still open at {line}, where the compiler expected its `}`; the slip may be further up.",
+    ),
+    (r"expected '\(' before", "{line} lacks a `(`, such as must follow `if`, `while` or `for`."),
+    (
         r"expected declaration or statement at end of input|expected '\}' at end of input",
         "The file ends with a `{` still open: a `}` is missing, on {line} or above it.",
     ),
@@ -172,7 +177,7 @@ const SYNTAX: &[Phrase] = &[
     (r"expected '\(' after '(if|while|for|switch)'", "{line} needs `( )` after `$1`."),
     (
         r"expected ';' in 'for' statement",
-        "{line} has a `for` that needs two `;` between its three parts.",
+        "In the `for` on {line}, the compiler expected one of the two `;` between its three parts.",
     ),
     (
         r"expected '\)' before '(?:and|or)'",
