@@ -95,9 +95,14 @@ fn the_table_sorts_and_filters() {
 #[test]
 fn a_students_page_draws_both_boards_and_keeps_text_as_text() {
     let desk = graded_class();
-    let count =
-        "['.board', '.board i', '.line', '.diff'].map(s => document.querySelectorAll(s).length)";
-    assert_in_browser(&desk, "reports/students/weak/report.html", count, "2,96,4,1");
+    let facts = "(() => { const all = s => [...document.querySelectorAll(s)];
+        getSelection().selectAllChildren(all('.listing pre').pop());
+        return [['.board', '.board i', '.line', '.diff'].map(s => all(s).length), document.title,
+            getComputedStyle(all('.diff')[0]).whiteSpace,
+            getSelection().toString().trimEnd().split('\\n').length].join('|'); })()";
+    let lines = NO_DIAGONALS.lines().count();
+    let expected = format!("2,96,4,1|Feedback on replay for weak|pre|{lines}");
+    assert_in_browser(&desk, "reports/students/weak/report.html", facts, &expected);
     let harm = "[document.images.length, document.title === 'ran']";
     assert_in_browser(&desk, &format!("reports/staff/{HOSTILE}.html"), harm, "0,false");
     assert!(!desk.read(&format!("reports/staff/{HOSTILE}.html")).contains("<img"));

@@ -26,7 +26,7 @@ const NAMES_AND_TYPES: &[Phrase] = &[
     ),
     (
         r"(?:redefinition of|redeclaration of|redefinition of parameter) '(\w+)'|'(\w+)' redeclared as different kind",
-        "{line} declares `$1$2` a second time; the compiler's note shows the first.",
+        "The compiler reads {line} as declaring `$1$2` a second time; its note shows the first.",
     ),
     (
         r"conflicting types for '(\w+)'",
