@@ -88,6 +88,11 @@ fn annotated_source(result: &TaskResult, task: &usize) -> Vec<Listing> {
     listings
 }
 
+/// A compiler's sentence may wrap. The code that it quotes, with carets under it, may not.
+fn is_sentence(line: &str) -> bool {
+    !line.starts_with(' ') && ["error: ", "warning: ", "note: "].iter().any(|w| line.contains(w))
+}
+
 fn are_outputs_folded(detail: &Detail) -> bool {
     let longest = detail.expected.lines().count().max(detail.actual.lines().count());
     !detail.diff.is_empty() && !detail.actual.is_empty() && longest > MOST_OPEN_LINES

@@ -65,10 +65,11 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// The example's summary, unless that is the first cause already.
+    /// The example's summary, less what the first cause has just said.
     pub fn example_summary(&self) -> Option<&'a str> {
-        let summary = &self.example?.summary;
-        self.first.as_ref().is_none_or(|first| first.text != *summary).then_some(summary)
+        let summary = self.example?.summary.as_str();
+        let said = self.first.as_ref().map_or("", |first| &first.text);
+        Some(summary.strip_suffix(said).unwrap_or(summary).trim_end()).filter(|s| !s.is_empty())
     }
 
     /// The cases that fail as the example does.

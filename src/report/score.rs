@@ -39,7 +39,7 @@ fn status_in_words(status: Status) -> &'static str {
     match status {
         Status::Graded => "graded",
         Status::CompileError => "it does not compile",
-        Status::Missing => "nothing was handed in",
+        Status::Missing => "no program was found",
         Status::WrongName => "the file has the wrong name",
         Status::Ambiguous => "staff must choose a file",
         Status::Late => "it was handed in too late",

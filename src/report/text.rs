@@ -7,6 +7,7 @@ use crate::results::{Failure, StudentView, TaskResult};
 use crate::util::text::listed;
 
 pub const OPENING: &str = "c4grade report for ";
+const MOST_CASES_NAMED: usize = 3;
 const CONTEXT_LINES: usize = 2;
 
 pub fn report(student: &StudentView) -> String {
@@ -25,7 +26,7 @@ pub fn task(result: &TaskResult) -> String {
         let summary = outline.example_summary();
         let title = match outline.example_cases() {
             [] => outline.example_title().into(),
-            cases => format!("{}: {}", outline.example_title(), listed(cases, usize::MAX)),
+            cases => format!("{}: {}", outline.example_title(), listed(cases, MOST_CASES_NAMED)),
         };
         paragraphs.push(titled_failure(&title, summary, example));
     }

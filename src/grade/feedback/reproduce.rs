@@ -6,6 +6,8 @@ use crate::suite::{Case, Suite, Test};
 use crate::util::text::{one_line, shell_word};
 use std::fmt::Write;
 
+const CHECK: &str = "c4grade check";
+
 /// An input that is longer than a report shows is not put in a command for a hidden case.
 const LONGEST_HIDDEN_INPUT: usize = 3000;
 
@@ -30,16 +32,17 @@ pub fn name_program(result: &mut TaskResult, path: &str) {
     let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
     let word = format!(" {}", one_line(shell_word(&path)));
     for failure in result.failures.iter_mut().chain(&mut result.smallest_failure) {
-        failure.reproduce += &word;
-        if let Some(command) = &mut failure.reproduce_in_kit {
-            *command += &word;
+        for command in [&mut failure.reproduce].into_iter().chain(&mut failure.reproduce_in_kit) {
+            // An input that is piped in stands before it, and may hold any words.
+            let end = command.rfind(CHECK).map_or(command.len(), |start| start + CHECK.len());
+            command.insert_str(end, &word);
         }
     }
 }
 
 fn command_for(suite: &Suite, case: Option<&Case>) -> String {
     let case = case.map(|case| format!(" --case {}", shell_word(&case.name)));
-    format!("c4grade check --task {}{}", shell_word(&suite.name), case.unwrap_or_default())
+    format!("{CHECK} --task {}{}", shell_word(&suite.name), case.unwrap_or_default())
 }
 
 fn piped_command(suite: &Suite, test: &Test) -> String {
