@@ -250,3 +250,19 @@ fn a_known_mistake_that_costs_the_lesser_part_does_not_lead() {
     );
     assert!(screen.contains("Also: Your program makes no moves"), "{screen}");
 }
+
+#[test]
+fn a_command_names_the_file_only_if_the_student_has_it_under_another_name() {
+    let mut suite = sample::suite("", &[1.0]);
+    sample::add(&mut suite, "public", 0, sample::test("1\n", "2\n"));
+    for (file, start) in [
+        ("lab/connect.c", "c4grade check --task"),
+        ("connect-1.c", "c4grade check --task"),
+        ("lab/-my game.c", "c4grade check './-my game.c' --task"),
+    ] {
+        let work = Work { file: file.into(), bytes: Vec::new(), source: None };
+        let result =
+            assess(&Fake::new(|_| Ok(at_once(""))), &suite, &work, Scope::All, Effort::Quick);
+        assert!(result.failures[0].reproduce.starts_with(start), "{file}");
+    }
+}

@@ -18,10 +18,12 @@ use crate::c::{Sources, tokens};
 use crate::exec::{Built, Executor, Role};
 use crate::results::{Diagnosis, SourceFile, SourceRecord, Status, TaskResult, Verdict};
 use crate::suite::{Case, Suite, Test};
-use crate::util::text;
+use crate::util::{pattern, text};
 use anyhow::Result;
 use feedback::Subject;
+use regex_lite::Regex;
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 const SHOWN_SOURCE_BYTES: usize = 60_000;
 
@@ -82,10 +84,16 @@ pub fn assess(
 ) -> TaskResult {
     let mut result = assess_in_steps(executor, suite, work, scope, effort, &mut |_| {});
     let name = work.file.rsplit('/').next().unwrap_or_default();
-    if name != suite.settings.submission.file {
+    if !is_called(name, &suite.settings.submission.file) {
         name_program(&mut result, name);
     }
     result
+}
+
+/// Canvas numbers a second upload, so its `connect-1.c` is still `connect.c` to the student.
+fn is_called(name: &str, wanted: &str) -> bool {
+    static NUMBER: LazyLock<Regex> = pattern!(r"-\d+(\.\w+)$");
+    name == wanted || NUMBER.replace(name, "$1") == wanted
 }
 
 /// As [`assess`], but if any case is run, `on_verdicts` gets the result before the search for

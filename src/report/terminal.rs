@@ -60,7 +60,7 @@ pub fn verdicts(result: &TaskResult, extent: Extent) -> String {
     let failing =
         failing.map(|group| format!("{} ({} of {} pass)", group.name, group.passed, group.total));
     match listed(failing, 3) {
-        groups if groups.is_empty() || result.total == 1 => screen,
+        groups if groups.is_empty() || result.groups.len() == 1 => screen,
         groups => format!("{screen}Failing groups: {groups}\n"),
     }
 }
