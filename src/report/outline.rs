@@ -2,6 +2,7 @@
 
 use super::listing::Listing;
 use crate::results::{Adjusted, Diagnosis, Failure, GroupResult, Status, TaskResult};
+use crate::util::text::first_code_span;
 use std::cmp::Reverse;
 
 /// More than this many would bury the ones that are worth the most.
@@ -132,15 +133,20 @@ impl Cause {
     }
 }
 
-/// A diagnosis may quote its line after a colon, which the listing under it would only repeat.
+/// A diagnosis may quote its line after a colon or a comma, which the listing would only repeat.
 fn without_quotation(text: &str, line: &str) -> String {
     let line: String = line.split_whitespace().collect();
-    for (start, opening) in text.match_indices(": `") {
-        let Some((code, rest)) = text[start + opening.len()..].split_once('`') else { continue };
-        let code: String = code.split_whitespace().collect();
-        if code == line || code.strip_suffix('…').is_some_and(|part| line.starts_with(part)) {
-            return format!("{}.{}", &text[..start], rest.trim_start_matches('.'));
+    let mut rest = text;
+    while let Some(span) = first_code_span(rest) {
+        let code: String = span.code.split_whitespace().collect();
+        let is_line =
+            code == line || code.strip_suffix('…').is_some_and(|part| line.starts_with(part));
+        let before = &text[..text.len() - rest.len() + span.before.len()];
+        if is_line && let Some(start) = before.strip_suffix(": ").or(before.strip_suffix(", ")) {
+            let stop = if span.after.starts_with(['.', ':', ',']) { "" } else { "." };
+            return format!("{start}{stop}{}", span.after);
         }
+        rest = span.after;
     }
     text.into()
 }
@@ -157,4 +163,21 @@ fn repeats(failure: &Failure, example: &Failure) -> bool {
     let has_its_input = details.is_some_and(|(one, other)| one.input == other.input);
     let has_its_case = example.cases.first().is_some_and(|case| failure.cases.contains(case));
     has_its_case || has_its_input && failure.summary == example.summary
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_quotation_of_the_whole_line_is_taken_out() {
+        for (text, shown) in [
+            ("Line 2 reads `n`: `n  = 1;`", "Line 2 reads `n`."),
+            ("Line 2, `n = …`: look at the 1.", "Line 2: look at the 1."),
+            ("Line 2 prints: `n`", "Line 2 prints: `n`"),
+            ("Look at `n = 1;` again.", "Look at `n = 1;` again."),
+        ] {
+            assert_eq!(without_quotation(text, "  n = 1;"), shown);
+        }
+    }
 }

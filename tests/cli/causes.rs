@@ -55,7 +55,7 @@ fn a_missing_ampersand_is_named() {
 #[test]
 fn a_failed_assertion_is_quoted() {
     checked("int n = 1;\nassert(n == 2);")
-        .gives(1, &["Line 7 of connect.c has an assertion that fails: `assert(n == 2);`"]);
+        .gives(1, &["Line 7 of connect.c has an assertion that fails.", "7 | assert(n == 2);"]);
 }
 
 #[test]
