@@ -1,5 +1,6 @@
 //! C as text: a program's files, its syntax, and small edits to it.
 
+pub mod edits;
 mod includes;
 pub mod mutants;
 mod saved;

@@ -1,5 +1,6 @@
 //! Small changes to a C program, each of which a good suite should notice.
 
+use super::edits::{self, Change, Edit, Kind, SIMPLE_STATEMENTS};
 use super::syntax;
 use super::tokens::{self, Token};
 use crate::util::text;
@@ -28,10 +29,6 @@ const SWAPS: [(&str, &[&str]); 17] = [
     ("!", &[""]),
 ];
 
-/// Calls, assignments and jumps. Dropping a declaration would only fail to compile.
-const DROPPED: [&str; 4] =
-    ["expression_statement", "return_statement", "break_statement", "continue_statement"];
-
 /// One change to a text.
 pub struct Mutant {
     /// Counted from 1.
@@ -43,7 +40,18 @@ pub struct Mutant {
 impl Mutant {
     /// The text with the change made.
     pub fn apply(&self, source: &str) -> String {
-        format!("{} {} {}", &source[..self.span.start], self.replacement, &source[self.span.end..])
+        edits::changed(source, 0..source.len(), vec![&self.change()])
+    }
+
+    /// The same as an edit of the file with this index, which a switch can make.
+    pub fn edit(&self, file: usize) -> Edit {
+        let kind = if self.replacement == ";" { Kind::ExtraStatement } else { Kind::Operator };
+        Edit { kind, file, changes: vec![self.change()] }
+    }
+
+    /// The spaces keep the new token from joining its neighbours.
+    fn change(&self) -> Change {
+        Change { span: self.span.clone(), text: format!(" {} ", self.replacement) }
     }
 
     /// Such as "`<` to `<=` in `if (row < 6)`".
@@ -87,9 +95,10 @@ pub fn list(source: &str) -> Vec<Mutant> {
     mutants
 }
 
+/// Dropping a declaration would only fail to compile.
 fn dropped(statement: Node) -> Option<Mutant> {
     let is_empty = statement.byte_range().len() == 1;
-    (DROPPED.contains(&statement.kind()) && !is_empty).then(|| Mutant {
+    (SIMPLE_STATEMENTS.contains(&statement.kind()) && !is_empty).then(|| Mutant {
         line: statement.start_position().row + 1,
         span: statement.byte_range(),
         replacement: ";".into(),

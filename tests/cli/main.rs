@@ -23,6 +23,7 @@ mod policy;
 mod programs;
 mod provided;
 mod regrades;
+mod repairs;
 mod sources;
 mod stored_files;
 mod suite;

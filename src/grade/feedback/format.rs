@@ -137,6 +137,11 @@ pub fn diagnose(suite: &Suite, runs: &[JudgedRun]) -> Vec<Diagnosis> {
     all
 }
 
+/// Whether a diagnosis is of one of these faults.
+pub fn is_fault(said: &Diagnosis) -> bool {
+    FAULTS.iter().any(|fault| fault.mistake == said.mistake)
+}
+
 fn counts(kind: Difference, comparison: &Comparison) -> bool {
     let compare = &comparison.compare;
     let is_ignored = match kind {

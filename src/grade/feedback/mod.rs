@@ -12,6 +12,7 @@ pub mod failure;
 mod format;
 mod no_input;
 mod refusals;
+pub mod repair;
 pub mod reproduce;
 pub mod shrink;
 mod waiting;
@@ -137,6 +138,7 @@ impl<'a> Subject<'a> {
         let causes = causes::find(self, evidence, smallest);
         feedback.smallest_failure = Some(failure::in_full(self.suite(), smallest));
         feedback.diagnoses = causes.main;
+        repair::add_edits(self, &evidence.runs, &mut feedback.diagnoses);
         feedback.smaller_faults = causes.smaller;
     }
 }

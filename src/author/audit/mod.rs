@@ -1,5 +1,7 @@
 //! Tests the tests: which wrong programs does a suite let through, and on what input would they fail?
 
+mod switched;
+
 use super::model::Model;
 use crate::c::mutants::{self, Mutant};
 use crate::exec::{Executor, Role};
@@ -13,6 +15,7 @@ use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
+use switched::{Lead, Switched};
 
 /// A mutant that takes this much longer than the model's slowest case counts as hanging.
 const SLACK: u32 = 10;
@@ -91,10 +94,15 @@ impl<'a> Audit<'a> {
         let slowest = runs.iter().filter_map(JudgedRun::duration).max().unwrap_or_default();
         let allowance = Allowance::AtMost((slowest * SLACK).max(LEAST_ALLOWANCE));
         let mutants = mutants::list(&model.sources.text());
-        let findings = mutants
-            .par_iter()
-            .with_max_len(1)
-            .map(|mutant| self.mutant(model, mutant, &baseline, allowance));
+        let switched = Switched::build(self, model, &mutants, &baseline, allowance);
+        let text = model.sources.text();
+        let findings = mutants.par_iter().enumerate().with_max_len(1).map(|(index, mutant)| {
+            let lead = switched.as_ref().map_or(Lead::Unknown, |switched| switched.lead(index));
+            Ok(Finding {
+                program: format!("line {}: {}", mutant.line, mutant.in_words(&text)),
+                detection: self.mutant(model, mutant, &baseline, allowance, lead)?,
+            })
+        });
         findings.inspect(|_| on_progress()).collect()
     }
 
@@ -104,33 +112,44 @@ impl<'a> Audit<'a> {
         mutant: &Mutant,
         baseline: &Tester,
         allowance: Allowance,
-    ) -> Result<Finding> {
-        let text = model.sources.text();
-        let sources = model.sources.with_text(&mutant.apply(&text));
-        let runner = self.executor.build(&sources, &model.flags, Role::Student)?.runner;
-        let detection = match runner.filter(|runner| runner.id() != baseline.runner.id()) {
-            Some(runner) => self.detect(&Tester { suite: self.suite, runner }, allowance)?,
-            None => Detection::Unviable,
+        lead: Lead,
+    ) -> Result<Detection> {
+        let generated = match lead {
+            Lead::FailsInPublic => return Ok(Detection::CaughtByPublic),
+            Lead::PassesGenerated(count) => &self.generated[count..],
+            Lead::Unknown => &self.generated,
         };
-        Ok(Finding {
-            program: format!("line {}: {}", mutant.line, mutant.in_words(&text)),
-            detection,
-        })
+        let sources = model.sources.with_text(&mutant.apply(&model.sources.text()));
+        let runner = self.executor.build(&sources, &model.flags, Role::Student)?.runner;
+        match runner.filter(|runner| runner.id() != baseline.runner.id()) {
+            Some(runner) => {
+                self.detect(&Tester { suite: self.suite, runner }, allowance, generated)
+            }
+            None => Ok(Detection::Unviable),
+        }
     }
 
     /// The same for a real program.
     pub fn submission(&self, student: &str, work: &Work) -> Result<Finding> {
         let detection = match grade::build(self.executor, self.suite, work)?.runner {
-            Some(runner) => self.detect(&Tester { suite: self.suite, runner }, Allowance::Full)?,
+            Some(runner) => self.detect(
+                &Tester { suite: self.suite, runner },
+                Allowance::Full,
+                &self.generated,
+            )?,
             None => Detection::Unviable,
         };
         Ok(Finding { program: student.into(), detection })
     }
 
-    fn detect(&self, tester: &Tester, allowance: Allowance) -> Result<Detection> {
+    fn detect(
+        &self,
+        tester: &Tester,
+        allowance: Allowance,
+        generated: &[Test],
+    ) -> Result<Detection> {
         let cases = self.cases.iter().map(|case| tester.run_case(case, allowance));
-        let generated =
-            self.generated.iter().map(|test| tester.run(Cow::Borrowed(test), allowance));
+        let generated = generated.iter().map(|test| tester.run(Cow::Borrowed(test), allowance));
         let Some(run) = cases.chain(generated).find(|run| run.verdict() != Verdict::Pass) else {
             return Ok(Detection::Survived);
         };

@@ -1,0 +1,107 @@
+//! The kinds of mistake that an edit mends.
+
+/// What an edit changes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// What a statement prints around its values.
+    Text,
+    /// How `printf` or `scanf` converts a value.
+    Conversion,
+    /// White space that belongs only between items.
+    Separator,
+    ExtraOutput,
+    MissingOutput,
+    Address,
+    Semicolon,
+    /// `=` for `==`, or the reverse.
+    Equals,
+    Division,
+    Brackets,
+    Comparison,
+    Operator,
+    OffByOne,
+    InitialValue,
+    Order,
+    Else,
+    Break,
+    Braces,
+    Repetition,
+    Type,
+    /// A number or a character, for one that is near it.
+    Constant,
+    Variable,
+    Condition,
+    Placement,
+    /// The last item of a loop is not dealt with.
+    AfterLoop,
+    ExtraStatement,
+    MissingStatement,
+    /// A value, for one that has little to do with it.
+    Value,
+    MissingAssignment,
+}
+
+impl Kind {
+    /// From 1 up. The rarer the mistake, the likelier that such an edit passes by chance.
+    pub fn rarity(self) -> u32 {
+        use Kind::*;
+        match self {
+            Text | Conversion | Address | Semicolon | Equals => 1,
+            Separator | ExtraOutput | MissingOutput | Division | Brackets | Comparison => 2,
+            Operator | InitialValue | Order | Else | Break | Braces | Type | Constant => 3,
+            OffByOne | Variable | Condition | Repetition | AfterLoop => 4,
+            Placement | ExtraStatement => 5,
+            MissingStatement => 6,
+            Value => 7,
+            MissingAssignment => 8,
+        }
+    }
+
+    /// Whether it leaves alone all that the program works out.
+    pub fn is_about_output(self) -> bool {
+        use Kind::*;
+        matches!(self, Text | Conversion | Separator | ExtraOutput | MissingOutput)
+    }
+
+    pub(super) fn is_often_repeated(self) -> bool {
+        use Kind::*;
+        matches!(self, Conversion | Comparison | Constant | Equals | Operator | Address)
+    }
+
+    /// What to look at in the line, without giving the change away.
+    pub fn advice(self) -> &'static str {
+        use Kind::*;
+        match self {
+            Text => {
+                "Compare the text that it prints with the expected output, character by character"
+            }
+            Conversion => "Look at the conversions in its format",
+            Separator => "Look at what is printed between items, and after the last one",
+            ExtraOutput => "Ask whether the task wants what this prints",
+            MissingOutput => "Something more should be printed near this line",
+            Address => "Look at which arguments are addresses, and which are values",
+            Semicolon => "Look at what this statement really controls",
+            Equals => "Look at what is assigned, and what is compared",
+            Division => "Look at the types in the division",
+            Brackets => "Look at the order in which the operators apply",
+            Comparison => "Look at the comparison",
+            Operator => "Look at the operators",
+            OffByOne => "Look for a value that is slightly too large or too small",
+            InitialValue => "Look at the value that each variable starts with",
+            Order => "Look at the order of the values",
+            Else => "Look at which branches can run one after the other",
+            Break => "Look at where the loop or the case should end",
+            Braces => "Look at which statements belong to this one",
+            Repetition => "Look at how many times this should run",
+            Type => "Look at the types of the variables",
+            Constant => "Look at the constants",
+            Variable => "Look at which variables it uses",
+            Condition => "Look at the cases that the condition covers",
+            Placement => "Look at where this statement stands, and so when it runs",
+            AfterLoop => "Look at what is left to do when the loop ends",
+            ExtraStatement => "Ask whether this statement should run",
+            MissingStatement | MissingAssignment => "A step is missing near this line",
+            Value => "Look at the values that it uses",
+        }
+    }
+}

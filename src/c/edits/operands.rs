@@ -1,0 +1,184 @@
+//! Edits of constants, variables and bounds. No new value comes from a test: each is near the old
+//! one, or is in the program already.
+
+use super::names::{Class, Role};
+use super::{Binary, Change, Editor, Kind, ancestors, is_loop};
+use tree_sitter::Node;
+
+/// How many other names, or other constants of the program, are tried in one place.
+const MOST_OTHERS: usize = 8;
+const USUAL_CHARACTERS: [&str; 4] = [r"'\n'", "' '", r"'\0'", "EOF"];
+
+pub fn offer(editor: &mut Editor, node: Node) {
+    let is_operand = matches!(
+        node.kind(),
+        "number_literal" | "char_literal" | "identifier" | "field_identifier"
+    );
+    if is_operand && !is_evaluated(node) {
+        return;
+    }
+    match node.kind() {
+        "number_literal" => number(editor, node),
+        "char_literal" => character(editor, node),
+        "identifier" if editor.text(node) == "EOF" => character(editor, node),
+        "identifier" | "field_identifier" => name(editor, node),
+        "true" => editor.replace(Kind::Constant, node, "false"),
+        "false" => editor.replace(Kind::Constant, node, "true"),
+        "subscript_expression" => swap_indexes(editor, node),
+        _ => {}
+    }
+    if is_whole_value(node) && editor.names.class(node, editor.source) == Class::Integer {
+        off_by_one(editor, node);
+    }
+}
+
+/// Whether it is worked out as the program runs, unlike a declared name or the size of an array.
+fn is_evaluated(node: Node) -> bool {
+    let Some(outer) = node.parent() else { return false };
+    let is_label = outer.kind() == "case_statement";
+    let is_declared = outer.child_by_field_name("declarator") == Some(node)
+        || matches!(outer.kind(), "declaration" | "array_declarator" | "enumerator");
+    !is_label && !is_declared && ancestors(node).any(|outer| outer.kind() == "compound_statement")
+}
+
+fn number(editor: &mut Editor, node: Node) {
+    let Ok(value) = editor.text(node).parse::<i32>().map(i64::from) else { return };
+    let mut near = vec![value + 1, value - 1];
+    if value >= 10 {
+        near.extend([value * 10, value / 10]);
+    }
+    let others = literals(editor, "number_literal").into_iter().flat_map(str::parse::<i32>);
+    let mut far: Vec<i64> = others.map(i64::from).chain([0, 1, 2]).collect();
+    if value >= 10 {
+        far.extend(far.clone().iter().filter(|&&other| other >= 10).map(|other| other * other));
+    }
+    for (kind, values) in [(Kind::Constant, near), (Kind::Value, far)] {
+        for other in values {
+            let is_after_sign = editor.source[..node.start_byte()].ends_with('-');
+            editor.replace(
+                kind,
+                node,
+                if other < 0 && is_after_sign { format!("({other})") } else { other.to_string() },
+            );
+        }
+    }
+    if (0..=9).contains(&value) && is_compared(node) {
+        editor.replace(Kind::Constant, node, format!("'{value}'"));
+    }
+    let names = editor.names;
+    let variables = names.visible(node.start_byte()).filter(|name| name.role == Role::Variable);
+    let may_be_real = node.parent().is_some_and(|outer| {
+        outer.kind() == "init_declarator"
+            || Binary::new(outer).is_some_and(|outer| outer.sign() == "=")
+    });
+    let numbers = variables.filter(|name| {
+        name.class() == Class::Integer || may_be_real && name.class() == Class::Real
+    });
+    for variable in numbers.take(MOST_OTHERS) {
+        editor.replace(Kind::Value, node, &variable.text);
+    }
+}
+
+fn character(editor: &mut Editor, node: Node) {
+    for other in USUAL_CHARACTERS {
+        editor.replace(Kind::Constant, node, other);
+    }
+    for other in literals(editor, "char_literal") {
+        editor.replace(Kind::Value, node, other);
+    }
+    if let [b'\'', digit @ b'0'..=b'9', b'\''] = editor.text(node).as_bytes() {
+        editor.replace(Kind::Constant, node, char::from(*digit));
+    }
+}
+
+/// The first different literals of a kind in the file.
+fn literals<'a>(editor: &Editor<'a>, kind: &str) -> Vec<&'a str> {
+    let mut found = Vec::new();
+    for &node in editor.nodes.iter().filter(|node| node.kind() == kind) {
+        if !found.contains(&editor.text(node)) {
+            found.push(editor.text(node));
+        }
+        if found.len() == MOST_OTHERS {
+            break;
+        }
+    }
+    found
+}
+
+fn name(editor: &mut Editor, node: Node) {
+    let names = editor.names;
+    let Some(own) = names.behind(node, editor.source) else { return };
+    if own.role == Role::Function {
+        return;
+    }
+    let kind = if own.role == Role::Constant { Kind::Constant } else { Kind::Variable };
+    let alike = names.visible(node.start_byte()).filter(|other| other.is_like(own));
+    for other in alike.take(MOST_OTHERS) {
+        editor.replace(kind, node, &other.text);
+    }
+}
+
+fn swap_indexes(editor: &mut Editor, node: Node) {
+    let inner =
+        node.child_by_field_name("argument").and_then(|row| row.child_by_field_name("index"));
+    if let (Some(first), Some(second)) = (inner, node.child_by_field_name("index")) {
+        swap(editor, first, second);
+    }
+}
+
+/// Offers two expressions in each other's place.
+pub fn swap(editor: &mut Editor, first: Node, second: Node) {
+    if editor.text(first) != editor.text(second) {
+        let between = &editor.source[first.end_byte()..second.start_byte()];
+        let text = format!("{}{between}{}", editor.text(second), editor.text(first));
+        editor
+            .offer(Kind::Order, vec![Change { span: first.start_byte()..second.end_byte(), text }]);
+    }
+}
+
+fn is_compared(node: Node) -> bool {
+    node.parent().and_then(Binary::new).is_some_and(|outer| outer.is_comparison())
+}
+
+/// Whether it is a bound, an index, an argument, or a value that is stored or returned.
+fn is_whole_value(node: Node) -> bool {
+    if !matches!(
+        node.kind(),
+        "identifier"
+            | "binary_expression"
+            | "call_expression"
+            | "subscript_expression"
+            | "field_expression"
+    ) {
+        return false;
+    }
+    let Some(outer) = node.parent() else { return false };
+    let field = match outer.kind() {
+        "argument_list" | "return_statement" => return true,
+        "subscript_expression" => "index",
+        "init_declarator" => "value",
+        "assignment_expression" => "right",
+        "binary_expression" if is_compared(node) => "right",
+        _ => return false,
+    };
+    outer.child_by_field_name(field) == Some(node)
+}
+
+fn off_by_one(editor: &mut Editor, node: Node) {
+    let text = editor.text(node);
+    if text == "EOF"
+        || text.starts_with("getchar")
+        || Binary::new(node).is_some_and(|own| own.is_comparison() || own.is_logical())
+    {
+        return;
+    }
+    editor.replace(Kind::OffByOne, node, format!("{text} + 1"));
+    editor.replace(Kind::OffByOne, node, format!("{text} - 1"));
+    if is_compared(node) && ancestors(node).take(3).any(is_loop) {
+        editor.replace(Kind::Value, node, format!("2 * {}", editor.operand(node)));
+    }
+    // A digit that was read as a character.
+    if !is_compared(node) && editor.source.contains("getchar") && node.kind() != "call_expression" {
+        editor.replace(Kind::Value, node, format!("{text} - '0'"));
+    }
+}

@@ -1,0 +1,167 @@
+//! Edits of operators, and of the order in which they apply.
+
+use super::names::Class;
+use super::{Binary, Editor, Kind, ancestors, unbracketed};
+use tree_sitter::Node;
+
+pub const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
+const ARITHMETIC: [&str; 5] = ["+", "-", "*", "/", "%"];
+
+pub fn offer(editor: &mut Editor, node: Node) {
+    match (node.kind(), Binary::new(node)) {
+        ("binary_expression", Some(binary)) if binary.is_comparison() => {
+            comparison(editor, node, binary);
+        }
+        ("binary_expression", Some(binary)) if !binary.is_logical() => {
+            arithmetic(editor, node, binary);
+        }
+        ("assignment_expression", Some(binary)) => assignment(editor, node, binary),
+        ("update_expression", _) => update(editor, node),
+        ("unary_expression", _) => {
+            if let Some(argument) = node.child_by_field_name("argument") {
+                editor.replace(Kind::Operator, node, editor.text(argument));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn comparison(editor: &mut Editor, node: Node, binary: Binary) {
+    // Those that differ only at the boundary go first, as the least that could be wrong.
+    let mut signs = COMPARISONS;
+    signs.sort_by_key(|sign| sign[..1] != binary.sign()[..1]);
+    for sign in signs {
+        editor.replace(Kind::Comparison, binary.operator, sign);
+    }
+    if binary.sign() == "==" && is_statement(node) {
+        editor.replace(Kind::Equals, binary.operator, "=");
+    }
+    if let Some(inner) = Binary::new(binary.left).filter(Binary::is_comparison) {
+        let middle = editor.text(inner.right);
+        let chained = format!("{} && {middle}", editor.text(binary.left));
+        editor.replace(Kind::Brackets, binary.left, chained);
+    }
+    if [binary.left, binary.right].iter().any(|side| side.kind() == "string_literal") {
+        let [left, right] = [binary.left, binary.right].map(|side| editor.text(side));
+        editor.replace(
+            Kind::Comparison,
+            node,
+            format!("strcmp({left}, {right}) {} 0", binary.sign()),
+        );
+    }
+}
+
+fn arithmetic(editor: &mut Editor, node: Node, binary: Binary) {
+    let classes = [binary.left, binary.right].map(|side| editor.names.class(side, editor.source));
+    let is_integer = classes == [Class::Integer; 2];
+    let [left, right] = [binary.left, binary.right].map(|side| editor.text(side));
+    let sign = binary.sign();
+    if classes.contains(&Class::Other) {
+        if classes[1] == Class::Integer && matches!(sign, "+" | "-") {
+            editor.replace(Kind::Operator, binary.operator, if sign == "+" { "-" } else { "+" });
+            editor.replace(Kind::OffByOne, node, left);
+        }
+        return;
+    }
+    // Beside a `%`, another operator could regroup the operands so that one is a fraction.
+    for other in ARITHMETIC.into_iter().filter(|&other| is_integer || other != "%") {
+        editor.replace(Kind::Operator, binary.operator, other);
+    }
+    if matches!(sign, "&" | "|") {
+        editor.replace(Kind::Operator, binary.operator, sign.repeat(2));
+    }
+    if sign == "^" && right == "2" {
+        editor.replace(Kind::Operator, node, format!("{left} * {left}"));
+    }
+    editor.replace(if right == "1" { Kind::OffByOne } else { Kind::Value }, node, left);
+    editor.replace(Kind::Value, node, right);
+    if matches!(sign, "-" | "/" | "%") {
+        editor.replace(
+            Kind::Order,
+            node,
+            format!("{right} {sign} {}", editor.operand(binary.left)),
+        );
+    }
+    if sign == "/" && is_integer && !ancestors(node).any(needs_integer) {
+        let cast = format!("(double) {}", editor.operand(binary.left));
+        editor.replace(Kind::Division, binary.left, cast);
+    }
+    if let Some(inner) = Binary::new(binary.right) {
+        let [middle, last] = [inner.left, inner.right].map(|side| editor.text(side));
+        let regrouped = format!("({left} {sign} {middle}) {} {last}", inner.sign());
+        editor.replace(Kind::Brackets, node, regrouped);
+    }
+    if let Some(inner) = Binary::new(binary.left).filter(|_| is_integer || sign != "%") {
+        let [first, middle] = [inner.left, inner.right].map(|side| editor.text(side));
+        let regrouped = format!("{first} {} ({middle} {sign} {right})", inner.sign());
+        editor.replace(Kind::Brackets, node, regrouped);
+    }
+}
+
+fn needs_integer(node: Node) -> bool {
+    matches!(node.kind(), "subscript_expression" | "array_declarator")
+        || Binary::new(node).is_some_and(|outer| outer.sign().starts_with(['%', '&', '|', '^']))
+}
+
+fn assignment(editor: &mut Editor, node: Node, binary: Binary) {
+    let left = editor.text(binary.left);
+    let right = editor.text(binary.right);
+    if binary.sign() == "=" && !is_statement(node) {
+        editor.replace(Kind::Equals, binary.operator, "==");
+        if let Some(inner) = Binary::new(binary.right).filter(Binary::is_comparison) {
+            let [value, other] = [inner.left, inner.right].map(|side| editor.text(side));
+            editor.replace(
+                Kind::Brackets,
+                node,
+                format!("({left} = {value}) {} {other}", inner.sign()),
+            );
+        }
+    }
+    let classes = [binary.left, binary.right].map(|side| editor.names.class(side, editor.source));
+    if classes.contains(&Class::Other) {
+        return;
+    }
+    if binary.sign() == "=" && right.starts_with(['+', '-']) {
+        let (sign, rest) = right.split_at(1);
+        if !rest.starts_with(sign) {
+            editor.replace(Kind::Operator, node, format!("{left} {sign}= {}", rest.trim_start()));
+        }
+    }
+    let signs: &[&str] = match binary.sign() {
+        "=" => &["+=", "-="],
+        _ if classes == [Class::Integer; 2] => &["=", "+=", "-=", "*=", "/=", "%="],
+        _ => &["=", "+=", "-=", "*=", "/="],
+    };
+    for &sign in signs {
+        editor.replace(Kind::Operator, binary.operator, sign);
+    }
+}
+
+fn update(editor: &mut Editor, node: Node) {
+    let Some(operator) = node.child_by_field_name("operator") else { return };
+    let Some(argument) = node.child_by_field_name("argument") else { return };
+    let sign = operator.kind();
+    let target = editor.text(argument);
+    editor.replace(Kind::Operator, operator, if sign == "++" { "--" } else { "++" });
+    let is_prefix = operator.start_byte() < argument.start_byte();
+    if is_statement(node) {
+        editor.replace(Kind::Value, node, format!("{target} {}= 2", &sign[..1]));
+    } else {
+        let turned = if is_prefix { format!("{target}{sign}") } else { format!("{sign}{target}") };
+        editor.replace(Kind::Operator, node, turned);
+    }
+    if let Some(outer) = node.parent().filter(|outer| outer.kind() == "pointer_expression")
+        && unbracketed(argument) == argument
+    {
+        editor.replace(Kind::Brackets, outer, format!("(*{target}){sign}"));
+    }
+}
+
+/// Whether nothing uses the value of an expression.
+fn is_statement(node: Node) -> bool {
+    node.parent().is_some_and(|outer| match outer.kind() {
+        "expression_statement" | "comma_expression" => true,
+        "for_statement" => outer.child_by_field_name("condition") != Some(node),
+        _ => false,
+    })
+}

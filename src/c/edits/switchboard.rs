@@ -1,0 +1,226 @@
+//! One text that holds many edits, of which the running program makes those that it is told to.
+//!
+//! Each site asks `c4grade_pick` which version to run, and 0 is the student's own. Each statement
+//! that prints calls a function that is told its number. `switches.h` declares all of these.
+
+use super::prints::Print;
+use super::sites::{self, Shape, Site};
+use super::{Change, Edit, Program, changed};
+use crate::c::Sources;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+/// As in `switches.h`.
+pub const MOST_SITES: usize = 16_384;
+/// An edit that needs a longer version is left out.
+const MOST_VERSION_BYTES: usize = 4000;
+/// What the compiler calls a version, before its site and number.
+const VERSION_NAME: &str = "c4grade-version-";
+
+/// One version of one site.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Switch {
+    pub site: usize,
+    /// Counted from 1.
+    pub version: usize,
+}
+
+/// A statement that prints, and the index of its file.
+pub struct PlacedPrint {
+    pub file: usize,
+    pub print: Print,
+}
+
+/// The sites of a program, and the versions that each has been given.
+pub struct Switchboard<'a> {
+    pub program: &'a Program<'a>,
+    /// By the numbers that the running program knows them by.
+    pub prints: Vec<PlacedPrint>,
+    /// By file and start, and the outer before the inner.
+    sites: Vec<Site>,
+    /// A version that does not compile is blanked, so that the others keep their numbers.
+    versions: HashMap<usize, Vec<Option<String>>>,
+    version_bytes: usize,
+}
+
+impl<'a> Switchboard<'a> {
+    /// With no edits so far.
+    pub fn new(program: &'a Program<'a>) -> Switchboard<'a> {
+        let mut sites = Vec::new();
+        let mut prints = Vec::new();
+        for (index, file) in program.files.iter().enumerate() {
+            sites.extend(sites::find(index, file));
+            let found = file.nodes().into_iter().filter_map(|node| Print::new(node, &file.text));
+            prints.extend(found.map(|print| PlacedPrint { file: index, print }));
+        }
+        sites.sort_by_key(|site| (site.file, site.span.start, Reverse(site.span.end)));
+        sites.truncate(MOST_SITES);
+        Switchboard { program, prints, sites, versions: HashMap::new(), version_bytes: 0 }
+    }
+
+    /// The site of each of an edit's changes. `None` if it cannot be made as the program runs.
+    pub fn sites_for(&self, edit: &Edit) -> Option<Vec<usize>> {
+        edit.changes.iter().map(|change| self.site_for(edit.file, change)).collect()
+    }
+
+    /// Adds an edit, and gives the switches that make it.
+    pub fn add(&mut self, edit: &Edit) -> Option<Vec<Switch>> {
+        let sites = self.sites_for(edit)?;
+        let mut by_site: BTreeMap<usize, Vec<&Change>> = BTreeMap::new();
+        for (change, &own) in edit.changes.iter().zip(&sites) {
+            let outermost = sites
+                .iter()
+                .copied()
+                .filter(|&site| self.sites[site].covers(&self.sites[own]))
+                .min();
+            by_site.entry(outermost.unwrap_or(own)).or_default().push(change);
+        }
+        let mut texts = by_site
+            .keys()
+            .map(|&site| &self.program.files[edit.file].text[self.sites[site].span.clone()]);
+        // A second `#define` would change the code after it, whichever version runs.
+        if texts.any(|text| text.len() > MOST_VERSION_BYTES || text.contains("#define")) {
+            return None;
+        }
+        let mut switches = Vec::new();
+        for (site, changes) in by_site {
+            let text = self.version(site, changes);
+            self.version_bytes += text.len();
+            let text = Some(text);
+            let versions = self.versions.entry(site).or_default();
+            let known = versions.iter().position(|version| *version == text);
+            let index = known.unwrap_or(versions.len());
+            versions.extend(known.is_none().then_some(text));
+            switches.push(Switch { site, version: index + 1 });
+        }
+        Some(switches)
+    }
+
+    /// Whether one run can have both.
+    pub fn are_compatible(&self, one: Switch, other: Switch) -> bool {
+        let [one, other] = [one, other].map(|switch| &self.sites[switch.site]);
+        !one.covers(other) && !other.covers(one)
+    }
+
+    /// Whether this version has not been dropped.
+    pub fn has(&self, switch: Switch) -> bool {
+        self.versions[&switch.site][switch.version - 1].is_some()
+    }
+
+    /// Drops the versions that the compiler's messages name, and counts them.
+    pub fn drop_named_in(&mut self, messages: &str) -> usize {
+        let named = messages.split(VERSION_NAME).skip(1).filter_map(|rest| {
+            let (site, version) = rest.split(':').next()?.split_once('-')?;
+            let versions = self.versions.get_mut(&site.parse().ok()?)?;
+            versions.get_mut(version.parse::<usize>().ok()?.checked_sub(1)?)?.take()
+        });
+        named.count()
+    }
+
+    /// How much text the edits so far have added.
+    pub fn version_bytes(&self) -> usize {
+        self.version_bytes
+    }
+
+    /// Sites are numbered from 0 up to this.
+    pub fn site_count(&self) -> usize {
+        self.sites.len()
+    }
+
+    /// The program with a switch at every site.
+    pub fn sources(&self) -> Sources {
+        let mut sources = self.program.sources.clone();
+        for (index, file) in self.program.files.iter().enumerate() {
+            let mut ends = Vec::new();
+            let mut gaps = Vec::new();
+            let mut starts = Vec::new();
+            for (number, site) in self.sites.iter().enumerate() {
+                if site.file != index {
+                    continue;
+                }
+                let [start, end] = self.around(number);
+                if site.span.is_empty() {
+                    gaps.push(inserted(site.span.start, start + &end));
+                } else {
+                    starts.push(inserted(site.span.start, start));
+                    ends.push(inserted(site.span.end, end));
+                }
+            }
+            ends.reverse();
+            // Of those at one byte, this is the order in which they must come.
+            let all = [ends, gaps, starts, self.print_numbers(index, 0..file.text.len())].concat();
+            let text = changed(&file.text, 0..file.text.len(), all.iter().collect());
+            sources = sources.with_file(&file.name, &text);
+        }
+        sources
+    }
+
+    fn site_for(&self, file: usize, change: &Change) -> Option<usize> {
+        let end = self
+            .sites
+            .partition_point(|site| (site.file, site.span.start) <= (file, change.span.start));
+        let mut earlier = (0..end).rev().take_while(|&index| self.sites[index].file == file);
+        earlier.find(|&index| self.sites[index].can_hold(change))
+    }
+
+    fn version(&self, site: usize, changes: Vec<&Change>) -> String {
+        let Site { file, span, .. } = &self.sites[site];
+        let numbers = self.print_numbers(*file, span.clone());
+        let mut all = changes.clone();
+        for pair in numbers.chunks(2) {
+            let name = Change { span: pair[0].span.start..pair[1].span.start, text: String::new() };
+            if !changes.iter().any(|change| change.overlaps(&name)) {
+                all.extend(pair);
+            }
+        }
+        changed(&self.program.files[*file].text, span.clone(), all)
+    }
+
+    /// Two changes for each statement that prints, which turn `printf(` into `c4grade_printf(7, `.
+    fn print_numbers(&self, file: usize, part: std::ops::Range<usize>) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (number, PlacedPrint { file: own, print }) in self.prints.iter().enumerate() {
+            if *own == file && part.contains(&print.span.start) {
+                changes.push(inserted(print.head.start, "c4grade_".into()));
+                changes.push(inserted(print.after_bracket, format!("{number}, ")));
+            }
+        }
+        changes
+    }
+
+    /// The text before a site, and the text after it.
+    fn around(&self, site: usize) -> [String; 2] {
+        let shape = self.sites[site].shape;
+        let cast = match shape {
+            Shape::Test => "!!",
+            Shape::Effect => "(void)",
+            _ => "",
+        };
+        let mut others = String::new();
+        for (index, text) in self.versions.get(&site).into_iter().flatten().enumerate() {
+            let Some(text) = text else { continue };
+            let text =
+                if shape == Shape::Unset { text.trim_start_matches([' ', '=']) } else { text };
+            let version = index + 1;
+            let named = format!("\n#line 1 \"{VERSION_NAME}{site}-{version}\"\n");
+            let is_chosen = format!("c4grade_versions[{site}] == {version}");
+            others += &match shape {
+                Shape::Statement | Shape::Gap => format!("{named}if ({is_chosen}) {{ {text}\n}}"),
+                _ => format!("{named}{is_chosen} ? {cast}({text}\n) :"),
+            };
+        }
+        others += "\n#line 1 \"c4grade-own\"\n";
+        let is_own = format!("!c4grade_pick({site})");
+        match shape {
+            Shape::Statement | Shape::Gap => {
+                [format!("{{ if ({is_own}) {{"), format!("}} else {{ {others} }} }}")]
+            }
+            Shape::Unset => [format!(" = ({is_own} ? 0"), format!(" : {others} 0)")],
+            _ => [format!("({is_own} ? {cast}("), format!(") : {others} {cast}0)")],
+        }
+    }
+}
+
+fn inserted(at: usize, text: String) -> Change {
+    Change { span: at..at, text }
+}

@@ -1,0 +1,59 @@
+//! The edits that are worth trying, the likeliest first.
+
+use super::sample::Sample;
+use crate::c::edits::switchboard::{Switch, Switchboard};
+use crate::c::edits::{Edit, Kind, NumberStyles};
+
+/// How much rarity it makes up for that only failing runs come to an edit.
+const SUSPICION_WEIGHT: f64 = 6.0;
+/// Of the versions in one build, which takes as long as they are.
+const BYTES_FOR_AN_EDIT: usize = 60;
+
+/// An edit that the bench can make.
+pub struct Candidate {
+    pub edit: Edit,
+    pub switches: Vec<Switch>,
+    /// The lower, the likelier.
+    pub doubt: u32,
+}
+
+pub struct Candidates {
+    pub switched: Vec<Candidate>,
+    /// Those that take a build each.
+    pub unswitched: Vec<Edit>,
+}
+
+/// Puts at most this many on the board.
+pub fn choose(board: &mut Switchboard, sample: &Sample, most: usize) -> Candidates {
+    let mut styles = NumberStyles::default();
+    sample.trials.iter().for_each(|trial| styles.learn(&trial.target));
+    let suspicions: Vec<f64> = (0..board.site_count()).map(|site| sample.suspicion(site)).collect();
+    let mut ranked = Vec::new();
+    let mut unswitched = Vec::new();
+    for edit in board.program.edits(&styles) {
+        if sample.is_uniform() && could_fake_an_answer(edit.kind) {
+            continue;
+        }
+        let Some(sites) = board.sites_for(&edit) else {
+            unswitched.extend(matches!(edit.kind, Kind::Type | Kind::Constant).then_some(edit));
+            continue;
+        };
+        let suspicion = sites.iter().map(|&site| suspicions[site]).fold(0.0, f64::max);
+        let doubt = f64::from(edit.kind.rarity()) + SUSPICION_WEIGHT * (1.0 - suspicion);
+        ranked.push(((doubt * 10.0) as u32, edit));
+    }
+    ranked.sort_by_key(|(doubt, _)| *doubt);
+    let mut switched = Vec::new();
+    for (doubt, edit) in ranked {
+        if switched.len() == most || board.version_bytes() > most * BYTES_FOR_AN_EDIT {
+            break;
+        }
+        switched.extend(board.add(&edit).map(|switches| Candidate { edit, switches, doubt }));
+    }
+    Candidates { switched, unswitched }
+}
+
+fn could_fake_an_answer(kind: Kind) -> bool {
+    kind.rarity() > 4
+        || matches!(kind, Kind::Constant | Kind::OffByOne | Kind::InitialValue | Kind::Condition)
+}

@@ -1,0 +1,119 @@
+//! The few tests that edits are tried on first, and what they show of where the fault lies.
+
+use super::bench::{AMPLE_STEPS, Bench, Survey, Trial};
+use crate::grade::JudgedRun;
+use crate::results::Verdict;
+use crate::suite::Suite;
+use crate::suite::settings::Compare;
+use anyhow::{Result, ensure};
+use std::collections::HashSet;
+
+const MOST_SURVEYED: usize = 24;
+const MOST_SAMPLED: usize = 8;
+/// Of those, as long as there are failures to take their place.
+const MOST_PASSING: usize = 3;
+/// A test with more input and output is left to the real build.
+const MOST_BYTES: usize = 20_000;
+const MOST_SCREENED: usize = 200;
+/// What the tests must tell, for each edit after the first that changes what is worked out.
+const BITS_FOR_AN_EDIT: usize = 8;
+
+/// One test that was surveyed.
+struct Surveyed<'a> {
+    trial: Trial<'a>,
+    is_failure: bool,
+    survey: Survey,
+}
+
+pub struct Sample<'a> {
+    /// The cheapest failure comes first.
+    pub trials: Vec<Trial<'a>>,
+    /// All the tests that have just one right output.
+    pub strict: Vec<Trial<'a>>,
+    /// About how many bits a program has to get right to pass them all.
+    bits: usize,
+    surveyed: Vec<Surveyed<'a>>,
+}
+
+impl<'a> Sample<'a> {
+    pub fn take(suite: &Suite, bench: &Bench, runs: &'a [JudgedRun]) -> Result<Sample<'a>> {
+        let mut inputs = HashSet::new();
+        let mut runs: Vec<&JudgedRun> =
+            runs.iter().filter(|run| run.verdict() != Verdict::Error).collect();
+        runs.retain(|run| run.test.size() <= MOST_BYTES && inputs.insert(&run.test.input));
+        runs.sort_by_key(|run| run.test.size());
+        let (failing, passing): (Vec<_>, Vec<_>) =
+            runs.iter().copied().partition(|run| run.is_failure());
+        let chosen =
+            [spread(&failing, MOST_SURVEYED / 2), spread(&passing, MOST_SURVEYED / 2)].concat();
+        let trials: Vec<Trial> = chosen.iter().filter_map(|run| trial(suite, run)).collect();
+        let surveys = bench.survey(&trials)?;
+        let mut surveyed = Vec::new();
+        for ((mut trial, survey), run) in trials.into_iter().zip(surveys).zip(chosen) {
+            let own_steps = if survey.has_ended { survey.steps } else { 0 };
+            let likely_steps = own_steps.saturating_mul(4).max(40 * trial.test.size() as u32);
+            trial.most_steps = likely_steps.saturating_add(3000).min(AMPLE_STEPS);
+            // A program that passes, but not within the bench's steps, is merely slow.
+            if survey.has_ended || run.is_failure() {
+                surveyed.push(Surveyed { trial, is_failure: run.is_failure(), survey });
+            }
+        }
+        surveyed.sort_by_key(|test| (!test.is_failure, test.trial.most_steps));
+        let failures = surveyed.iter().filter(|test| test.is_failure).count();
+        ensure!(failures > 0, "no failing test is small enough for the bench");
+        let all: Vec<Trial> = surveyed.iter().map(|test| test.trial.clone()).collect();
+        let (failing, passing) = all.split_at(failures);
+        let mut trials =
+            failing[..failures.min(MOST_SAMPLED - passing.len().min(MOST_PASSING))].to_vec();
+        trials.extend(passing.iter().take(MOST_SAMPLED - trials.len()).cloned());
+        let every: Vec<Trial> =
+            runs.iter().take(MOST_SCREENED).filter_map(|run| trial(suite, run)).collect();
+        let bits = bits(&every);
+        let strict = every.into_iter().filter(|trial| is_strict(suite, trial)).collect();
+        Ok(Sample { trials, strict, bits, surveyed })
+    }
+
+    /// From 0 to 1: how much more the failing runs come to a site than the passing ones do.
+    pub fn suspicion(&self, site: usize) -> f64 {
+        let failures = self.surveyed.iter().filter(|test| test.is_failure).count();
+        let here = self.surveyed.iter().filter(|test| test.survey.reached[site]);
+        let failures_here = here.clone().filter(|test| test.is_failure).count();
+        failures_here as f64 / ((failures * here.count()).max(1) as f64).sqrt()
+    }
+
+    /// With few tests, or few answers, several edits would too often pass by chance.
+    pub fn most_logic_edits(&self) -> usize {
+        1 + self.bits / BITS_FOR_AN_EDIT
+    }
+
+    /// Whether the tests have one answer between them, which a constant would give.
+    pub fn is_uniform(&self) -> bool {
+        self.bits == 0
+    }
+}
+
+/// Whether nothing but its target passes a test.
+pub fn is_strict(suite: &Suite, trial: &Trial) -> bool {
+    let has_one_answer =
+        suite.expected(trial.test).is_ok_and(|expected| expected.other_stdouts.is_empty());
+    has_one_answer && !suite.has_validator() && *suite.compare(trial.test) == Compare::default()
+}
+
+fn trial<'a>(suite: &Suite, run: &'a JudgedRun) -> Option<Trial<'a>> {
+    Trial::new(suite, &run.test, run.run.as_ref().map_or(&[], |run| &run.stdout))
+}
+
+/// At most this many, evenly from the first on.
+fn spread<T: Copy>(items: &[T], most: usize) -> Vec<T> {
+    items.iter().copied().step_by(items.len().div_ceil(most).max(1)).collect()
+}
+
+/// A choice between two answers is one bit, and any other answer some three for each character.
+fn bits(trials: &[Trial]) -> usize {
+    let answers: HashSet<&[u8]> = trials.iter().map(|trial| trial.target.trim_ascii()).collect();
+    match answers.len() {
+        0 | 1 => 0,
+        2 => trials.len(),
+        _ => answers.iter().map(|answer| 3 * answer.len().min(5)).sum(),
+    }
+}

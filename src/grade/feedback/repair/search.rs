@@ -1,0 +1,217 @@
+//! Tries each edit, and builds on those that bring the outputs nearest.
+
+use super::bench::{Bench, Score};
+use super::candidates::Candidate;
+use super::proof::{Prover, Repair};
+use super::sample::{Sample, is_strict};
+use super::trace::Trace;
+use super::{MOST_EDITS, literals, wording};
+use crate::c::edits::switchboard::{Switch, Switchboard};
+use crate::c::edits::{Edit, Kind};
+use crate::exec::{End, Run};
+use crate::grade::judge::judge;
+use crate::results::Verdict;
+use crate::suite::Suite;
+use anyhow::Result;
+use std::collections::HashSet;
+use std::time::Duration;
+use tracing::debug;
+
+/// How many sets of edits of one size are built on, and how many have their text mended.
+const MOST_EXTENDED: usize = 24;
+const MOST_MENDED: usize = 16;
+const MOST_SCREENED: usize = 200;
+/// Of those that pass on the bench at one time, how many are really built.
+const MOST_PROVED: usize = 3;
+
+/// Some edits together, and how near they come.
+#[derive(Clone)]
+struct Attempt {
+    /// Indexes into the candidates.
+    edits: Vec<usize>,
+    doubt: u32,
+    score: Score,
+}
+
+/// Whether mending the text may bring in new words.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Words {
+    Kept,
+    Free,
+}
+
+pub struct Search<'s, 'a> {
+    pub suite: &'a Suite,
+    pub board: &'s Switchboard<'a>,
+    pub bench: &'s Bench,
+    pub sample: &'s Sample<'a>,
+    pub candidates: &'s [Candidate],
+    pub prover: &'s mut Prover<'a>,
+    /// In the bench's steps.
+    pub work_left: u64,
+}
+
+impl Search<'_, '_> {
+    /// Sets of up to `depth` edits, the smaller first.
+    pub fn run(&mut self, depth: usize) -> Result<Option<Repair>> {
+        let mut parents = vec![Vec::new()];
+        let mut behaviours = HashSet::new();
+        for size in 1..=depth {
+            let mut attempts = Vec::new();
+            // Single edits may take all the work. Larger sets leave some for the next size.
+            let kept = if size == 1 || size == depth { 0 } else { self.work_left * 2 / 5 };
+            for parent in &parents {
+                if self.work_left > kept {
+                    attempts.extend(self.extend(parent)?);
+                }
+            }
+            attempts.sort_by_key(|attempt| attempt.doubt);
+            let (passing, mut near): (Vec<_>, Vec<_>) = attempts
+                .into_iter()
+                .partition(|attempt| attempt.score.passed == self.sample.trials.len());
+            debug!(
+                "of sets of {size}, {} pass the sample and {} come near",
+                passing.len(),
+                near.len()
+            );
+            if let Some(repair) = self.prove_passing(&passing)? {
+                return Ok(Some(repair));
+            }
+            if size == 1
+                && let Some(repair) = self.mend_text(&[], Words::Free)?
+            {
+                return Ok(Some(repair));
+            }
+            near.retain(|attempt| behaviours.insert(attempt.score.behaviour));
+            parents = nearest(near);
+            for parent in parents.iter().take(MOST_MENDED) {
+                if let Some(repair) = self.mend_text(parent, Words::Free)? {
+                    return Ok(Some(repair));
+                }
+            }
+            if self.prover.is_spent() {
+                break;
+            }
+        }
+        debug!("the search ends with {} steps of work left", self.work_left);
+        Ok(None)
+    }
+
+    /// Makes these edits, and mends whatever is then wrong with the literals.
+    pub fn mend_text(&mut self, chosen: &[usize], words: Words) -> Result<Option<Repair>> {
+        let trials = &self.sample.trials;
+        let marked = self.bench.trace(trials, &self.switches(chosen), &mut self.work_left)?;
+        let Some(trace) = Trace::read(&marked, &self.board.prints)
+            .filter(|_| marked.len() >= trials.len().min(3))
+        else {
+            return Ok(None);
+        };
+        let edits = self.edits(chosen);
+        if self.is_accepted(&trace) {
+            return if edits.is_empty() { Ok(None) } else { self.prover.prove(edits) };
+        }
+        let targets: Vec<&[u8]> = trials.iter().map(|trial| &trial.target[..]).collect();
+        let made = edits.iter().filter(|edit| edit.kind != Kind::Conversion).count();
+        let Some(rewrites) = literals::solve(&trace, &targets, MOST_EDITS - made) else {
+            return Ok(None);
+        };
+        if words == Words::Kept
+            && rewrites.iter().any(|rewrite| literals::adds_words(&trace, rewrite))
+        {
+            return Ok(None);
+        }
+        match wording::with_rewrites(self.board, edits, &trace, &rewrites) {
+            Some(edits) if (1..=MOST_EDITS).contains(&edits.len()) => self.prover.prove(edits),
+            _ => Ok(None),
+        }
+    }
+
+    /// Whether the outputs pass as they are, in a task that takes others than the targets.
+    fn is_accepted(&self, trace: &Trace) -> bool {
+        self.sample.trials.iter().zip(0..trace.outputs.len()).all(|(trial, index)| {
+            let stdout = trace.plain(index);
+            if stdout == trial.target || is_strict(self.suite, trial) {
+                return stdout == trial.target;
+            }
+            let end = End::Exited(trial.test.stated.status.unwrap_or(0));
+            let run = Run {
+                end,
+                stdout,
+                stderr: Vec::new(),
+                cpu: Duration::ZERO,
+                waited: Duration::ZERO,
+                collected: Vec::new(),
+            };
+            judge(self.suite, trial.test, &run).verdict == Verdict::Pass
+        })
+    }
+
+    /// Adds each edit that can go with these.
+    fn extend(&mut self, parent: &[usize]) -> Result<Vec<Attempt>> {
+        let base = self.switches(parent);
+        let logic_edits =
+            parent.iter().filter(|&&index| !self.candidates[index].edit.kind.is_about_output());
+        let may_change_logic = logic_edits.count() < self.sample.most_logic_edits();
+        let mut added = Vec::new();
+        for (index, Candidate { edit, switches, .. }) in self.candidates.iter().enumerate() {
+            let fits = switches
+                .iter()
+                .all(|&new| base.iter().all(|&old| self.board.are_compatible(old, new)));
+            if fits && (may_change_logic || edit.kind.is_about_output()) {
+                added.push(index);
+            }
+        }
+        let switches: Vec<&[Switch]> =
+            added.iter().map(|&index| &self.candidates[index].switches[..]).collect();
+        let scores =
+            self.bench.score(&self.sample.trials, &base, &switches, &mut self.work_left)?;
+        let attempts = scores.into_iter().map(|score| {
+            let edits = [parent, &[added[score.candidate]]].concat();
+            let doubt = edits.iter().map(|&index| self.candidates[index].doubt).sum();
+            Attempt { edits, doubt, score }
+        });
+        Ok(attempts.collect())
+    }
+
+    fn prove_passing(&mut self, passing: &[Attempt]) -> Result<Option<Repair>> {
+        let passing = &passing[..passing.len().min(MOST_SCREENED)];
+        let switches: Vec<Vec<Switch>> =
+            passing.iter().map(|attempt| self.switches(&attempt.edits)).collect();
+        let switches: Vec<&[Switch]> = switches.iter().map(Vec::as_slice).collect();
+        let strict = &self.sample.strict;
+        // What has been found is worth screening even if the work is spent.
+        let mut work_left = self.work_left.max(super::SCREENING_WORK);
+        let counts = self.bench.screen(strict, &switches, &mut work_left)?;
+        self.work_left = self.work_left.min(work_left);
+        let screened = passing.iter().zip(counts).filter(|(_, count)| *count == Some(strict.len()));
+        for (attempt, _) in screened.take(MOST_PROVED) {
+            if let Some(repair) = self.prover.prove(self.edits(&attempt.edits))? {
+                return Ok(Some(repair));
+            }
+        }
+        Ok(None)
+    }
+
+    fn switches(&self, chosen: &[usize]) -> Vec<Switch> {
+        chosen.iter().flat_map(|&index| self.candidates[index].switches.iter().copied()).collect()
+    }
+
+    fn edits(&self, chosen: &[usize]) -> Vec<Edit> {
+        chosen.iter().map(|&index| self.candidates[index].edit.clone()).collect()
+    }
+}
+
+/// The nearest by each measure in turn, so that a fault of text does not hide a mended value.
+fn nearest(attempts: Vec<Attempt>) -> Vec<Vec<usize>> {
+    let mut exact = attempts.clone();
+    exact.sort_by_key(|attempt| attempt.score.exact_distance);
+    let mut loose = attempts;
+    loose.sort_by_key(|attempt| (attempt.score.loose_distance, attempt.score.exact_distance));
+    let mut nearest = Vec::new();
+    for attempt in loose.into_iter().zip(exact).flat_map(<[Attempt; 2]>::from) {
+        if nearest.len() < MOST_EXTENDED && !nearest.contains(&attempt.edits) {
+            nearest.push(attempt.edits);
+        }
+    }
+    nearest
+}
