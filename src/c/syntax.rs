@@ -117,7 +117,7 @@ fn untyped_functions(source: &str) -> Vec<Function> {
 }
 
 /// The name at the heart of a declarator.
-fn declared_name(mut node: Node) -> Option<Node> {
+pub fn declared_name(mut node: Node) -> Option<Node> {
     while node.kind() != "identifier" {
         node = match node.kind() {
             "parenthesized_declarator" | "attributed_declarator" => node.named_child(0)?,

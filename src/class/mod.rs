@@ -14,6 +14,7 @@ pub mod regrade;
 mod remarks;
 pub mod sheet;
 pub mod side_files;
+mod similar;
 pub mod sources;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 use super::batch::Batch;
 use super::intake::Class;
+use super::similar;
 use crate::exec::machine::Machine;
 use crate::exec::sandbox;
 use crate::results::{FORMAT, Layout, Protections, Results, Student, TaskRecord, TaskResult};
@@ -56,6 +57,7 @@ pub fn results(
         adjustments_hash: adjustments.hash,
         warnings,
         unclaimed_files: class.unclaimed_files,
+        similar: similar::pairs(&students, &suites),
         students,
     }
 }

@@ -1,6 +1,6 @@
 //! A graded class: what it was graded with, and its students.
 
-use super::{Identity, Layout, Marks, TaskResult, Team};
+use super::{Identity, Layout, Marks, SimilarPair, TaskResult, Team};
 use crate::util::files;
 use crate::util::problem::refuse;
 use anyhow::Result;
@@ -42,6 +42,9 @@ pub struct Results {
     pub unclaimed_files: Vec<String>,
     pub tasks: Vec<TaskRecord>,
     pub students: Vec<Student>,
+    /// The closest first.
+    #[serde(default)]
+    pub similar: Vec<SimilarPair>,
 }
 
 /// Which of the sandbox's protections were in force.

@@ -6,11 +6,13 @@
 mod class;
 mod identity;
 pub mod marks;
+mod similar;
 mod task;
 mod view;
 
 pub use class::*;
 pub use identity::*;
 pub use marks::{Marks, Parts};
+pub use similar::*;
 pub use task::*;
 pub use view::StudentView;

@@ -17,6 +17,10 @@ pub struct TaskResult {
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
     pub source: Option<SourceRecord>,
+    /// For staff: the sources of work that was not graded, as its name is wrong, it is one of
+    /// several or it is late.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ungraded_files: Vec<SourceFile>,
     pub submitted: Option<String>,
     /// For the student.
     pub notes: Vec<String>,
@@ -140,6 +144,12 @@ pub struct SourceFile {
     /// BLAKE3.
     pub hash: String,
     pub text: String,
+}
+
+/// One file that staff can read.
+pub struct SourceText<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
 }
 
 /// How much a diagnosis may tell a student. Staff see all of it.
@@ -271,6 +281,17 @@ impl TaskResult {
     /// "12.5", or "none" where a person must decide.
     pub fn shown_score(&self) -> String {
         self.score.map_or_else(|| "none".into(), |score| score.to_string())
+    }
+
+    /// All the student's files that are kept, whether or not they were graded.
+    pub fn source_texts(&self) -> Vec<SourceText<'_>> {
+        let first = self.source.as_ref().and_then(|source| {
+            Some(SourceText { name: &source.file, text: source.text.as_ref()? })
+        });
+        let more = self.source.iter().flat_map(|source| &source.more_files);
+        let others = more.chain(&self.ungraded_files);
+        let others = others.map(|file| SourceText { name: &file.name, text: &file.text });
+        first.into_iter().chain(others).collect()
     }
 
     pub fn is_flawless(&self) -> bool {

@@ -59,6 +59,7 @@ fn task_view(task: &TaskResult, reveal_hidden: bool) -> TaskResult {
         groups: task.groups.clone(),
         cases: cases.cloned().collect(),
         source: task.source.as_ref().map(source_view),
+        ungraded_files: Vec::new(),
         submitted: task.submitted.clone(),
         notes: task.notes.clone(),
         flags: Vec::new(),

@@ -1,0 +1,105 @@
+//! Finds the pairs of programs that are worth a look for copying.
+
+mod index;
+mod passages;
+#[cfg(test)]
+mod tests;
+
+use crate::c::fingerprints::{self, Fingerprint};
+use crate::results::{SimilarPair, Student};
+use crate::suite::Suite;
+use crate::util::text;
+use index::{Index, Likeness};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, HashSet};
+
+/// A pair is listed if it is among the closest few of either student. Otherwise a hundred copies
+/// of one program would make five thousand pairs.
+const CLOSEST: usize = 3;
+/// How many pairs of a task get their matches found, and so a page.
+const MOST_WITH_MATCHES: usize = 300;
+
+/// One submission: a student's, or a team's.
+struct Program<'a> {
+    student: &'a Student,
+    texts: Vec<&'a str>,
+}
+
+/// In all the tasks, the closest first.
+pub fn pairs(students: &[Student], suites: &[Suite]) -> Vec<SimilarPair> {
+    let mut pairs = Vec::new();
+    for suite in suites {
+        let provided: Vec<String> =
+            suite.provided.iter().map(|(_, bytes)| text::decode(bytes)).collect();
+        let provided: Vec<&str> = provided.iter().map(String::as_str).collect();
+        pairs.extend(in_task(students, &suite.name, &provided));
+    }
+    pairs.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+    pairs
+}
+
+fn in_task(students: &[Student], task: &str, provided: &[&str]) -> Vec<SimilarPair> {
+    let programs = programs(students, task);
+    let staffs: HashSet<u64> = fingerprints::all(provided).iter().map(|each| each.hash).collect();
+    let hashes = programs.par_iter().map(|program| {
+        let all = program.fingerprints().into_iter().map(|each| each.hash);
+        all.filter(|hash| !staffs.contains(hash)).collect()
+    });
+    let index = Index::new(hashes.collect());
+    let found = closest(&programs, &index);
+    let pairs = found.par_iter().enumerate().map(|(rank, likeness)| {
+        let both = likeness.programs.map(|at| &programs[at]);
+        let matches = if rank < MOST_WITH_MATCHES {
+            passages::matching(both.map(Program::fingerprints), &index)
+        } else {
+            Vec::new()
+        };
+        SimilarPair {
+            task: task.into(),
+            students: both.map(|program| program.student.id.clone()),
+            similarity: likeness.similarity,
+            matches,
+        }
+    });
+    pairs.collect()
+}
+
+/// A team's work counts once, or else it would seem to be common in the class.
+fn programs<'a>(students: &'a [Student], task: &str) -> Vec<Program<'a>> {
+    let mut teams_work = HashSet::new();
+    let mut programs = Vec::new();
+    for student in students {
+        let results = student.tasks.iter().filter(|result| result.task == task);
+        let files = results.flat_map(|result| result.source_texts());
+        let texts: Vec<&str> = files.map(|file| file.text).collect();
+        let is_new = student.team.as_ref().is_none_or(|team| {
+            teams_work.insert((&team.name, &team.lms_id, texts.clone()))
+        });
+        if is_new && !texts.is_empty() {
+            programs.push(Program { student, texts });
+        }
+    }
+    programs
+}
+
+fn closest(programs: &[Program], index: &Index) -> Vec<Likeness> {
+    let each = (0..programs.len()).into_par_iter().flat_map_iter(|at| {
+        let mut alike = index.alike(at);
+        alike.retain(|likeness| {
+            let [one, other] = likeness.programs.map(|at| &programs[at].student.team);
+            one.is_none() || one != other
+        });
+        alike.sort_by(Likeness::closest_first);
+        alike.into_iter().take(CLOSEST)
+    });
+    let distinct: BTreeMap<_, _> = each.map(|likeness| (likeness.programs, likeness)).collect();
+    let mut found: Vec<Likeness> = distinct.into_values().collect();
+    found.sort_by(Likeness::closest_first);
+    found
+}
+
+impl Program<'_> {
+    fn fingerprints(&self) -> Vec<Fingerprint> {
+        fingerprints::in_use(&self.texts)
+    }
+}
