@@ -4,8 +4,8 @@ use super::adjustments::{self, Adjustments};
 use super::deadline::{Contender, Lateness};
 use super::entry::{Choice, Entry};
 use super::intake::{Person, Tasks};
-use super::mentions;
 use super::remarks::{Flag, Note};
+use super::{mentions, ungraded};
 use crate::exec::Executor;
 use crate::grade::{Effort, Scope, Work, assess, blank, marks, record_error};
 use crate::results::{Status, Student, TaskResult};
@@ -57,6 +57,7 @@ impl Grader<'_> {
             lms_id: person.lms_id.clone(),
             other_ids: person.other_ids.clone(),
             team: person.team.clone(),
+            canvas_file: person.attempts.last().and_then(|last| last.canvas_file.clone()),
             tasks: entries.map(|entry| self.result(&entry)).collect(),
         }
     }
@@ -70,6 +71,7 @@ impl Grader<'_> {
             mentions::other_attempts(&mut result, entry, contender.attempt);
             entry.clock.record(&mut result, contender);
             mentions::other_files(&mut result, entry, contender.attempt, &named);
+            ungraded::keep_sources(&mut result, entry, contender.attempt, &named);
         }
         // What concerns no one task is said once, with the first.
         if Some(&entry.suite.name) == self.tasks.graded.first() {

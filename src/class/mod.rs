@@ -2,6 +2,7 @@
 
 pub mod adjustments;
 pub mod batch;
+pub mod canvas_feedback;
 mod deadline;
 mod entry;
 pub mod gradebook;
@@ -18,3 +19,4 @@ mod similar;
 pub mod sources;
 #[cfg(test)]
 mod tests;
+mod ungraded;

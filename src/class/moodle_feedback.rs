@@ -58,7 +58,7 @@ fn team_number(student: &Student) -> Option<&String> {
 }
 
 impl Feedback {
-    fn leave_out(&mut self, student: &Student, reason: &str) {
+    pub(super) fn leave_out(&mut self, student: &Student, reason: &str) {
         self.left_out.push(format!("Left out, {reason}: {}", student.label()));
     }
 }

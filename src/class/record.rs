@@ -5,6 +5,7 @@ use super::intake::Class;
 use super::similar;
 use crate::exec::machine::Machine;
 use crate::exec::sandbox;
+use crate::grade::feedback::appeals;
 use crate::results::{FORMAT, Layout, Protections, Results, Student, TaskRecord, TaskResult};
 use crate::suite::Suite;
 use crate::util::text::{counted, one_line};
@@ -45,7 +46,7 @@ pub fn results(
         format: FORMAT,
         c4grade: env!("CARGO_PKG_VERSION").into(),
         layout: class.layout,
-        tasks: suites.iter().map(|suite| task_record(suite, &environment)).collect(),
+        tasks: suites.iter().map(|suite| task_record(suite, &students, &environment)).collect(),
         compiler: environment.compiler,
         protections: environment.protections,
         // It serves only to find the other two.
@@ -62,7 +63,8 @@ pub fn results(
     }
 }
 
-fn task_record(suite: &Suite, environment: &Environment) -> TaskRecord {
+fn task_record(suite: &Suite, students: &[Student], environment: &Environment) -> TaskRecord {
+    let results = students.iter().flat_map(|student| &student.tasks);
     TaskRecord {
         task: suite.name.clone(),
         suite: one_line(suite.origin.to_string()),
@@ -70,6 +72,7 @@ fn task_record(suite: &Suite, environment: &Environment) -> TaskRecord {
         compiler_flags: [&environment.compiler_flags[..], &suite.settings.compile.flags].concat(),
         max_score: suite.max_score(),
         groups: suite.settings.groups.iter().map(|group| group.name.clone()).collect(),
+        failed_cases: appeals::failed_cases(suite, results.filter(|r| r.task == suite.name)),
     }
 }
 

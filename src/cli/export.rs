@@ -3,8 +3,9 @@
 use super::options::Common;
 use super::{Exit, output};
 use crate::author::{gradescope, kit};
+use crate::class::canvas_feedback;
 use crate::class::gradebook::{self, Request, checks};
-use crate::class::moodle_feedback;
+use crate::class::moodle_feedback::{self, Feedback};
 use crate::class::sheet::{Kind, Sheet};
 use crate::report::{self, style};
 use crate::results::Results;
@@ -12,7 +13,7 @@ use crate::util::files;
 use crate::util::problem::refuse;
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const VISIBILITIES: [&str; 4] = ["visible", "after_due_date", "after_published", "hidden"];
 
@@ -28,15 +29,12 @@ pub enum Export {
     /// Fill in a copy of Moodle's grading worksheet
     #[command(after_help = "Example:\n  c4grade export moodle worksheet.csv --out upload.csv")]
     Moodle(Gradebook),
+    /// Zip each student's report for Canvas's "Re-Upload Submissions"
+    #[command(after_help = "Example:\n  c4grade export canvas-feedback --out feedback.zip")]
+    CanvasFeedback(FeedbackZip),
     /// Zip each student's report for Moodle's "Upload multiple feedback files"
     #[command(after_help = "Example:\n  c4grade export moodle-feedback --out feedback.zip")]
-    MoodleFeedback {
-        #[command(flatten)]
-        from: Reports,
-        /// The zip to write
-        #[arg(long, default_value = "feedback.zip", value_name = "FILE")]
-        out: PathBuf,
-    },
+    MoodleFeedback(FeedbackZip),
     /// Write what students get: the handout, the public cases and the settings
     #[command(after_help = "Example:\n  c4grade export student-kit --task replay --out lab5.zip")]
     StudentKit {
@@ -79,6 +77,15 @@ pub struct Reports {
 }
 
 #[derive(Args)]
+pub struct FeedbackZip {
+    #[command(flatten)]
+    from: Reports,
+    /// The zip to write
+    #[arg(long, default_value = "feedback.zip", value_name = "FILE")]
+    out: PathBuf,
+}
+
+#[derive(Args)]
 pub struct Visibility {
     /// When students see their marks; feedback on public cases shows at once
     #[arg(long, default_value = "after_published", value_parser = VISIBILITIES, value_name = "WHEN")]
@@ -110,13 +117,8 @@ impl Export {
         match self {
             Export::Canvas(gradebook) => gradebook.fill(Kind::Canvas)?,
             Export::Moodle(gradebook) => gradebook.fill(Kind::Moodle)?,
-            Export::MoodleFeedback { from, out } => {
-                let results = Results::read(&from.results)?;
-                let feedback = moodle_feedback::collect(&results, &from.results)?;
-                feedback.bundle.write_zip(&out)?;
-                feedback.left_out.iter().for_each(output::say);
-                output::say(format!("Wrote {}", out.display()));
-            }
+            Export::CanvasFeedback(zip) => zip.write(canvas_feedback::collect)?,
+            Export::MoodleFeedback(zip) => zip.write(moodle_feedback::collect)?,
             Export::StudentKit { task, out } => {
                 let machine = common.plain_machine()?;
                 let suites = common.course(&machine)?.suites(task.as_deref())?;
@@ -149,6 +151,16 @@ impl Export {
             }
         }
         Ok(Exit::Done)
+    }
+}
+
+impl FeedbackZip {
+    fn write(self, collect: fn(&Results, &Path) -> Result<Feedback>) -> Result<()> {
+        let feedback = collect(&Results::read(&self.from.results)?, &self.from.results)?;
+        feedback.bundle.write_zip(&self.out)?;
+        feedback.left_out.iter().for_each(output::say);
+        output::say(format!("Wrote {}", self.out.display()));
+        Ok(())
     }
 }
 

@@ -212,6 +212,9 @@ fn test_and_explain<'a>(
     let runs = scope.run(subject.tester);
     tally::tally(result, subject.tester.suite, &runs);
     on_verdicts(result);
+    if matches!(scope, Scope::All) {
+        feedback::appeals::keep_outputs(result, subject.tester.suite, &runs);
+    }
     variation::flag_variation(result, subject.tester, &runs);
     let feedback = match scope {
         Scope::Public | Scope::All => subject.explain(runs, effort),

@@ -9,7 +9,7 @@ use crate::util::text::{counted, listed};
 pub(super) fn tally(result: &mut TaskResult, suite: &Suite, runs: &[JudgedRun]) {
     result.cases = runs
         .iter()
-        .map(|run| CaseResult { name: run.name().into(), verdict: run.verdict() })
+        .map(|run| CaseResult { name: run.name().into(), verdict: run.verdict(), output: None })
         .collect();
     result.passed = runs.iter().filter(|run| run.verdict() == Verdict::Pass).count();
     result.groups = groups(suite, runs);

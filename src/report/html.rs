@@ -3,9 +3,9 @@
 use super::failure::{self, Reader};
 use super::listing::{LineNote, Listing};
 use super::outline::{Cause, Outline};
-use super::overview::{self, Overview};
+use super::staff::cases;
 use super::{board, score};
-use crate::results::{Detail, Results, Student, StudentView, TaskResult};
+use crate::results::{Detail, Student, StudentView, TaskResult};
 use crate::util::text;
 use anyhow::Result;
 use askama::Template;
@@ -26,14 +26,6 @@ struct StudentPage<'a> {
     reader: Reader,
 }
 
-#[derive(Template)]
-#[template(path = "class.html", config = "src/report/pages/askama.toml")]
-struct ClassPage<'a> {
-    results: &'a Results,
-    flagged: Vec<(&'a Student, &'a TaskResult)>,
-    tasks: Vec<Overview<'a>>,
-}
-
 /// A student's own page.
 pub fn student(view: &StudentView) -> Result<String> {
     Ok(StudentPage { student: view, reader: Reader::Student }.render()?)
@@ -42,21 +34,6 @@ pub fn student(view: &StudentView) -> Result<String> {
 /// The same for staff, with hidden cases, flags and edits.
 pub fn staff(student: &Student) -> Result<String> {
     Ok(StudentPage { student, reader: Reader::Staff }.render()?)
-}
-
-pub fn class(results: &Results) -> Result<String> {
-    let flagged = results.rows().filter(|(_, result)| !result.flags.is_empty()).collect();
-    Ok(ClassPage { results, flagged, tasks: overview::by_task(results) }.render()?)
-}
-
-/// For each of the task's groups: how many passed of how many, and a shade from 0 (none) to 4 (all).
-fn heat(task: &Overview, result: &TaskResult) -> Vec<Option<(usize, usize, usize)>> {
-    let cell = |name: &String| {
-        let group = result.groups.iter().find(|group| group.name == *name)?;
-        let shade = if group.passed == 0 { 0 } else { 1 + group.passed * 3 / group.total };
-        Some((group.passed, group.total, shade))
-    };
-    task.record.groups.iter().map(cell).collect()
 }
 
 impl StudentPage<'_> {
@@ -73,7 +50,10 @@ impl StudentPage<'_> {
 
 /// The program's files, with each diagnosis under its line. `task` counts the page's tasks from 1.
 fn annotated_source(result: &TaskResult, task: &usize) -> Vec<Listing> {
-    let Some(source) = &result.source else { return Vec::new() };
+    let Some(source) = &result.source else {
+        let ungraded = result.ungraded_files.iter();
+        return ungraded.map(|file| Listing::whole(&file.name, &file.text)).collect();
+    };
     let mut listings = Listing::of_each_file(source);
     for (listing, number) in listings.iter_mut().zip(1..) {
         listing.anchor = Some(format!("source-{task}-{number}"));

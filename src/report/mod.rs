@@ -10,6 +10,7 @@ pub mod listing;
 mod outline;
 mod overview;
 mod score;
+mod staff;
 pub mod style;
 pub mod summary;
 pub mod terminal;

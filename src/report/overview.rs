@@ -79,16 +79,6 @@ impl<'a> Overview<'a> {
         bins.collect()
     }
 
-    /// The commonest first.
-    pub fn mistakes(&self) -> Vec<(&'a str, Vec<&'a Student>)> {
-        let each = self.rows.iter().flat_map(|&(student, result)| {
-            result.diagnoses.iter().map(move |d| (d.mistake.as_str(), student))
-        });
-        let mut mistakes: Vec<_> = grouped(each).into_iter().collect();
-        mistakes.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
-        mistakes
-    }
-
     /// The most often failed first.
     pub fn hard_cases(&self) -> Vec<HardCase<'a>> {
         let results = self.rows.iter().filter(|(_, result)| result.status == Status::Graded);
@@ -104,22 +94,6 @@ impl<'a> Overview<'a> {
         hard.sort_by_key(|case| std::cmp::Reverse(case.failed));
         hard
     }
-
-    /// Students whose programs are the same but for comments, spacing and names.
-    pub fn look_alikes(&self) -> Vec<Vec<&'a Student>> {
-        let shapes = self.rows.iter().filter_map(|&(student, result)| {
-            Some((result.source.as_ref()?.shape.as_ref()?, student))
-        });
-        let mut sets: Vec<_> =
-            grouped(shapes).into_values().filter(|students| !are_one_author(students)).collect();
-        sets.sort_by_key(|students| &students[0].id);
-        sets
-    }
-}
-
-/// One student, or one team.
-fn are_one_author(students: &[&Student]) -> bool {
-    students.windows(2).all(|pair| pair[0].team.is_some() && pair[0].team == pair[1].team)
 }
 
 /// The lowest score of a bin, to two decimals.
@@ -127,7 +101,8 @@ fn edge(bin: usize, max_score: f64) -> f64 {
     (max_score * bin as f64 * 100.0 / BINS as f64).round() / 100.0
 }
 
-fn grouped<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
+/// The values of each key, in the order that they came.
+pub fn grouped<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
     let mut groups = BTreeMap::<K, Vec<V>>::new();
     pairs.for_each(|(key, value)| groups.entry(key).or_default().push(value));
     groups

@@ -3,7 +3,7 @@
 use super::overview;
 use super::style::{STRONG, paint, warning};
 use crate::results::{Results, Status, Student, TaskResult};
-use crate::util::text::{listed, shortened};
+use crate::util::text::{counted, listed, shortened};
 use std::collections::BTreeMap;
 
 const MOST_LINES: usize = 40;
@@ -22,6 +22,10 @@ pub fn closing(results: &Results, earlier: Option<&Results>) -> String {
     }
     text += &section("Need a human look", flagged(results), MOST_LINES);
     text += &section("Adjusted", adjusted(results), MOST_LINES);
+    if !results.similar.is_empty() {
+        let pairs = counted(results.similar.len(), "pair");
+        text += &format!("\nThe class page shows {pairs} of similar programs.\n");
+    }
     text += &match earlier.map(|earlier| changes(earlier, results)) {
         None => String::new(),
         Some(changes) if changes.is_empty() => "\nNo score changed since the last run.\n".into(),

@@ -1,6 +1,6 @@
 //! A graded class: what it was graded with, and its students.
 
-use super::{Identity, Layout, Marks, SimilarPair, TaskResult, Team};
+use super::{CanvasFile, CaseRecord, Identity, Layout, Marks, SimilarPair, TaskResult, Team};
 use crate::util::files;
 use crate::util::problem::refuse;
 use anyhow::Result;
@@ -65,6 +65,8 @@ pub struct TaskRecord {
     pub compiler_flags: Vec<String>,
     pub max_score: Marks,
     pub groups: Vec<String>,
+    #[serde(default)]
+    pub failed_cases: Vec<CaseRecord>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -76,6 +78,8 @@ pub struct Student {
     pub other_ids: Vec<String>,
     #[serde(default)]
     pub team: Option<Team>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub canvas_file: Option<CanvasFile>,
     pub tasks: Vec<TaskResult>,
 }
 

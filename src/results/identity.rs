@@ -43,6 +43,16 @@ pub struct Team {
     pub lms_id: Option<String>,
 }
 
+/// A file of a student's latest submission, by which Canvas finds that submission again.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CanvasFile {
+    /// Canvas's id for the student, or for a team's member whose files were downloaded.
+    pub user: String,
+    pub is_anonymous: bool,
+    pub attachment: String,
+    pub name: String,
+}
+
 impl Identity {
     /// Puts the LMS's id first.
     pub fn new(id: &str, lms_id: Option<&str>, other_ids: &[String], name: Option<&str>) -> Self {

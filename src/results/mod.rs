@@ -3,6 +3,7 @@
 //! Stored files must open in every later release: a field is never renamed or removed, and a new
 //! one needs `#[serde(default)]`. Text from students is already printable.
 
+mod appeals;
 mod class;
 mod identity;
 pub mod marks;
@@ -10,6 +11,7 @@ mod similar;
 mod task;
 mod view;
 
+pub use appeals::*;
 pub use class::*;
 pub use identity::*;
 pub use marks::{Marks, Parts};

@@ -9,7 +9,7 @@ pub struct SimilarPair {
     pub students: [String; 2],
     /// How much of the smaller program is in the other, from 0 to 1.
     pub similarity: f64,
-    /// In the order of the first student's text. Only the closest pairs of a task have them.
+    /// In the order of the first student's text. Of very many pairs, not all have them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub matches: Vec<[Passage; 2]>,
 }

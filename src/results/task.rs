@@ -1,6 +1,6 @@
 //! One student's result in one task.
 
-use super::{Layout, Marks, Parts};
+use super::{CaseOutput, Layout, Marks, Parts};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -105,6 +105,9 @@ pub struct CaseResult {
     /// `public/<group>/<name>` or `hidden/<group>/<name>`.
     pub name: String,
     pub verdict: Verdict,
+    /// For staff, where the case is failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<Box<CaseOutput>>,
 }
 
 pub fn is_hidden(case_name: &str) -> bool {
@@ -285,13 +288,9 @@ impl TaskResult {
 
     /// All the student's files that are kept, whether or not they were graded.
     pub fn source_texts(&self) -> Vec<SourceText<'_>> {
-        let first = self.source.as_ref().and_then(|source| {
-            Some(SourceText { name: &source.file, text: source.text.as_ref()? })
-        });
-        let more = self.source.iter().flat_map(|source| &source.more_files);
-        let others = more.chain(&self.ungraded_files);
-        let others = others.map(|file| SourceText { name: &file.name, text: &file.text });
-        first.into_iter().chain(others).collect()
+        let graded = self.source.iter().flat_map(SourceRecord::files);
+        let ungraded = self.ungraded_files.iter().map(|file| (&*file.name, &*file.text));
+        graded.chain(ungraded).map(|(name, text)| SourceText { name, text }).collect()
     }
 
     pub fn is_flawless(&self) -> bool {

@@ -3,7 +3,9 @@
 //! Each value here is written out field by field, with no `..`, so that a field that is added to
 //! the results does not compile until someone has said whether students may see it.
 
-use super::{Diagnosis, Failure, HintLevel, SourceRecord, Student, TaskResult, is_hidden};
+use super::{
+    CaseResult, Diagnosis, Failure, HintLevel, SourceRecord, Student, TaskResult, is_hidden,
+};
 use serde::Serialize;
 use std::ops::Deref;
 
@@ -27,6 +29,7 @@ impl Student {
             lms_id: self.lms_id.clone(),
             other_ids: self.other_ids.clone(),
             team: self.team.clone(),
+            canvas_file: None,
             tasks: self.tasks.iter().map(|task| task_view(task, reveal_hidden)).collect(),
         })
     }
@@ -57,7 +60,7 @@ fn task_view(task: &TaskResult, reveal_hidden: bool) -> TaskResult {
         passed: task.passed,
         total: task.total,
         groups: task.groups.clone(),
-        cases: cases.cloned().collect(),
+        cases: cases.map(case_view).collect(),
         source: task.source.as_ref().map(source_view),
         ungraded_files: Vec::new(),
         submitted: task.submitted.clone(),
@@ -73,6 +76,10 @@ fn task_view(task: &TaskResult, reveal_hidden: bool) -> TaskResult {
         smallest_failure: task.smallest_failure.as_ref().map(failure_view),
         failures: failures.map(failure_view).collect(),
     }
+}
+
+fn case_view(case: &CaseResult) -> CaseResult {
+    CaseResult { name: case.name.clone(), verdict: case.verdict, output: None }
 }
 
 fn source_view(source: &SourceRecord) -> SourceRecord {

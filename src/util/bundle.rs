@@ -42,12 +42,16 @@ impl Bundle {
     }
 
     pub fn write_zip(&self, path: &Path) -> Result<()> {
+        files::create(path, &self.zipped()?)
+    }
+
+    pub fn zipped(&self) -> Result<Vec<u8>> {
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for (name, bytes) in &self.0 {
             let mode = if files::is_executable(bytes) { 0o755 } else { 0o644 };
             zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
             zip.write_all(bytes)?;
         }
-        files::create(path, &zip.finish()?.into_inner())
+        Ok(zip.finish()?.into_inner())
     }
 }

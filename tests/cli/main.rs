@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod cache;
+mod canvas_feedback;
 mod causes;
 mod check;
 mod class;
@@ -25,6 +26,7 @@ mod provided;
 mod regrades;
 mod repairs;
 mod sources;
+mod staff_pages;
 mod stored_files;
 mod suite;
 mod support;

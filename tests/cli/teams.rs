@@ -30,7 +30,7 @@ fn a_moodle_teams_mark_goes_to_its_members_and_not_to_its_number() {
         let outcomes = ["11", "12", "13", "14"].map(|id| graded.outcome(id));
         assert_eq!(outcomes, ["graded 10", "graded 7", "graded 10", "missing 0"]);
         assert_eq!(desk.run("export moodle sheet.csv").stdout, worksheet(header, ["10", "7", "0"]));
-        assert!(!desk.read("reports/index.html").contains("The same program"));
+        assert!(!desk.read("reports/index.html").contains("Similar programs"));
     }
 }
 

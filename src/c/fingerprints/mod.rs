@@ -30,6 +30,8 @@ pub struct Place {
 #[derive(Debug, Clone, Copy)]
 pub struct Fingerprint {
     pub hash: u64,
+    /// It is of names or of the words in strings, which a disguise can change.
+    pub is_verbatim: bool,
     pub place: Place,
 }
 
@@ -58,6 +60,9 @@ fn take(outline: &Outline, are_live: &[bool]) -> Vec<Fingerprint> {
         if !is_live {
             continue;
         }
+        let place = statement.place;
+        let as_written = phrases(&terms).into_iter().chain([verbatim(own, &terms)]);
+        fingerprints.extend(as_written.map(|hash| Fingerprint { hash, is_verbatim: true, place }));
         let mut hashes = winnowed(&terms);
         hashes.push(own);
         let governors = std::iter::successors(statement.scope.governor, |&index| {
@@ -83,8 +88,11 @@ fn take(outline: &Outline, are_live: &[bool]) -> Vec<Fingerprint> {
         }
         hashes.sort_unstable();
         hashes.dedup();
-        let place = statement.place;
-        fingerprints.extend(hashes.into_iter().map(|hash| Fingerprint { hash, place }));
+        fingerprints.extend(hashes.into_iter().map(|hash| Fingerprint {
+            hash,
+            is_verbatim: false,
+            place,
+        }));
     }
     fingerprints
 }
@@ -112,6 +120,25 @@ fn form(terms: &[Term]) -> u64 {
     })
 }
 
+fn verbatim(form: u64, terms: &[Term]) -> u64 {
+    terms.iter().fold(mix(form, 0), |hash, term| match *term {
+        Term::Name(text) | Term::Text(text) => mix(hash, hash_text(text)),
+        Term::Fixed(_) | Term::Kind(_) | Term::Callee(_) => hash,
+    })
+}
+
+/// Each two words in a row in a string, so that a message with one word changed still matches.
+fn phrases(terms: &[Term]) -> Vec<u64> {
+    let mut phrases = Vec::new();
+    for term in terms {
+        let Term::Text(text) = term else { continue };
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words: Vec<u64> = words.map(hash_text).collect();
+        phrases.extend(words.windows(2).map(|pair| mix(pair[0], pair[1])));
+    }
+    phrases
+}
+
 /// So that a long statement with one change still matches in part.
 fn winnowed(terms: &[Term]) -> Vec<u64> {
     let runs: Vec<u64> = terms.windows(RUN).map(form).collect();
@@ -125,6 +152,7 @@ fn hash_text(text: &str) -> u64 {
 /// The standard library's hashes may change from one release to the next, and with them the
 /// runs that winnowing keeps.
 fn mix(hash: u64, value: u64) -> u64 {
-    let product = (hash.rotate_left(23) ^ value).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let product =
+        (hash.rotate_left(23) ^ value).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     product ^ (product >> 29)
 }

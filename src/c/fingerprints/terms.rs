@@ -137,9 +137,8 @@ impl<'a> Terms<'a> {
     fn add_binary(&mut self, node: Node, depth: usize) {
         let left = node.child_by_field_name("left");
         let right = node.child_by_field_name("right");
-        let is_literal_first = left.is_some_and(|left| {
-            matches!(left.kind(), "number_literal" | "char_literal" | "null")
-        });
+        let is_literal_first = left
+            .is_some_and(|left| matches!(left.kind(), "number_literal" | "char_literal" | "null"));
         match self.field_text(node, "operator") {
             ">" => self.add_operation("<", [right, left], depth),
             ">=" => self.add_operation("<=", [right, left], depth),

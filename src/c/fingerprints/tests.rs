@@ -1,4 +1,4 @@
-//! Each disguise leaves the fingerprints as they were.
+//! Each disguise leaves all but the verbatim fingerprints as they were.
 
 use super::in_use;
 use std::collections::BTreeSet;
@@ -62,7 +62,8 @@ fn with_dead_code(source: &str) -> String {
         ("return best;", "while (0) best--;\n return best;\n best = run * run;"),
         ("return 0;", "\n#if 0\n sum = 4;\n#endif\n return 0;"),
     ];
-    let unused = "int twice(int a) { return a * 2; }\nvoid idle(int a) { while (a) a -= twice(a); }";
+    let unused =
+        "int twice(int a) { return a * 2; }\nvoid idle(int a) { while (a) a -= twice(a); }";
     format!("{unused}{}", changed(source, &additions))
 }
 
@@ -80,7 +81,7 @@ pub fn disguised() -> String {
 }
 
 fn hashes(files: &[&str]) -> BTreeSet<u64> {
-    in_use(files).iter().map(|fingerprint| fingerprint.hash).collect()
+    in_use(files).iter().filter(|each| !each.is_verbatim).map(|each| each.hash).collect()
 }
 
 #[track_caller]
@@ -133,6 +134,16 @@ fn another_use_of_a_variable_or_another_number_shows() {
     for change in [("best = run;", "best = best;"), ("% 2", "% 3")] {
         assert_ne!(hashes(&[&changed(&original(), &[change])]), hashes(&[&original()]));
     }
+}
+
+#[test]
+fn a_message_with_one_word_changed_still_matches() {
+    let [one, edited, other] =
+        ["no such column here", "no such column there", "bad move"].map(|text| {
+            let all = in_use(&[&format!("int main() {{ puts(\"{text}\"); }}")]);
+            all.iter().map(|each| each.hash).collect::<BTreeSet<_>>()
+        });
+    assert_eq!((&one & &edited).len(), (&one & &other).len() + 2);
 }
 
 #[test]

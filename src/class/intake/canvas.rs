@@ -2,8 +2,9 @@
 
 use super::File;
 use super::claim::{self, Claim, Claims};
+use crate::results::CanvasFile;
 use crate::suite::Assignment;
-use crate::util::pattern;
+use crate::util::{pattern, text};
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
@@ -90,6 +91,13 @@ fn claim_from(reading: &Reading, file: &File, asked: &[Assignment]) -> Claim {
     claim.name = (name != "anon" && !name.is_empty()).then(|| name.into());
     claim.lms_id = Some(reading.user.into());
     claim.is_marked_late = unmarked.is_some();
+    let takes_feedback = !reading.attachment.is_empty() && quiz_reading(&file.path).is_none();
+    claim.canvas_file = takes_feedback.then(|| CanvasFile {
+        user: reading.user.into(),
+        is_anonymous: name == "anon",
+        attachment: reading.attachment.into(),
+        name: text::one_line(reading.file),
+    });
     claim
 }
 

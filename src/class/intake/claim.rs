@@ -1,7 +1,7 @@
 //! What a file's path says about whose it is. Each layout turns a list of files into claims.
 
 use super::{Attempt, File, Person};
-use crate::results::Team;
+use crate::results::{CanvasFile, Team};
 use crate::util::time::Time;
 use std::collections::BTreeMap;
 
@@ -17,6 +17,7 @@ pub struct Claim {
     pub team: Option<Team>,
     pub time: Option<Time>,
     pub is_marked_late: bool,
+    pub canvas_file: Option<CanvasFile>,
     /// With its path inside the submission. Absent for a folder or a receipt.
     pub file: Option<File>,
 }
@@ -46,16 +47,24 @@ pub fn time_in(text: &str) -> Option<Time> {
 pub fn gather(claims: Claims) -> Vec<Person> {
     let mut people = BTreeMap::<String, Person>::new();
     for claim in claims.into_iter().flatten() {
-        let Claim { owner, id, name, lms_id, other_ids, team, time, is_marked_late, file } = claim;
+        let Claim { owner, id, name, lms_id, other_ids, team, time, is_marked_late, .. } = claim;
         let new = Person { id, name, lms_id, other_ids, team, ..Person::default() };
         let attempts = &mut people.entry(owner).or_insert(new).attempts;
         let found =
             attempts.binary_search_by_key(&(time, is_marked_late), |a| (a.time, a.is_marked_late));
         let at = found.unwrap_or_else(|at| {
-            attempts.insert(at, Attempt { time, is_marked_late, files: Vec::new() });
+            attempts.insert(at, Attempt { time, is_marked_late, ..Attempt::default() });
             at
         });
-        attempts[at].files.extend(file);
+        let attempt = &mut attempts[at];
+        attempt.files.extend(claim.file);
+        let known = attempt.canvas_file.take().into_iter().chain(claim.canvas_file);
+        attempt.canvas_file = known.max_by_key(upload_order);
     }
     people.into_values().collect()
+}
+
+/// Canvas numbers files as they come in, and takes feedback only on the latest submission's.
+fn upload_order(file: &CanvasFile) -> (usize, String) {
+    (file.attachment.len(), file.attachment.clone())
 }

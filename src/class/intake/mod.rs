@@ -22,7 +22,7 @@ pub use own_files::OwnFolders;
 pub use tasks::Tasks;
 
 use crate::class::remarks::Flag;
-use crate::results::{Identity, Layout, Team};
+use crate::results::{CanvasFile, Identity, Layout, Team};
 use crate::suite::Assignment;
 use crate::util::problem::refuse;
 use crate::util::text;
@@ -69,6 +69,7 @@ pub struct Attempt {
     pub time: Option<Time>,
     /// Canvas says this much, and gives no time.
     pub is_marked_late: bool,
+    pub canvas_file: Option<CanvasFile>,
     pub files: Vec<File>,
 }
 

@@ -42,14 +42,15 @@ fn in_task(students: &[Student], task: &str, provided: &[&str]) -> Vec<SimilarPa
     let programs = programs(students, task);
     let staffs: HashSet<u64> = fingerprints::all(provided).iter().map(|each| each.hash).collect();
     let hashes = programs.par_iter().map(|program| {
-        let all = program.fingerprints().into_iter().map(|each| each.hash);
-        all.filter(|hash| !staffs.contains(hash)).collect()
+        let own = program.fingerprints().into_iter().filter(|each| !staffs.contains(&each.hash));
+        own.map(|each| (each.hash, each.is_verbatim)).collect()
     });
     let index = Index::new(hashes.collect());
     let found = closest(&programs, &index);
-    let pairs = found.par_iter().enumerate().map(|(rank, likeness)| {
+    let to_show = worth_showing(&found);
+    let pairs = found.par_iter().map(|likeness| {
         let both = likeness.programs.map(|at| &programs[at]);
-        let matches = if rank < MOST_WITH_MATCHES {
+        let matches = if to_show.contains(&likeness.programs) {
             passages::matching(both.map(Program::fingerprints), &index)
         } else {
             Vec::new()
@@ -72,9 +73,10 @@ fn programs<'a>(students: &'a [Student], task: &str) -> Vec<Program<'a>> {
         let results = student.tasks.iter().filter(|result| result.task == task);
         let files = results.flat_map(|result| result.source_texts());
         let texts: Vec<&str> = files.map(|file| file.text).collect();
-        let is_new = student.team.as_ref().is_none_or(|team| {
-            teams_work.insert((&team.name, &team.lms_id, texts.clone()))
-        });
+        let is_new = student
+            .team
+            .as_ref()
+            .is_none_or(|team| teams_work.insert((&team.name, &team.lms_id, texts.clone())));
         if is_new && !texts.is_empty() {
             programs.push(Program { student, texts });
         }
@@ -96,6 +98,19 @@ fn closest(programs: &[Program], index: &Index) -> Vec<Likeness> {
     let mut found: Vec<Likeness> = distinct.into_values().collect();
     found.sort_by(Likeness::closest_first);
     found
+}
+
+/// Pairs of programs that no closer pair shows come first, so that one large ring does not crowd
+/// out all the others.
+fn worth_showing(found: &[Likeness]) -> HashSet<[usize; 2]> {
+    let mut seen = HashSet::new();
+    let mut ranked = Vec::new();
+    for likeness in found {
+        let repeats = likeness.programs.iter().filter(|&&program| !seen.insert(program)).count();
+        ranked.push((repeats, likeness.programs));
+    }
+    ranked.sort_by_key(|&(repeats, _)| repeats);
+    ranked.into_iter().take(MOST_WITH_MATCHES).map(|(_, programs)| programs).collect()
 }
 
 impl Program<'_> {

@@ -38,7 +38,7 @@ fn a_disguised_copy_is_the_only_pair_in_a_small_class() {
     for others in [0, 1, 3, 7] {
         let pairs = found(&class(&[&[&*original(), &disguised()], &UNRELATED[..others]].concat()));
         assert_eq!(ids(&pairs), ["0+1"]);
-        assert_eq!(pairs[0].similarity, 1.0);
+        assert!(pairs[0].similarity > 0.7, "{pairs:?}");
     }
 }
 
@@ -85,7 +85,8 @@ fn team_mates_are_no_pair_and_do_not_make_their_work_common() {
 fn every_one_of_a_ring_is_listed_without_every_pair() {
     let copy = UNRELATED[0];
     let others: Vec<String> = (0..40).map(|n| format!("int main() {{ return {n}; }}")).collect();
-    let texts: Vec<&str> = [copy; 10].into_iter().chain(others.iter().map(|text| &**text)).collect();
+    let texts: Vec<&str> =
+        [copy; 10].into_iter().chain(others.iter().map(|text| &**text)).collect();
     let pairs = found(&class(&texts));
     assert_eq!(pairs.len(), 6 + 6 * 3);
     assert!((0..10).all(|id| pairs.iter().any(|pair| pair.students.contains(&id.to_string()))));

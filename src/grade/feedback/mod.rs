@@ -3,6 +3,7 @@
 //! All that a student is shown comes from public cases and generated inputs. Hidden cases only
 //! decide whether to look for a failing input at all.
 
+pub mod appeals;
 mod causes;
 mod crash;
 mod diff;

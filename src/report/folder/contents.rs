@@ -1,8 +1,11 @@
 //! The files of a reports folder, and what goes into each.
 
+use crate::report::staff::{self, cases, pairs};
 use crate::report::{csv, html, text};
 use crate::results::{CLASS_FILES, Results, Student, student_page};
 use anyhow::Result;
+use askama::Template;
+use rayon::prelude::*;
 use serde::Serialize;
 use std::fs::File;
 use std::io::Read;
@@ -48,8 +51,24 @@ pub fn for_student(
 
 pub fn for_class(results: &Results) -> Result<Vec<Report>> {
     let contents =
-        [html::class(results)?.into(), csv::grades(results)?, serde_json::to_vec(results)?];
+        [staff::class::page(results)?.into(), csv::grades(results)?, serde_json::to_vec(results)?];
     Ok(reports(CLASS_FILES.map(PathBuf::from), contents))
+}
+
+/// The pages on failed cases and on similar programs. Each is made only when it is taken.
+pub fn for_staff(results: &Results) -> impl ParallelIterator<Item = Result<Report>> {
+    let cases = cases::pages(results).into_par_iter().map(|page| rendered(page.address(), &page));
+    let pairs = pairs::pages(results).into_par_iter().map(|page| rendered(page.address(), &page));
+    cases.chain(pairs)
+}
+
+/// Whether it is where one of those pages would be.
+pub fn is_for_staff(path: &Path) -> bool {
+    staff::FOLDERS.iter().any(|folder| path.parent() == Some(Path::new(folder)))
+}
+
+fn rendered(address: String, page: &impl Template) -> Result<Report> {
+    Ok(Report { path: address.into(), bytes: page.render()?.into() })
 }
 
 fn reports<const N: usize>(paths: [PathBuf; N], contents: [Vec<u8>; N]) -> Vec<Report> {

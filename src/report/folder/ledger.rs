@@ -49,6 +49,8 @@ impl Ledger {
         let Some(results) = earlier else { return Ok(Ledger::new([])) };
         let mut written: Vec<Written> =
             contents::for_class(results)?.iter().map(Written::new).collect();
+        let for_staff = contents::for_staff(results).map(|report| Ok(Written::new(&report?)));
+        written.extend(for_staff.collect::<Result<Vec<_>>>()?);
         for reveal_hidden in [false, true] {
             let each = results.students.par_iter().map(|student| {
                 let reports = contents::for_student(results, student, reveal_hidden)?;
@@ -67,9 +69,9 @@ impl Ledger {
         self.files.contains_key(path)
     }
 
-    /// Whether these are the bytes that were written there.
-    pub fn is_untouched(&self, path: &Path, bytes: &[u8]) -> bool {
-        self.files.get(path).is_some_and(|all| all.contains(&blake3::hash(bytes).to_string()))
+    /// Whether this is the hash of what was written there.
+    pub fn is_untouched(&self, path: &Path, hash: blake3::Hash) -> bool {
+        self.files.get(path).is_some_and(|all| all.contains(&hash.to_string()))
     }
 }
 

@@ -28,7 +28,7 @@ use swap::{Changes, Stage};
 /// A reports folder that no other run can write to.
 pub struct Folder {
     root: PathBuf,
-    /// The results that are there now.
+    /// The results that are there now, without their cases, failures and sources.
     pub earlier: Option<Results>,
     ledger: Ledger,
     _lock: File,
@@ -56,6 +56,7 @@ impl Folder {
             Err(fault) => (None, Some(fault)),
         };
         let ledger = Ledger::read(&root.join(ledger_path()), earlier.as_ref())?;
+        let earlier = earlier.map(without_bulk);
         let folder = Folder { root: root.into(), earlier, ledger, _lock: lock };
         folder.check_free(CLASS_FILES.map(PathBuf::from))?;
         if let Some(fault) = fault.filter(|_| root.join(results::FILE_NAME).exists() && !replace) {
@@ -116,10 +117,12 @@ impl Folder {
         let each = results.students.par_iter().map(|student| {
             Ok(stage.prepare(contents::for_student(results, student, reveal_hidden)?)?)
         });
+        let for_staff = contents::for_staff(results).map(|page| Ok(stage.prepare(vec![page?])?));
+        let each = each.chain(for_staff);
         let mut changes = Changes::default();
         each.collect::<Result<Vec<_>>>()?.into_iter().for_each(|own| changes.append(own));
         changes.append(stage.prepare(contents::for_class(results)?)?);
-        for path in self.stale_files(results) {
+        for path in self.stale_files(results).into_iter().chain(self.stale_pages(&changes)) {
             stage.remove(&mut changes, path)?;
         }
         let bytes = serde_json::to_vec(&Ledger::new(std::mem::take(&mut changes.written)))?;
@@ -141,11 +144,29 @@ impl Folder {
         left.flat_map(|id| paths_for(&id)).filter(|path| self.is_ours(path)).collect()
     }
 
+    /// On cases that nobody fails any longer, and on pairs that are no longer alike.
+    fn stale_pages(&self, changes: &Changes) -> Vec<PathBuf> {
+        let current: HashSet<&PathBuf> = changes.written.iter().map(|file| &file.path).collect();
+        let pages = self.ledger.paths().filter(|path| contents::is_for_staff(path));
+        pages.filter(|path| !current.contains(path) && self.is_ours(path)).cloned().collect()
+    }
+
     fn has_own_report(&self, id: &str) -> bool {
         let report = fs::read(self.root.join(student_page(id).with_extension("json")));
         let report = serde_json::from_slice::<serde_json::Value>(&report.unwrap_or_default());
         report.is_ok_and(|report| report["id"] == id)
     }
+}
+
+/// A large class's results would otherwise be in memory twice.
+fn without_bulk(mut results: Results) -> Results {
+    for result in results.students.iter_mut().flat_map(|student| &mut student.tasks) {
+        result.cases = Vec::new();
+        result.failures = Vec::new();
+        result.smallest_failure = None;
+        result.source = None;
+    }
+    results
 }
 
 fn ledger_path() -> PathBuf {

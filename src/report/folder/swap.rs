@@ -46,10 +46,10 @@ impl Stage<'_> {
         for report in reports {
             changes.written.push(Written::new(&report));
             let present = self.present(&report.path)?;
-            if present == report.bytes {
+            if present == Some(blake3::hash(&report.bytes)) {
                 continue;
             }
-            if self.is_edited(&report.path, &present) {
+            if self.is_edited(&report.path, present) {
                 changes.edited.push(report.path.clone());
             }
             self.replace(&mut changes, report)?;
@@ -69,7 +69,7 @@ impl Stage<'_> {
 
     /// A report on a student who has left the class.
     pub fn remove(&self, changes: &mut Changes, path: PathBuf) -> io::Result<()> {
-        if self.is_edited(&path, &self.present(&path)?) {
+        if self.is_edited(&path, self.present(&path)?) {
             changes.edited.push(path);
         } else {
             changes.stale.push(path);
@@ -77,16 +77,18 @@ impl Stage<'_> {
         Ok(())
     }
 
-    /// Empty if there is no such file.
-    fn present(&self, path: &Path) -> io::Result<Vec<u8>> {
-        match fs::read(self.root.join(path)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-            read => read,
-        }
+    /// The hash of the file, unless it is empty or not there. It may be too large to hold twice.
+    fn present(&self, path: &Path) -> io::Result<Option<blake3::Hash>> {
+        let mut hasher = blake3::Hasher::new();
+        match fs::File::open(self.root.join(path)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            opened => hasher.update_reader(opened?)?,
+        };
+        Ok((hasher.count() > 0).then(|| hasher.finalize()))
     }
 
-    fn is_edited(&self, path: &Path, present: &[u8]) -> bool {
-        !present.is_empty() && !self.ledger.is_untouched(path, present)
+    fn is_edited(&self, path: &Path, present: Option<blake3::Hash>) -> bool {
+        present.is_some_and(|hash| !self.ledger.is_untouched(path, hash))
     }
 }
 

@@ -1,0 +1,95 @@
+//! A page for each case that anybody fails: its input and answer once, and each wrong output once.
+
+use super::{file_name, student_address};
+use crate::report::html::prose;
+use crate::results::{CaseOutput, CaseRecord, Results, Student, TaskResult, Verdict};
+use crate::util::text;
+use askama::Template;
+use std::collections::{BTreeMap, HashMap};
+
+pub const FOLDER: &str = "staff/cases";
+
+#[derive(Template)]
+#[template(path = "case.html", config = "src/report/pages/askama.toml")]
+pub struct CasePage<'a> {
+    task: &'a str,
+    case: &'a CaseRecord,
+    /// The commonest first.
+    outcomes: Vec<(Outcome<'a>, Vec<&'a Student>)>,
+}
+
+/// One way of failing a case.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Outcome<'a> {
+    verdict: Verdict,
+    summary: &'a str,
+    output: Option<&'a CaseOutput>,
+}
+
+/// One line of an output.
+struct OutputLine<'a> {
+    text: &'a str,
+    differs: bool,
+}
+
+/// From the reports folder.
+pub fn address(task: &str, case: &str) -> String {
+    format!("{FOLDER}/{}", file_name(&[task, case]))
+}
+
+pub fn pages(results: &Results) -> Vec<CasePage<'_>> {
+    let mut failing = HashMap::<_, BTreeMap<Outcome, Vec<&Student>>>::new();
+    for (student, result) in results.rows() {
+        for (case, outcome) in outcomes(result) {
+            let by_outcome = failing.entry((result.task.as_str(), case)).or_default();
+            by_outcome.entry(outcome).or_default().push(student);
+        }
+    }
+    let mut pages = Vec::new();
+    for task in &results.tasks {
+        for case in &task.failed_cases {
+            let found = failing.remove(&(task.task.as_str(), case.name.as_str()));
+            let mut outcomes = Vec::from_iter(found.unwrap_or_default());
+            outcomes.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
+            pages.push(CasePage { task: &task.task, case, outcomes });
+        }
+    }
+    pages
+}
+
+/// With the name of each failed case.
+fn outcomes(result: &TaskResult) -> Vec<(&str, Outcome<'_>)> {
+    let mut summaries = HashMap::new();
+    for failure in &result.failures {
+        summaries.extend(failure.cases.iter().map(|case| (case, failure.summary.as_str())));
+    }
+    let failed = result.cases.iter().filter(|case| case.verdict != Verdict::Pass);
+    let outcomes = failed.map(|case| {
+        let summary = summaries.get(&case.name).copied().unwrap_or_default();
+        let outcome = Outcome { verdict: case.verdict, summary, output: case.output.as_deref() };
+        (case.name.as_str(), outcome)
+    });
+    outcomes.collect()
+}
+
+impl CasePage<'_> {
+    pub fn address(&self) -> String {
+        address(self.task, &self.case.name)
+    }
+
+    fn failed(&self) -> usize {
+        self.outcomes.iter().map(|(_, students)| students.len()).sum()
+    }
+
+    /// Those that the expected output lacks at that point are marked.
+    fn lines<'a>(&self, output: &'a CaseOutput) -> Vec<OutputLine<'a>> {
+        let file = self.case.wanted.iter().find(|f| Some(&f.name) == output.compared_file.as_ref());
+        let mut expected = file.map_or(&self.case.expected, |file| &file.text).lines();
+        // After a cut at its start, the lines of the two no longer go in step.
+        let is_in_step = !output.actual.starts_with("[…");
+        let lines = output.actual.lines();
+        lines
+            .map(|text| OutputLine { text, differs: is_in_step && expected.next() != Some(text) })
+            .collect()
+    }
+}

@@ -1,0 +1,70 @@
+//! A class's students by their mistakes, each of which is put into words.
+
+use crate::report::overview::{Overview, grouped};
+use crate::results::{Status, Student, TaskResult};
+use std::cmp::Reverse;
+
+/// Stands for the mistake of a program that fails with no diagnosis.
+pub const UNNAMED: &str = "unnamed";
+
+/// For those whose diagnoses speak of one student's own lines, and so explain nobody else's.
+const MEANINGS: [(&str, &str); 9] = [
+    (UNNAMED, "Some cases fail, and no cause was found."),
+    (
+        "memory-error",
+        "It uses memory that is not its own, or does something else that C leaves undefined.",
+    ),
+    ("memory-leak", "It does not free memory that it allocated."),
+    ("unset-variable", "It uses a variable before giving it a value."),
+    ("endless-loop", "One of its loops does not end."),
+    ("failed-assertion", "One of its own assertions fails."),
+    ("refused-call", "It makes a system call that the sandbox refuses."),
+    ("small-edit", "A small change to one line makes it pass."),
+    ("first-wrong-output", "The line that prints its first wrong output is known."),
+];
+
+pub struct Mistake<'a> {
+    pub name: &'a str,
+    pub meaning: String,
+    pub students: Vec<&'a Student>,
+}
+
+/// Each once, the most useful first.
+pub fn names(result: &TaskResult) -> Vec<&str> {
+    let mut names = Vec::new();
+    for said in &result.diagnoses {
+        if !names.contains(&said.mistake.as_str()) {
+            names.push(said.mistake.as_str());
+        }
+    }
+    if names.is_empty() && result.status == Status::Graded && result.passed < result.total {
+        names.push(UNNAMED);
+    }
+    names
+}
+
+/// The commonest first.
+pub fn in_task<'a>(task: &Overview<'a>) -> Vec<Mistake<'a>> {
+    let each = task
+        .rows
+        .iter()
+        .flat_map(|&(student, result)| names(result).into_iter().map(move |name| (name, student)));
+    let mut mistakes: Vec<Mistake> = grouped(each)
+        .into_iter()
+        .map(|(name, students)| Mistake { name, meaning: meaning(name, task), students })
+        .collect();
+    mistakes.sort_by_key(|mistake| Reverse(mistake.students.len()));
+    mistakes
+}
+
+/// As a rule, what most of those students are told.
+fn meaning(name: &str, task: &Overview) -> String {
+    if let Some((_, meaning)) = MEANINGS.iter().find(|(known, _)| *known == name) {
+        return (*meaning).into();
+    }
+    let all = task.rows.iter().flat_map(|(_, result)| &result.diagnoses);
+    let texts = grouped(all.filter(|said| said.mistake == name).map(|said| (&said.text, ())));
+    let commonest = texts.iter().max_by_key(|(_, times)| times.len());
+    let opening = if texts.len() > 1 { "They are told, for example" } else { "They are told" };
+    commonest.map(|(text, _)| format!("{opening}: “{text}”")).unwrap_or_default()
+}

@@ -1,0 +1,73 @@
+//! One student's row in the class page's table for a task.
+
+use super::mistakes;
+use crate::results::{Marks, Status, Student, TaskRecord, TaskResult};
+
+pub struct Row<'a> {
+    pub student: &'a Student,
+    pub result: &'a TaskResult,
+}
+
+/// How a student did in one group of cases.
+pub struct Heat {
+    pub passed: usize,
+    pub total: usize,
+    /// From 0, for none passed, to 4, for all.
+    pub shade: usize,
+}
+
+impl Row<'_> {
+    /// All that the filter finds the student by.
+    pub fn known_as(&self) -> String {
+        let Student { name, team, .. } = self.student;
+        let mut words = self.student.identity().ids;
+        words.extend(name.clone());
+        words.extend(team.as_ref().map(|team| team.name.clone()));
+        words.dedup();
+        words.join(" ")
+    }
+
+    /// The kinds of result that the filter can pick it out as.
+    pub fn tags(&self) -> Vec<String> {
+        let result = self.result;
+        let mut tags = vec![result.status.to_string()];
+        let others = [
+            ("late", self.is_late_but_graded()),
+            ("flagged", !result.flags.is_empty()),
+            ("adjusted", !result.adjustments.is_empty()),
+        ];
+        tags.extend(others.into_iter().filter(|(_, is_so)| *is_so).map(|(tag, _)| tag.into()));
+        tags.extend(mistakes::names(result).into_iter().map(String::from));
+        tags
+    }
+
+    /// It lost marks for lateness, or has Canvas's mark of it, which only a flag records.
+    pub fn is_late_but_graded(&self) -> bool {
+        let result = self.result;
+        let has_lost = result.parts.is_some_and(|parts| parts.late != Marks::default());
+        let is_marked = result.flags.iter().any(|flag| flag.contains("marks this LATE"));
+        result.status != Status::Late && (has_lost || is_marked)
+    }
+
+    /// The word beside the score, if a person has had a hand in the result.
+    pub fn adjustment_mark(&self) -> Option<&'static str> {
+        let result = self.result;
+        let is_by_hand = result.parts.is_some_and(|parts| parts.adjustments != Marks::default());
+        result.adjustments.first().map(|_| if is_by_hand { "by hand" } else { "adjusted" })
+    }
+
+    pub fn adjustments(&self) -> String {
+        let changes = self.result.adjustments.iter().map(|made| made.change.as_str());
+        changes.collect::<Vec<_>>().join("; ")
+    }
+
+    /// For each of the task's groups, if it was run.
+    pub fn heat(&self, task: &TaskRecord) -> Vec<Option<Heat>> {
+        let cells = task.groups.iter().map(|name| {
+            let group = self.result.groups.iter().find(|group| group.name == *name)?;
+            let shade = if group.passed == 0 { 0 } else { 1 + group.passed * 3 / group.total };
+            Some(Heat { passed: group.passed, total: group.total, shade })
+        });
+        cells.collect()
+    }
+}
