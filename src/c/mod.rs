@@ -3,6 +3,7 @@
 pub mod edits;
 pub mod fingerprints;
 mod includes;
+pub mod instrument;
 pub mod mutants;
 mod saved;
 mod sources;

@@ -47,8 +47,13 @@ pub fn parse(source: &str) -> Option<Tree> {
 
 /// Visits nodes in the order of the text, going into those for which `visit` says so. It does not
 /// recurse, as a source can be nested to any depth.
-pub fn walk<'tree>(tree: &'tree Tree, mut visit: impl FnMut(Node<'tree>) -> bool) {
-    let mut cursor = tree.walk();
+pub fn walk<'tree>(tree: &'tree Tree, visit: impl FnMut(Node<'tree>) -> bool) {
+    walk_under(tree.root_node(), visit);
+}
+
+/// As [`walk`], for one node and what is in it.
+pub fn walk_under<'tree>(top: Node<'tree>, mut visit: impl FnMut(Node<'tree>) -> bool) {
+    let mut cursor = top.walk();
     loop {
         if visit(cursor.node()) && cursor.goto_first_child() {
             continue;

@@ -2,15 +2,18 @@
 
 use super::cache::Cache;
 use super::compile::{Build, Compiler};
+use super::monitor::{self, Monitor};
 use super::runner::{CachedRunner, Standing};
 use super::sandbox::reach::Secrets;
 use super::sandbox::{End, Job, Limits, Protections, Role, Sandbox, User};
 use super::{Built, Executor, Runner, steady};
 use crate::c::Sources;
+use crate::c::instrument::{Instrumented, instrument};
 use crate::util::problem::{bad_input, refuse};
 use crate::util::shutdown::lock;
 use crate::util::{hash, text};
 use anyhow::{Context, Result, anyhow};
+use serde_bytes::ByteBuf;
 use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -26,6 +29,8 @@ const LIBRARY_INDEX: &str = "/etc/ld.so.cache";
 pub struct Machine {
     shared: Arc<Shared>,
     builds_made: AtomicUsize,
+    /// The monitor's library, once it has been built.
+    monitor_object: Mutex<Option<ByteBuf>>,
 }
 
 /// What a machine's runners need of it.
@@ -69,7 +74,11 @@ impl Machine {
             steady_library: OnceLock::new(),
             building_library: Mutex::new(()),
         };
-        Ok(Machine { shared: Arc::new(shared), builds_made: AtomicUsize::new(0) })
+        Ok(Machine {
+            shared: Arc::new(shared),
+            builds_made: AtomicUsize::new(0),
+            monitor_object: Mutex::default(),
+        })
     }
 
     /// Which of the sandbox's features this system grants.
@@ -129,6 +138,31 @@ impl Machine {
         Ok(())
     }
 
+    fn monitor_object(&self) -> Result<ByteBuf> {
+        let mut object = lock(&self.monitor_object);
+        if let Some(object) = &*object {
+            return Ok(object.clone());
+        }
+        let compiler = self.compiler()?;
+        let flags = monitor::OBJECT_FLAGS.map(String::from);
+        let built = self.shared.build_own(compiler, &monitor::sources(), &flags, "the monitor")?;
+        Ok(object.insert(built).clone())
+    }
+
+    fn instrumented(&self, sources: &Sources, flags: &[String]) -> Result<Instrumented> {
+        let compiler = self.compiler()?;
+        let key = hash::of(&(self.shared.build_key(compiler, sources, flags).as_bytes(), "-E"));
+        let outputs = match self.shared.cache.get(key) {
+            Some(outputs) => outputs,
+            None => {
+                let outputs = compiler.preprocess(&self.shared.sandbox, sources, flags)?;
+                self.shared.cache.put(key, &outputs);
+                outputs
+            }
+        };
+        instrument(sources, &outputs, &monitor::RESERVED)
+    }
+
     fn compile(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Build> {
         let compiler = self.compiler()?;
         let key = self.shared.build_key(compiler, sources, flags);
@@ -158,17 +192,27 @@ impl Shared {
         if let Some(library) = self.steady_library.get() {
             return Ok(Some(library));
         }
-        let sources = steady::sources();
         let flags = steady::FLAGS.map(String::from);
-        let key = self.build_key(compiler, &sources, &flags);
+        let library = self.build_own(compiler, &steady::sources(), &flags, "a shared library")?;
+        Ok(Some(self.steady_library.get_or_init(|| library.into_vec())))
+    }
+
+    /// A library of c4grade's own, which `what` names for a message.
+    fn build_own(
+        &self,
+        compiler: &Compiler,
+        sources: &Sources,
+        flags: &[String],
+        what: &str,
+    ) -> Result<ByteBuf> {
+        let key = self.build_key(compiler, sources, flags);
         let Build { executable, messages, .. } = match self.cache.get(key) {
             Some(build) => build,
-            None => self.build_and_store(compiler, &sources, &flags, key)?,
+            None => self.build_and_store(compiler, sources, flags, key)?,
         };
-        let library = executable.with_context(|| {
-            format!("{} cannot build a shared library: {}", compiler.version, messages.trim())
-        })?;
-        Ok(Some(self.steady_library.get_or_init(|| library.into_vec())))
+        executable.with_context(|| {
+            format!("{} cannot build {what}: {}", compiler.version, messages.trim())
+        })
     }
 
     fn prepare_library(&self) {
@@ -222,5 +266,25 @@ impl Executor for Machine {
 
     fn load(&self, bytes: Vec<u8>, role: Role) -> Result<Box<dyn Runner>, String> {
         Ok(Box::new(CachedRunner::load(&self.shared, bytes, Standing::Asked(role))?))
+    }
+
+    fn monitor(&self, sources: &Sources, flags: &[String]) -> Result<Monitor> {
+        let Instrumented { sources, sites, outside_names } = self.instrumented(sources, flags)?;
+        let sources = sources.with_file(monitor::OBJECT_FILE, &self.monitor_object()?);
+        let mut all_flags = vec![monitor::OBJECT_FILE.to_owned()];
+        all_flags.extend(monitor::lasting_flags(flags));
+        if all_flags
+            .iter()
+            .chain(&self.compiler()?.own_flags())
+            .any(|f| f.starts_with("-fsanitize"))
+        {
+            all_flags.push("-fno-sanitize=all".into());
+        }
+        all_flags.extend(self.compiler()?.monitor_flags());
+        let built = self.build(&sources, &all_flags, Role::Sanitized)?;
+        let cause = built.first_error.unwrap_or_default();
+        let runner =
+            built.runner.with_context(|| format!("it does not build with probes: {cause}"))?;
+        Ok(Monitor { sites, outside_names, runner })
     }
 }

@@ -7,6 +7,7 @@ pub mod doctor;
 #[cfg(test)]
 pub mod fake;
 pub mod machine;
+pub mod monitor;
 mod runner;
 pub mod sandbox;
 mod steady;
@@ -25,6 +26,12 @@ pub trait Executor: Send + Sync {
 
     /// Loads a ready executable or a script. The `Err` says why these bytes cannot be run.
     fn load(&self, executable: Vec<u8>, role: Role) -> Result<Box<dyn Runner>, String>;
+
+    /// Builds a program again with probes in it. The `Err` says why that cannot be done, which may
+    /// be down to the program.
+    fn monitor(&self, _sources: &Sources, _flags: &[String]) -> Result<monitor::Monitor> {
+        anyhow::bail!("this executor has no monitor")
+    }
 }
 
 /// One program, ready to run any number of jobs.

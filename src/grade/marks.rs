@@ -24,8 +24,10 @@ pub fn award(result: &mut TaskResult, format_credit: f64, kept: &Exact) {
     for (group, score) in result.groups.iter_mut().zip(shown) {
         group.score = Some(score);
     }
-    let late = Marks::earned(&(sum * kept), result.max_score) - tests;
-    result.set_parts(Some(Parts { tests, late, ..Parts::default() }));
+    let sound = sum * (count(1) - exact(result.memory_penalty.unwrap_or(0.0)));
+    let memory = Marks::earned(&sound, result.max_score) - tests;
+    let late = Marks::earned(&(sound * kept), result.max_score) - tests - memory;
+    result.set_parts(Some(Parts { tests, memory, late, ..Parts::default() }));
 }
 
 fn earned_by(group: &GroupResult, format_credit: &Exact) -> Exact {

@@ -23,7 +23,7 @@ use anyhow::Result;
 use feedback::Subject;
 use regex_lite::Regex;
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 const SHOWN_SOURCE_BYTES: usize = 60_000;
 
@@ -121,6 +121,7 @@ pub fn assess_in_steps(
                         executor,
                         tester: &Tester { suite, runner },
                         sources: program.as_ref(),
+                        monitor: OnceLock::new(),
                     };
                     test_and_explain(&mut result, &subject, scope, effort, on_verdicts);
                 }

@@ -122,14 +122,21 @@ impl Sum for Marks {
 pub struct Parts {
     /// The sum of the groups' scores.
     pub tests: Marks,
+    /// The task's `memory_penalty`.
+    pub memory: Marks,
     pub late: Marks,
     pub adjustments: Marks,
 }
 
 impl Parts {
     /// Each part under the name that reports give it.
-    pub fn named(&self) -> [(&'static str, Marks); 3] {
-        [("Tests", self.tests), ("Lateness", self.late), ("Adjustments", self.adjustments)]
+    pub fn named(&self) -> [(&'static str, Marks); 4] {
+        [
+            ("Tests", self.tests),
+            ("Memory faults", self.memory),
+            ("Lateness", self.late),
+            ("Adjustments", self.adjustments),
+        ]
     }
 
     pub fn total(&self) -> Marks {

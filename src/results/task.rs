@@ -11,6 +11,9 @@ pub struct TaskResult {
     pub score: Option<Marks>,
     #[serde(default)]
     pub parts: Option<Parts>,
+    /// The share of its marks that it loses for a fault of memory, if it loses any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory_penalty: Option<f64>,
     pub max_score: Marks,
     pub passed: usize,
     pub total: usize,
@@ -297,6 +300,7 @@ impl TaskResult {
         self.status == Status::Graded
             && self.passed == self.total
             && self.smallest_failure.is_none()
+            && self.memory_penalty.is_none()
     }
 }
 

@@ -56,6 +56,7 @@ fn task_view(task: &TaskResult, reveal_hidden: bool) -> TaskResult {
         status: task.status,
         score: task.score,
         parts: task.parts,
+        memory_penalty: task.memory_penalty,
         max_score: task.max_score,
         passed: task.passed,
         total: task.total,

@@ -28,8 +28,9 @@ fn graded_once() -> (Desk, Made) {
     desk.hand_in("a", REPLAY);
     desk.hand_in("b", around_solution("solve()"));
     let all = grade(&desk, "", &[]);
-    // The third build proves that the compiler works, and some cases are run again, perturbed.
-    assert!(all.builds == 3 && all.runs >= 8, "{all:?}");
+    // Each is built again for the monitor, and the fifth build proves that the compiler works. Some
+    // cases are run again, perturbed or monitored.
+    assert!(all.builds == 5 && all.runs >= 8, "{all:?}");
     (desk, all)
 }
 
@@ -41,12 +42,12 @@ fn only_what_changed_is_run_again() {
     assert_eq!(desk.read("reports/results.json"), before);
     assert_eq!(grade(&desk, "--no-cache", &[]), all);
     desk.hand_in("b", around_solution("fflush(stdout); solve()"));
-    assert_eq!(grade(&desk, "", &[]), Made { builds: 1, runs: all.runs / 2 });
+    assert_eq!(grade(&desk, "", &[]), Made { builds: 2, runs: all.runs / 2 });
     desk.edit(SETTINGS, "marks = 6", "marks = 16");
     assert_eq!(grade(&desk, "", &["a, replay: 10 -> 20"]), NOTHING);
     desk.write("cases/replay/public/draws/new.txt", "1\n");
     let made = grade(&desk, "", &[]);
-    assert!(made.builds == 0 && (2..8).contains(&made.runs), "{made:?}");
+    assert!(made.builds == 0 && (2..=8).contains(&made.runs), "{made:?}");
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn a_change_of_limits_flags_compiler_header_or_rules_is_never_served_stale() {
     for version in ["first", "second"] {
         desk.write("bin/mine", format!("#!/bin/sh\n# {version}\nexec cc \"$@\"\n"));
         desk.shell("chmod +x bin/mine; c4grade grade class --cc bin/mine")
-            .gives(0, &["Made 3 builds"]);
+            .gives(0, &["Made 5 builds"]);
     }
 
     desk.hand_in("a", "#include \"game.h\"");

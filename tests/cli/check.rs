@@ -148,7 +148,7 @@ fn a_crash_is_explained_with_the_students_own_line() {
         desk.write("connect.c", format!("int main(void) {{\n{body}\n}}\n"));
         desk.run("check").gives(1, &[words]);
     }
-    // A compiler that cannot link the sanitizers.
+    // A compiler that cannot build for the monitor.
     desk.write(
         "bin/plain-cc",
         "#!/bin/sh\ncase \"$*\" in *-fsanitize*) exit 1;; esac\nexec cc \"$@\"\n",

@@ -45,6 +45,10 @@ fn measure(task: &str) {
     for (id, truth) in &truths {
         let mut said: BTreeSet<String> =
             strings(&graded.of(id)["diagnoses"], "mistake").into_iter().map(String::from).collect();
+        if !id.ends_with('+') {
+            // It says where the output goes wrong, and names no mistake.
+            said.remove("first-wrong-output");
+        }
         if truth.is_empty() && !id.ends_with('+') {
             // It has passed every public case, and names no mistake.
             said.remove("small-edit");

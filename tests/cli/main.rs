@@ -19,6 +19,7 @@ mod import;
 mod instructor;
 mod interruption;
 mod machine_faults;
+mod observations;
 mod pages;
 mod policy;
 mod programs;

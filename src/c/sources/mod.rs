@@ -87,6 +87,12 @@ impl Sources {
         Sources::new(name, text.as_bytes(), &|_| None)
     }
 
+    /// Files that are each compiled as they are, and include nothing. There must be one.
+    pub fn from_units(files: Vec<File>) -> Sources {
+        let more_units = files.iter().skip(1).map(|(path, _)| path.clone()).collect();
+        Sources { files, recipe: Recipe { more_units, ..Recipe::default() }, ..Sources::default() }
+    }
+
     /// A program that any working compiler builds.
     pub fn trial() -> Sources {
         Sources::of_text(
@@ -149,11 +155,12 @@ impl Sources {
     }
 
     /// The same files, with this one changed or added. An added file is not compiled by itself.
-    pub fn with_file(&self, name: &str, text: &str) -> Sources {
+    pub fn with_file(&self, name: &str, contents: &(impl AsRef<[u8]> + ?Sized)) -> Sources {
         let mut sources = self.clone();
+        let contents = contents.as_ref().to_vec();
         match sources.files.iter_mut().find(|(path, _)| path == name) {
-            Some((_, bytes)) => *bytes = text.into(),
-            None => sources.files.push((name.into(), text.into())),
+            Some((_, bytes)) => *bytes = contents,
+            None => sources.files.push((name.into(), contents)),
         }
         sources
     }

@@ -34,6 +34,26 @@ impl Release {
         matches!(self, Release::Gcc(12..) | Release::Clang(8..))
     }
 
+    /// What makes it call the monitor at each access to memory, and at each overflow. It is asked as
+    /// for a kernel, or past its driver, so that no sanitizer's library is linked.
+    pub fn monitor_flags(self) -> Vec<String> {
+        let flags = match self {
+            Release::Gcc(_) => {
+                "-fasan-shadow-offset=0x7fff8000 --param=asan-stack=1 --param=asan-globals=1 \
+                 --param=asan-instrumentation-with-call-threshold=0 --param=asan-instrument-allocas=1 \
+                 -fsanitize-address-use-after-scope -Wp,-fsanitize=signed-integer-overflow"
+            }
+            Release::Clang(_) => {
+                "-mllvm -asan-mapping-offset=0x7fff8000 -mllvm -asan-stack=1 -mllvm -asan-globals=1 \
+                 -mllvm -asan-instrumentation-with-call-threshold=0 \
+                 -Xclang -fsanitize-address-use-after-scope -Xclang -fsanitize=signed-integer-overflow \
+                 -Xclang -fsanitize-recover=signed-integer-overflow"
+            }
+        };
+        let shared = "-w -O0 -fno-lto -fno-common -fsanitize=kernel-address";
+        shared.split(' ').chain(flags.split(' ')).map(String::from).collect()
+    }
+
     /// A task's own flags come after these, and so override them.
     pub fn flags(self) -> Vec<String> {
         let mut flags = vec![

@@ -28,7 +28,7 @@ pub fn without_staff_uses(sources: &Sources) -> Sources {
             let is_forbidden = sources.forbidden().iter().any(|name| *name == word[0]);
             format!("{}{}", if is_forbidden { "provided_" } else { "" }, &word[0])
         });
-        masked = masked.with_file(path, &renamed);
+        masked = masked.with_file(path, &*renamed);
     }
     masked
 }

@@ -143,23 +143,9 @@ impl Compiler {
         if sources.forbidden().is_empty() {
             return Ok(None);
         }
-        let files = forbidden::without_staff_uses(sources).staged();
-        let mut outputs = Vec::new();
-        for unit in sources.units() {
-            let mut arguments = self.own_flags();
-            // With `__NO_CTYPE`, glibc leaves `isdigit` and its like as functions.
-            arguments.extend(["-E", "-w", "-D__NO_CTYPE"].map(String::from));
-            arguments.extend(as_arguments(&[unit]));
-            arguments.extend_from_slice(flags);
-            let job = Job { arguments, files: files.clone(), ..Job::default() };
-            let run = sandbox.run(&self.program, &job, LIMITS)?;
-            ensure!(
-                run.end == End::Exited(0),
-                "cannot check {unit} for forbidden functions: {}",
-                text::excerpt(run.stderr, 300)
-            );
-            outputs.push(String::from_utf8_lossy(&run.stdout).into_owned());
-        }
+        let outputs = self.preprocess(sandbox, &forbidden::without_staff_uses(sources), flags)?;
+        let outputs: Vec<String> =
+            outputs.iter().map(|output| String::from_utf8_lossy(output).into()).collect();
         let errors = forbidden::errors(sources, &outputs)?.concat();
         if errors.is_empty() {
             return Ok(None);
@@ -174,6 +160,47 @@ impl Compiler {
         Ok(Some(Build::failed(&messages, Some(Advice { text, place }))))
     }
 
+    /// What the preprocessor makes of each unit.
+    pub fn preprocess(
+        &self,
+        sandbox: &Sandbox,
+        sources: &Sources,
+        flags: &[String],
+    ) -> Result<Vec<ByteBuf>> {
+        let mut outputs = Vec::new();
+        for unit in sources.units() {
+            let mut job = self.job(sources);
+            job.arguments.extend(as_arguments(&[unit]));
+            job.arguments.extend_from_slice(flags);
+            // With these, glibc leaves `isdigit`, `putchar` and their like as functions.
+            job.arguments.extend(["-E", "-w", "-O0", "-D__NO_CTYPE"].map(String::from));
+            let run = sandbox.run(&self.program, &job, LIMITS)?;
+            ensure!(
+                run.end == End::Exited(0),
+                "cannot preprocess {unit}: {}",
+                text::excerpt(run.stderr, 300)
+            );
+            outputs.push(run.stdout.into());
+        }
+        Ok(outputs)
+    }
+
+    /// The flags for an instrumented program, which come after the task's.
+    pub fn monitor_flags(&self) -> Vec<String> {
+        self.release.monitor_flags()
+    }
+
+    /// The files and the flags that every step starts from.
+    fn job(&self, sources: &Sources) -> Job {
+        let mut job =
+            Job { arguments: self.own_flags(), files: sources.staged(), ..Job::default() };
+        if sources.is_main_provided() {
+            job.files.push((WEAK_MAIN_NAME.into(), WEAK_MAIN.into()));
+            job.arguments.extend(["-include", WEAK_MAIN_NAME].map(String::from));
+        }
+        job
+    }
+
     fn link(
         &self,
         sandbox: &Sandbox,
@@ -181,16 +208,11 @@ impl Compiler {
         flags: &[String],
         linker: Option<&str>,
     ) -> Result<Run> {
-        let mut files = sources.staged();
-        let mut arguments = self.own_flags();
+        let Job { mut arguments, files, .. } = self.job(sources);
         if flags.iter().any(|flag| flag == "-shared") {
             arguments.retain(|flag| suits_a_library(flag));
         }
         arguments.extend(linker.map(|name| format!("-fuse-ld={name}")));
-        if sources.is_main_provided() {
-            files.push((WEAK_MAIN_NAME.into(), WEAK_MAIN.into()));
-            arguments.extend(["-include", WEAK_MAIN_NAME].map(String::from));
-        }
         arguments.extend(["-o", OUTPUT_NAME].map(String::from));
         // A language holds only for the files after it.
         arguments.extend(flags.iter().find(|flag| *flag == "-xc++").cloned());

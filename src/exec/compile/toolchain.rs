@@ -23,7 +23,7 @@ pub struct Compiler {
     pub(super) program: Program,
     /// A linker that is quicker than the usual one, as `-fuse-ld` names it.
     pub(super) fast_linker: Option<&'static str>,
-    release: Release,
+    pub(super) release: Release,
     /// Those that followed the compiler's name in `--cc`.
     given_flags: Vec<String>,
     plan: Plan,

@@ -1,7 +1,9 @@
 //! Asks each source of diagnoses in turn, and puts first what explains the most marks.
 
 use super::evidence::Evidence;
+use super::observe::{endless, faults, is_observation, output};
 use super::{Subject, crash, format, no_input, refusals, waiting};
+use crate::exec::End;
 use crate::grade::JudgedRun;
 use crate::results::{Diagnosis, Verdict};
 use crate::suite::task::Observation;
@@ -25,9 +27,7 @@ struct Account {
 pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Causes {
     if let Some(diagnosis) = no_input::diagnose(subject, &evidence.runs) {
         let mut main = vec![diagnosis];
-        if smallest.verdict() == Verdict::Crash {
-            main.extend(crash::diagnose(subject, smallest));
-        }
+        main.extend(observed(subject, smallest));
         return Causes { main, ..Causes::default() };
     }
     let mut accounts = Vec::new();
@@ -48,22 +48,33 @@ pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Cau
         }
         if diagnoses.is_empty() {
             diagnoses = in_one_run(subject, example);
+        } else {
+            diagnoses.extend(output::diagnose(subject, example).into_iter().filter(is_observation));
         }
         debug!("causes found for the verdict `{verdict}`: {}", diagnoses.len());
         accounts.push(Account { verdict, diagnoses });
     }
-    let is_explained = accounts
-        .iter()
-        .any(|account| account.verdict == smallest.verdict() && !account.diagnoses.is_empty());
+    let is_explained = accounts.iter().any(|account| {
+        account.verdict == smallest.verdict() && !account.diagnoses.iter().all(is_observation)
+    });
     let mut causes = Causes { smaller: side_issues, ..Causes::default() };
-    let format = format::diagnose(subject.suite(), &evidence.runs);
+    let mut format = format::diagnose(subject, &evidence.runs);
+    if smallest.verdict() == Verdict::Format && format.iter().all(|fault| fault.line.is_none()) {
+        format.extend(output::diagnose(subject, smallest));
+    }
     if is_explained || smallest.verdict() == Verdict::Format {
         accounts.push(Account { verdict: Verdict::Format, diagnoses: format });
     } else {
         causes.smaller.extend(format);
     }
     accounts.sort_by(|a, b| evidence.cost(b.verdict).total_cmp(&evidence.cost(a.verdict)));
-    for diagnosis in accounts.into_iter().flat_map(|account| account.diagnoses) {
+    let mut all: Vec<Diagnosis> =
+        accounts.into_iter().flat_map(|account| account.diagnoses).collect();
+    // The first stays, whatever it is, since it is about what cost the most.
+    if let [_, rest @ ..] = &mut all[..] {
+        rest.sort_by_key(is_observation);
+    }
+    for diagnosis in all {
         if !causes.main.iter().any(|said| said.mistake == diagnosis.mistake) {
             causes.main.push(diagnosis);
         }
@@ -74,12 +85,25 @@ pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Cau
 /// What can be found out by running one failing input again in other ways.
 pub fn in_one_run(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
     let mut diagnoses = Vec::from_iter(refusals::diagnose(subject, failure));
-    diagnoses.extend(match failure.verdict() {
-        // A wrong answer may come from a stray index that did not crash.
-        Verdict::Crash | Verdict::Wrong => crash::diagnose(subject, failure),
-        Verdict::Timeout | Verdict::OutputLimit => waiting::diagnose(subject, failure),
-        _ => None,
-    });
+    if matches!(failure.verdict(), Verdict::Timeout | Verdict::OutputLimit) {
+        diagnoses.extend(waiting::diagnose(subject, failure));
+    }
+    diagnoses.extend(observed(subject, failure));
+    diagnoses
+}
+
+/// The faults that the monitor sees on a failing input, and then where the failure shows.
+fn observed(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
+    let assertion = crash::failed_assertion(subject, failure);
+    let mut diagnoses =
+        assertion.map_or_else(|| faults::diagnose(subject, failure), |said| vec![said]);
+    // It is never why a case fails.
+    diagnoses.retain(|said| said.mistake != faults::MEMORY_LEAK);
+    match failure.run.as_ref().map(|run| run.end) {
+        Some(End::Exited(_)) => diagnoses.extend(output::diagnose(subject, failure)),
+        Some(End::Signalled(_)) | None => {}
+        Some(_) => diagnoses.extend(endless::diagnose(subject, failure)),
+    }
     diagnoses
 }
 

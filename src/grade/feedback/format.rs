@@ -1,10 +1,11 @@
 //! Mistakes of white space and letter case, which are the same in every task.
 
+use super::Subject;
 use super::difference::Comparison;
+use super::observe::output;
 use crate::grade::JudgedRun;
 use crate::grade::judge::Outlet;
-use crate::results::{Diagnosis, Verdict};
-use crate::suite::Suite;
+use crate::results::{Diagnosis, HintLevel, Verdict};
 use crate::suite::compare::squeeze;
 use crate::suite::settings::{Difference, Ignore, Match};
 
@@ -13,7 +14,8 @@ struct Fault {
     mistake: &'static str,
     text: &'static str,
     kind: Difference,
-    is_in: fn(&Texts) -> bool,
+    /// The byte of the output at which it first shows, if it is there.
+    find: fn(&Texts) -> Option<usize>,
 }
 
 const FAULTS: [Fault; 8] = [
@@ -21,64 +23,80 @@ const FAULTS: [Fault; 8] = [
         mistake: "trailing-spaces",
         text: "A line ends in a space; print spaces only between items.",
         kind: Difference::WhiteSpace,
-        is_in: |texts| {
-            texts.alike_lines().any(|(wanted, got)| ends_in_space(got) && !ends_in_space(wanted))
+        find: |texts| {
+            let (_, got) = texts
+                .alike_lines()
+                .find(|(wanted, got)| ends_in_space(got) && !ends_in_space(wanted))?;
+            Some(texts.start_of(got) + got.trim_end().len())
         },
     },
     Fault {
         mistake: "no-last-newline",
         text: "The last line has no newline; end it with \\n like the others.",
         kind: Difference::LineEnds,
-        is_in: |texts| {
-            texts.expected.ends_with('\n')
-                && !texts.actual.is_empty()
-                && !texts.actual.ends_with('\n')
-                && texts.has_all_lines()
+        find: |texts| {
+            texts
+                .last_byte()
+                .filter(|_| texts.expected.ends_with('\n') && !texts.actual.ends_with('\n'))
         },
     },
     Fault {
         mistake: "extra-last-newline",
         text: "The output should end without a newline; leave out the last \\n.",
         kind: Difference::LineEnds,
-        is_in: |texts| {
-            !texts.expected.ends_with('\n') && texts.actual.ends_with('\n') && texts.has_all_lines()
+        find: |texts| {
+            texts
+                .last_byte()
+                .filter(|_| !texts.expected.ends_with('\n') && texts.actual.ends_with('\n'))
         },
     },
     Fault {
         mistake: "crlf",
         text: "Lines end in \\r\\n; print just \\n.",
         kind: Difference::LineEnds,
-        is_in: |texts| texts.actual.contains("\r\n") && !texts.expected.contains('\r'),
+        find: |texts| texts.actual.find("\r\n").filter(|_| !texts.expected.contains('\r')),
     },
     Fault {
         mistake: "letter-case",
         text: "Some letters are in the wrong case; copy the capitals exactly.",
         kind: Difference::LetterCase,
-        is_in: |texts| texts.alike_lines().any(|(wanted, got)| letters(wanted) != letters(got)),
+        find: |texts| {
+            texts.alike_lines().find_map(|(wanted, got)| {
+                let ((at, _), _) = letters(got).zip(letters(wanted)).find(|(a, b)| a.1 != b.1)?;
+                Some(texts.start_of(got) + at)
+            })
+        },
     },
     Fault {
         mistake: "blank-lines",
         text: "Blank lines are added or missing.",
         kind: Difference::WhiteSpace,
-        is_in: |texts| {
-            is_alike(texts.expected, texts.actual)
-                && blank_lines(texts.expected) != blank_lines(texts.actual)
+        find: |texts| {
+            let is_there = is_alike(texts.expected, texts.actual)
+                && blank_lines(texts.expected) != blank_lines(texts.actual);
+            is_there.then(|| texts.first_other_break())
         },
     },
     Fault {
         mistake: "line-breaks",
         text: "The lines break in the wrong places.",
         kind: Difference::WhiteSpace,
-        is_in: |texts| is_alike(texts.expected, texts.actual) && !texts.has_all_lines(),
+        find: |texts| {
+            let is_there = is_alike(texts.expected, texts.actual) && !texts.has_all_lines();
+            is_there.then(|| texts.first_other_break())
+        },
     },
     Fault {
         mistake: "spacing",
         text: "Spaces within a line are added or missing.",
         kind: Difference::WhiteSpace,
-        is_in: |texts| {
-            texts
-                .alike_lines()
-                .any(|(wanted, got)| !wanted.trim_end().eq_ignore_ascii_case(got.trim_end()))
+        find: |texts| {
+            let mut lines =
+                texts.alike_lines().map(|(wanted, got)| (wanted.trim_end(), got.trim_end()));
+            let (wanted, got) = lines.find(|(wanted, got)| !wanted.eq_ignore_ascii_case(got))?;
+            let same =
+                wanted.bytes().zip(got.bytes()).take_while(|(a, b)| a.eq_ignore_ascii_case(b));
+            Some(texts.start_of(got) + same.count())
         },
     },
 ];
@@ -99,21 +117,62 @@ impl Texts<'_> {
     fn has_all_lines(&self) -> bool {
         filled_lines(self.expected).count() == filled_lines(self.actual).count()
     }
+
+    /// `line` is a part of the actual text.
+    fn start_of(&self, line: &str) -> usize {
+        line.as_ptr().addr() - self.actual.as_ptr().addr()
+    }
+
+    /// Of an output that has all its lines.
+    fn last_byte(&self) -> Option<usize> {
+        self.actual.len().checked_sub(1).filter(|_| self.has_all_lines())
+    }
+
+    /// A newline that should not be there, or the character that one should follow.
+    fn first_other_break(&self) -> usize {
+        let mut wanted = self.expected.bytes().filter(|byte| !b" \t\r".contains(byte));
+        let mut before = 0;
+        for (at, byte) in
+            self.actual.bytes().enumerate().filter(|(_, byte)| !b" \t\r".contains(byte))
+        {
+            if !wanted.next().is_some_and(|wanted| wanted.eq_ignore_ascii_case(&byte)) {
+                return if byte == b'\n' { at } else { before };
+            }
+            before = at;
+        }
+        before
+    }
+}
+
+/// A fault, and the byte of the compared output at which it first shows.
+struct Found {
+    diagnosis: Diagnosis,
+    offset: usize,
 }
 
 /// The faults of format in lines that are otherwise right, less those that the task ignores.
 pub fn faults(comparison: &Comparison) -> Vec<Diagnosis> {
+    find(comparison).into_iter().map(|found| found.diagnosis).collect()
+}
+
+fn find(comparison: &Comparison) -> Vec<Found> {
     let expected = String::from_utf8_lossy(comparison.expected);
     let actual = String::from_utf8_lossy(&comparison.actual);
     let texts = Texts { expected: &expected, actual: &actual };
-    let found =
-        FAULTS.iter().filter(|fault| counts(fault.kind, comparison) && (fault.is_in)(&texts));
-    found.map(|fault| Diagnosis::new(fault.mistake, fault.text)).collect()
+    let counted = FAULTS.iter().filter(|fault| counts(fault.kind, comparison));
+    let found = counted.filter_map(|fault| {
+        Some(Found {
+            offset: (fault.find)(&texts)?,
+            diagnosis: Diagnosis::new(fault.mistake, fault.text),
+        })
+    });
+    found.collect()
 }
 
-/// Each fault that any of these runs shows.
-pub fn diagnose(suite: &Suite, runs: &[JudgedRun]) -> Vec<Diagnosis> {
-    let mut all = Vec::new();
+/// Each fault that any of these runs shows, with the line that prints it.
+pub fn diagnose(subject: &Subject, runs: &[JudgedRun]) -> Vec<Diagnosis> {
+    let suite = subject.suite();
+    let mut all: Vec<Diagnosis> = Vec::new();
     for judged in
         runs.iter().filter(|run| matches!(run.verdict(), Verdict::Format | Verdict::Wrong))
     {
@@ -128,10 +187,18 @@ pub fn diagnose(suite: &Suite, runs: &[JudgedRun]) -> Vec<Diagnosis> {
         {
             continue;
         }
-        for fault in faults(&comparison) {
-            if !all.contains(&fault) {
-                all.push(fault);
+        // Where hints are off, a line would keep the whole diagnosis from the student. Offsets are
+        // true only of text.
+        let wants_line = suite.settings.feedback.hints != HintLevel::Off
+            && str::from_utf8(&comparison.actual).is_ok();
+        for Found { mut diagnosis, offset } in find(&comparison) {
+            if all.iter().any(|said| said.mistake == diagnosis.mistake) {
+                continue;
             }
+            if wants_line {
+                output::add_line(subject, judged, offset, &mut diagnosis);
+            }
+            all.push(diagnosis);
         }
     }
     all
@@ -166,8 +233,9 @@ fn blank_lines(text: &str) -> usize {
     text.lines().count() - filled_lines(text).count()
 }
 
-fn letters(line: &str) -> String {
-    line.split_ascii_whitespace().collect()
+/// Each with its offset.
+fn letters(line: &str) -> impl Iterator<Item = (usize, char)> {
+    line.char_indices().filter(|(_, letter)| !letter.is_ascii_whitespace())
 }
 
 fn ends_in_space(line: &str) -> bool {

@@ -1,4 +1,4 @@
-//! Turns failed runs into explanations. Nothing here changes a score.
+//! Turns failed runs into explanations. Only `memory_penalty` lets any of it change a score.
 //!
 //! All that a student is shown comes from public cases and generated inputs. Hidden cases only
 //! decide whether to look for a failing input at all.
@@ -11,7 +11,9 @@ mod difference;
 mod evidence;
 pub mod failure;
 mod format;
+mod memory;
 mod no_input;
+mod observe;
 mod refusals;
 pub mod repair;
 pub mod reproduce;
@@ -20,12 +22,16 @@ mod waiting;
 
 use super::{JudgedRun, Tester};
 use crate::c::Sources;
+use crate::exec::monitor::Monitor;
 use crate::exec::{End, Executor};
 use crate::results::{Diagnosis, Failure, TaskResult, Verdict};
 use crate::suite::Suite;
 use crate::util::text;
+use anyhow::Result;
 use evidence::Evidence;
+use observe::check::{Checked, check};
 use std::collections::{BTreeSet, HashMap};
+use std::sync::OnceLock;
 use tracing::debug;
 
 const NO_HINT: &str =
@@ -63,6 +69,8 @@ pub struct Subject<'a> {
     pub tester: &'a Tester<'a>,
     /// With any files that staff provide. Absent for a ready executable.
     pub sources: Option<&'a Sources>,
+    /// Its instrumented build, which is made when it is first needed.
+    pub monitor: OnceLock<Result<Monitor>>,
 }
 
 /// What was found out about a program.
@@ -77,6 +85,7 @@ pub struct Feedback {
     /// By the name of the group.
     hints: HashMap<String, String>,
     inputs_searched: Option<usize>,
+    memory_penalty: Option<f64>,
 }
 
 impl<'a> Subject<'a> {
@@ -99,6 +108,7 @@ impl<'a> Subject<'a> {
                 .filter(|run| run.is_failure())
                 .flat_map(|run| causes::in_one_run(self, run))
                 .collect();
+            feedback.add_faults(check(self, runs));
         }
         feedback
     }
@@ -106,8 +116,27 @@ impl<'a> Subject<'a> {
     /// For the runs of a suite's cases.
     pub fn explain(&self, runs: Vec<JudgedRun<'a>>, effort: Effort) -> Feedback {
         let mut feedback = self.describe(&runs);
-        let search = effort.search();
+        let has_marks = runs.iter().any(|run| run.verdict() <= Verdict::Format);
         let (hidden, public): (Vec<_>, Vec<_>) = runs.into_iter().partition(JudgedRun::is_hidden);
+        let penalty = self.suite().settings.marking.memory_penalty;
+        let is_wanted = penalty > 0.0 || !matches!(effort, Effort::Quick);
+        let checked = if is_wanted { check(self, &public) } else { Checked::default() };
+        if penalty > 0.0 && has_marks {
+            feedback.add_penalty(&checked, penalty);
+        }
+        let mut feedback = self.explain_failures(feedback, public, hidden, effort);
+        feedback.add_faults(checked);
+        feedback
+    }
+
+    fn explain_failures(
+        &self,
+        mut feedback: Feedback,
+        public: Vec<JudgedRun<'a>>,
+        hidden: Vec<JudgedRun<'a>>,
+        effort: Effort,
+    ) -> Feedback {
+        let search = effort.search();
         let failing_in_public = failing_groups(&public);
         let failing_in_hidden = failing_groups(&hidden);
         if matches!(effort, Effort::Quick) {
@@ -151,6 +180,7 @@ impl Feedback {
         result.diagnoses = self.diagnoses;
         result.smaller_faults = self.smaller_faults;
         result.inputs_searched = self.inputs_searched;
+        result.memory_penalty = self.memory_penalty;
         result.notes.extend(self.notes);
         result.flags.extend(self.flags);
         for group in &mut result.groups {

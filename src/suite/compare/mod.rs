@@ -6,6 +6,7 @@ mod numbers;
 
 pub use extra_text::{find_lines, without_prompts};
 pub use format::{differences_that_are_format, squeeze};
+pub use numbers::number_at;
 
 use super::settings::{Compare, Difference, Ignore, Match};
 use crate::results::Verdict;

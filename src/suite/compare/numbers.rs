@@ -33,7 +33,7 @@ fn is_close(compare: &Compare, wanted: &str, got: &str) -> bool {
 }
 
 /// The decimal number that starts here. A full stop with no digit after it is only text.
-fn number_at(text: &[u8], start: usize) -> Option<&str> {
+pub fn number_at(text: &[u8], start: usize) -> Option<&str> {
     let follows_word = start > 0 && text[start - 1].is_ascii_alphanumeric();
     let whole = if follows_word { start } else { after_sign(text, start) };
     let mut end = after_digits(text, whole);

@@ -191,11 +191,19 @@ pub struct Marking {
     #[serde(deserialize_with = "some_keywords")]
     pub format_differences: Option<Vec<Difference>>,
     pub require_exit_zero: bool,
+    /// The share lost for a memory error, a leak or an unset variable.
+    #[serde(deserialize_with = "share")]
+    pub memory_penalty: f64,
 }
 
 impl Default for Marking {
     fn default() -> Self {
-        Marking { format_credit: 0.8, format_differences: None, require_exit_zero: false }
+        Marking {
+            format_credit: 0.8,
+            format_differences: None,
+            require_exit_zero: false,
+            memory_penalty: 0.0,
+        }
     }
 }
 

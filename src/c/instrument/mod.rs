@@ -1,0 +1,76 @@
+//! Rewrites a preprocessed program so that it tells the monitor what it does: each statement that
+//! it begins, each variable that it leaves unset, and each value, index and pointer that it uses.
+//! `probes.h` has the calls that are put in.
+
+mod declarations;
+mod expanded;
+mod expressions;
+mod names;
+mod rewriter;
+mod sites;
+mod statements;
+#[cfg(test)]
+mod tests;
+
+pub use sites::{Site, Sites, Unset};
+
+use super::{Sources, syntax};
+use crate::util::pattern;
+use anyhow::{Context, Result};
+use expanded::Expanded;
+use names::Names;
+use regex_lite::Regex;
+use rewriter::Rewriter;
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+/// The declarations of the probes, which the monitor defines.
+pub const PROBES: &str = include_str!("probes.h");
+
+/// The library's functions that the monitor stands in for.
+static REPLACED: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+    static NAME: LazyLock<Regex> = pattern!(r"c4g_lib_(\w+)");
+    NAME.captures_iter(PROBES).filter_map(|found| Some(found.get(1)?.as_str())).collect()
+});
+
+/// A program with probes in it.
+pub struct Instrumented {
+    pub sources: Sources,
+    pub sites: Sites,
+    /// Each name that it mentions and does not define, the library's functions among them.
+    pub outside_names: BTreeSet<String>,
+}
+
+/// `outputs` has the preprocessor's output for each unit. `reserved` has the library's functions
+/// that the monitor calls, so that a program's own of those names are given others.
+/// The `Err` says why the program cannot be instrumented.
+pub fn instrument(
+    sources: &Sources,
+    outputs: &[impl AsRef<[u8]>],
+    reserved: &BTreeSet<&str>,
+) -> Result<Instrumented> {
+    let mut units = Vec::new();
+    for output in outputs {
+        let mut expanded = Expanded::new(sources, output.as_ref());
+        expanded.add_missing_types();
+        let tree = syntax::parse(&expanded.view).context("it is too involved to parse")?;
+        let names = Names::declared_in(&tree, &expanded.view);
+        units.push((expanded, tree, names));
+    }
+    let shared: Vec<Names> = units.iter().map(|(_, _, names)| names.exported()).collect();
+    let mut sites = Sites::default();
+    let mut files = Vec::new();
+    let mut outside_names = BTreeSet::new();
+    for (expanded, tree, mut names) in units {
+        shared.iter().for_each(|exported| names.import(exported));
+        outside_names.extend(names.mentioned.iter().filter(|name| !names.defines(name)).cloned());
+        // A variable that is `register` has no address to fill.
+        let mut text = format!("{PROBES}#define register\n");
+        for name in reserved.union(&REPLACED).filter(|name| names.defines(name)) {
+            text += &format!("#define {name} c4g_own_{name}\n");
+        }
+        let rewritten = Rewriter::new(&expanded, &tree, &names, &mut sites).unit(&tree)?;
+        files.push((format!("unit{}.c", files.len()), [text.into_bytes(), rewritten].concat()));
+    }
+    Ok(Instrumented { sources: Sources::from_units(files), sites, outside_names })
+}

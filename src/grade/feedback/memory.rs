@@ -1,0 +1,41 @@
+//! What the check for faults of memory adds to a result: diagnoses, and any penalty.
+
+use super::Feedback;
+use super::observe::check::Checked;
+use super::observe::is_observation;
+use crate::util::text;
+
+impl Feedback {
+    /// A fault that may be why a case fails goes before mere observations. Any other goes last,
+    /// since the first diagnosis must be about what cost the most.
+    pub(super) fn add_faults(&mut self, checked: Checked) {
+        for fault in checked.faults {
+            let said = &mut self.diagnoses;
+            let is_said = said.iter().any(|other| {
+                other.mistake == fault.diagnosis.mistake && other.line == fault.diagnosis.line
+            });
+            if !is_said {
+                let first_observation =
+                    said.iter().position(is_observation).filter(|_| fault.may_be_cause);
+                said.insert(first_observation.unwrap_or(said.len()), fault.diagnosis);
+            }
+        }
+    }
+
+    /// `share` is the task's `memory_penalty`.
+    pub(super) fn add_penalty(&mut self, checked: &Checked, share: f64) {
+        if !checked.faults.is_empty() {
+            self.memory_penalty = Some(share);
+            self.notes.push(format!(
+                "In this task a memory error, an unset variable or a leak costs {}% of the marks, and your program has one.",
+                (share * 1e6).round() / 1e4
+            ));
+        } else if let Some(hindrance) = &checked.hindrance {
+            self.flags.push(format!(
+                "it could not be checked for faults of memory, so it got no memory_penalty: {}",
+                text::one_line(hindrance)
+            ));
+            self.notes.push("Your program could not be checked for memory errors, unset variables and leaks, which cost marks in this task.".into());
+        }
+    }
+}
