@@ -1,6 +1,7 @@
 //! C as text: a program's files, its syntax, and small edits to it.
 
 pub mod edits;
+pub mod expanded;
 pub mod fingerprints;
 mod includes;
 pub mod instrument;

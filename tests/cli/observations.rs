@@ -171,6 +171,14 @@ fn a_sound_program_is_not_accused_and_is_known_to_have_been_checked() {
     }
 }
 
+#[test]
+fn a_block_that_only_a_thread_local_variable_holds_is_no_leak() {
+    let desk = desk_with("[marking]\nmemory_penalty = 0.5");
+    write_program(&desk, ".", "__thread char *kept; int main(void) { kept = malloc(1); OK; }");
+    let result = desk.run("check --json").gives(0, &[]).json();
+    assert_eq!(format!("{} {}", result["diagnoses"], result["flags"]), "[] []");
+}
+
 const LEAKS: &str = "int main(void) { char *p = (char *)malloc(1); *p = 0; OK; return 0; }";
 
 #[test]

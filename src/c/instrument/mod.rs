@@ -3,7 +3,6 @@
 //! `probes.h` has the calls that are put in.
 
 mod declarations;
-mod expanded;
 mod expressions;
 mod names;
 mod rewriter;
@@ -14,10 +13,10 @@ mod tests;
 
 pub use sites::{Site, Sites, Unset};
 
+use super::expanded::Expanded;
 use super::{Sources, syntax};
 use crate::util::pattern;
 use anyhow::{Context, Result};
-use expanded::Expanded;
 use names::Names;
 use regex_lite::Regex;
 use rewriter::Rewriter;
@@ -38,6 +37,7 @@ pub struct Instrumented {
     pub sources: Sources,
     pub sites: Sites,
     /// Each name that it mentions and does not define, the library's functions among them.
+    /// `thread_local` stands for that keyword in any spelling.
     pub outside_names: BTreeSet<String>,
 }
 
@@ -64,6 +64,9 @@ pub fn instrument(
     for (expanded, tree, mut names) in units {
         shared.iter().for_each(|exported| names.import(exported));
         outside_names.extend(names.mentioned.iter().filter(|name| !names.defines(name)).cloned());
+        if ["__thread", "_Thread_local"].iter().any(|word| expanded.view.contains(word)) {
+            outside_names.insert("thread_local".into());
+        }
         // A variable that is `register` has no address to fill.
         let mut text = format!("{PROBES}#define register\n");
         for name in reserved.union(&REPLACED).filter(|name| names.defines(name)) {

@@ -1,9 +1,9 @@
 //! Copies a unit from start to end, with text put in on the way.
 
 use super::REPLACED;
-use super::expanded::Expanded;
 use super::names::Names;
 use super::sites::{Site, Sites, Unset};
+use crate::c::expanded::Expanded;
 use crate::c::syntax;
 use crate::util::text;
 use anyhow::{Context, Result, ensure};

@@ -2,16 +2,18 @@
 //! so macros and `#if` count as they do for the compiler, and comments do not.
 
 use super::Place;
+use crate::c::expanded::Expanded;
 use crate::c::uses::{self, Use};
 use crate::c::{Sources, syntax, tokens};
 use crate::util::{pattern, text};
 use anyhow::{Context, Result};
 use regex_lite::{Captures, Regex};
+use serde_bytes::ByteBuf;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 /// The student's own part of one preprocessed file.
-struct Expanded {
+struct OwnPart {
     text: String,
     /// Where each line of the text came from.
     places: Vec<Place>,
@@ -34,8 +36,8 @@ pub fn without_staff_uses(sources: &Sources) -> Sources {
 }
 
 /// One error for each use, written as a compiler would, from the preprocessor's output for each unit.
-pub fn errors(sources: &Sources, outputs: &[String]) -> Result<Vec<String>> {
-    let units: Vec<Expanded> = outputs.iter().map(|output| own_part(sources, output)).collect();
+pub fn errors(sources: &Sources, outputs: &[ByteBuf]) -> Result<Vec<String>> {
+    let units: Vec<OwnPart> = outputs.iter().map(|output| own_part(sources, output)).collect();
     let functions = units.iter().flat_map(|unit| syntax::functions(&unit.text));
     let shared: Vec<String> = functions.filter(|f| !f.is_static).map(|f| f.name).collect();
     let names: Vec<String> =
@@ -60,7 +62,7 @@ fn error(sources: &Sources, Place { file, line }: &Place, name: &str) -> String 
 }
 
 /// A function that the C library makes a macro, as it does `assert`, leaves no name behind.
-fn library_macros(sources: &Sources, units: &[Expanded], names: &[String]) -> Vec<(Place, String)> {
+fn library_macros(sources: &Sources, units: &[OwnPart], names: &[String]) -> Vec<(Place, String)> {
     let mut compiled: HashMap<&Place, String> = HashMap::new();
     for (place, line) in units.iter().flat_map(|unit| unit.places.iter().zip(unit.text.lines())) {
         compiled.entry(place).or_default().push_str(line.trim());
@@ -86,45 +88,16 @@ fn library_macros(sources: &Sources, units: &[Expanded], names: &[String]) -> Ve
     calls
 }
 
-/// Follows the markers `# 12 "list.h" 1`, where 1 enters a file and 2 goes back. The name counts
-/// only on entering, since `#line` can give any.
-fn own_part(sources: &Sources, output: &str) -> Expanded {
-    static MARKER: LazyLock<Regex> = pattern!(r#"^# (\d+) "((?:[^"\\]|\\.)*)"(?: (\d))?"#);
-    let mut expanded = Expanded { text: String::new(), places: Vec::new() };
-    let mut open_files: Vec<Option<String>> = Vec::new();
-    let mut line = 1;
-    for text in output.lines() {
-        if let Some(marker) = text.starts_with("# ").then(|| MARKER.captures(text)).flatten() {
-            line = marker[1].parse().unwrap_or(1);
-            match marker.get(3).map(|flag| flag.as_str()) {
-                Some("2") => open_files.truncate(open_files.len().saturating_sub(1)),
-                Some("1") => open_files.push(own_path(sources, &marker[2])),
-                _ if open_files.is_empty() => open_files.push(own_path(sources, &marker[2])),
-                _ => {}
-            }
-            continue;
-        }
-        if let Some(Some(file)) = open_files.last() {
-            expanded.text.extend([text, "\n"]);
-            expanded.places.push(Place { file: file.clone(), line });
-        }
-        line = line.saturating_add(1);
-    }
-    expanded
-}
-
-/// The path of the student's file that a marker names, or `None` for staff's or the system's.
-fn own_path(sources: &Sources, marked: &str) -> Option<String> {
-    if marked.starts_with(['/', '<']) {
-        return None;
-    }
-    let mut parts = Vec::new();
-    for part in marked.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => parts.truncate(parts.len().saturating_sub(1)),
-            _ => parts.push(part),
+fn own_part(sources: &Sources, output: &[u8]) -> OwnPart {
+    let expanded = Expanded::new(sources, output);
+    let mut own = OwnPart { text: String::new(), places: Vec::new() };
+    for (text, source) in
+        String::from_utf8_lossy(&expanded.text).split_inclusive('\n').zip(expanded.lines)
+    {
+        if let Some(source) = source.filter(|source| source.is_own) {
+            own.text.push_str(text);
+            own.places.push(Place { file: source.file, line: source.line });
         }
     }
-    Some(parts.join("/")).filter(|path| !sources.is_provided(path))
+    own
 }

@@ -144,8 +144,6 @@ impl Compiler {
             return Ok(None);
         }
         let outputs = self.preprocess(sandbox, &forbidden::without_staff_uses(sources), flags)?;
-        let outputs: Vec<String> =
-            outputs.iter().map(|output| String::from_utf8_lossy(output).into()).collect();
         let errors = forbidden::errors(sources, &outputs)?.concat();
         if errors.is_empty() {
             return Ok(None);

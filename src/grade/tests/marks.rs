@@ -31,6 +31,23 @@ fn three_thirds_make_full_marks() {
 }
 
 #[test]
+fn a_memory_penalty_comes_before_lateness_and_the_parts_add_up() {
+    let mut result = result_for(&[(10_000, vec!["ok\n", "ok\n", "no\n"])]);
+    result.memory_penalty = Some(0.25);
+    crate::grade::marks::award(&mut result, 0.8, &crate::results::marks::exact(0.5));
+    let parts = result.parts.unwrap();
+    assert_eq!([parts.tests, parts.memory, parts.late], [6.67, -1.67, -2.5].map(Marks::from));
+    assert_eq!(result.shown_score(), "2.5");
+}
+
+#[test]
+fn a_penalty_that_cannot_be_checked_for_is_flagged() {
+    let suite = suite_with("[marking]\nmemory_penalty = 0.5", &[("1", "1")]);
+    let result = grade(&suite, |job| printing(stdin(job), AT_ONCE));
+    assert!(result.flags[0].contains("could not be checked"), "{:?}", result.flags);
+}
+
+#[test]
 fn a_fault_of_the_machine_leaves_no_score() {
     let suite = suite_with("", &[("1", "1")]);
     let work = Work { file: "connect".into(), bytes: Vec::new(), source: None };

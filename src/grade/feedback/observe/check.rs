@@ -16,7 +16,7 @@ const MOST_CASES: usize = 8;
 pub struct Checked {
     /// One of each kind at most.
     pub faults: Vec<Fault>,
-    /// Why no case could be checked to its end, if none was.
+    /// Why it proves little: a case could not be checked, or none was checked to its end.
     pub hindrance: Option<String>,
 }
 
@@ -39,13 +39,13 @@ pub fn check(subject: &Subject, public: &[JudgedRun]) -> Checked {
 
 fn check_cases(observer: &Observer, cases: &[&JudgedRun]) -> Checked {
     let mut faults: Vec<Fault> = Vec::new();
-    let mut hindrance = Some("it finishes no public case".to_owned());
+    let mut trouble = None;
+    let mut has_whole_run = false;
     for case in cases {
         let findings = match faults::examine(observer, case) {
             Ok(findings) => findings,
             Err(cause) => {
-                debug!("{} is not checked for faults of memory: {cause:#}", case.name());
-                hindrance = hindrance.map(|_| format!("{cause:#}"));
+                trouble = Some(format!("on {}: {cause:#}", case.name()));
                 continue;
             }
         };
@@ -57,12 +57,12 @@ fn check_cases(observer: &Observer, cases: &[&JudgedRun]) -> Checked {
         }
         if findings.is_cut_short {
             // The cases that are left are larger.
-            hindrance = hindrance.map(|_| "it runs too long on each public case".into());
             break;
         }
-        hindrance = None;
+        has_whole_run = true;
     }
-    Checked { faults, hindrance }
+    let too_long = "it finishes no public case within the steps that the check allows";
+    Checked { faults, hindrance: trouble.or((!has_whole_run).then(|| too_long.into())) }
 }
 
 /// Smallest first. Faults show at the extremes and on paths of their own, so these are taken in

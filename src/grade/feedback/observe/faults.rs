@@ -17,7 +17,7 @@ const CHECK: Orders = Orders { checks_memory: true, most_steps: 3_000_000, ..Ord
 const CLOCKS: [&str; 7] =
     ["time", "clock", "gettimeofday", "clock_gettime", "timespec_get", "times", "getrusage"];
 /// With these, a pointer can be kept where the scan for leaks does not look.
-const OTHER_STORES: [&str; 10] = [
+const OTHER_STORES: [&str; 12] = [
     "putenv",
     "hsearch",
     "tsearch",
@@ -26,6 +26,8 @@ const OTHER_STORES: [&str; 10] = [
     "on_exit",
     "pthread_setspecific",
     "tss_set",
+    "thread_local",
+    "memalign",
     "aligned_alloc",
     "posix_memalign",
 ];

@@ -13,6 +13,7 @@ pub struct SourceLine {
     pub is_own: bool,
 }
 
+/// The preprocessor's output for one unit.
 pub struct Expanded {
     /// Without its line markers. A string in it may be in any encoding.
     pub text: Vec<u8>,
