@@ -88,6 +88,8 @@ fn a_passing_program_is_told_of_its_fault() {
             "void f(int *v) { v[3] = 1; } /*!*/\nint main(void) { int *v = calloc(3, sizeof *v); f(v); free(v); OK; }"),
         sample("memory-error", "outside a block from malloc on line 2, `copy`, which has only 2 bytes",
             "int main(void) { char *copy = malloc(strlen(\"ok\"));\nstrcpy(copy, \"ok\"); /*!*/\nfree(copy); OK; }"),
+        sample("memory-error", "goes outside an array: ",
+            "void f(int *v) { *(v + 4) = 1; } /*!*/\nint main(void) { int n = 4, v[n]; f(v); OK; }"),
         sample("memory-error", "uses memory that line 2 freed",
             "int main(void) { long *p = calloc(4, 8); free(p);\nif (*p != 7) OK; } /*!*/"),
     ], Some("pass"));

@@ -77,7 +77,10 @@ static const char *stack_fault(uintptr_t start, size_t size)
         uintptr_t last = (at | 7) - start < size ? at | 7 : start + size - 1;
         signed char mark = *SHADOW(at);
         if (mark && (signed char)(last & 7) >= mark) {
-            describe_local(start);
+            /* No frame lists an array of variable length. */
+            if (mark != ALLOCA_GAP && *SHADOW(at + 8) != ALLOCA_GAP) {
+                describe_local(start);
+            }
             return mark == OUT_OF_SCOPE ? "dead-local" : "outside";
         }
     }

@@ -1,7 +1,6 @@
 /* The marks on the stack that the compiler does not write itself. */
 #include "monitor.h"
 
-#define ALLOCA_GAP 0xCA
 #define GAP_BYTES 32UL
 
 static void mark_stack(uintptr_t start, uintptr_t end, int mark)

@@ -25,6 +25,7 @@
  * 0 for 8 bytes that are all good, 1 to 7 for the first so many, and otherwise a negative number. */
 #define SHADOW(address) ((signed char *)(((address) >> 3) + 0x7fff8000))
 #define OUT_OF_SCOPE ((signed char)0xF8)
+#define ALLOCA_GAP ((signed char)0xCA)
 #define IS_ON_STACK(address) (c4g_stack_top - (address) < (8UL << 20))
 
 enum fill { FILL_ZERO, FILL_MARK, FILL_BY_ORIGIN };

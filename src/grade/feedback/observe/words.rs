@@ -127,13 +127,13 @@ fn access_in_words(
         }
         Event::Outside if report.name.is_empty() => "goes outside an array".into(),
         Event::Outside => {
-            // What a number is read into with the wrong conversion is no array.
-            let kind = if size <= 4 && value == 0 { "a variable" } else { "an array" };
-            format!("goes outside {kind}, {}, {}", quoted(&report.name), extent(value, size))
+            // What a number is read into with the wrong conversion need be no array.
+            let kind = if size <= 4 && value == 0 { "" } else { "an array, " };
+            format!("goes outside {kind}{}, {}", quoted(&report.name), extent(value, size))
         }
         Event::Freed if access.name.is_empty() => format!("uses memory that {freer}"),
         Event::Freed => format!("uses {}, whose memory {freer}", quoted(&access.name)),
-        Event::DoubleFree => format!("frees the same memory twice, since it frees what {freer}"),
+        Event::DoubleFree => format!("frees the same memory twice: it is what {freer}"),
         Event::BadFree => "frees a pointer that malloc did not return".into(),
         Event::Null if access.name.is_empty() => "uses a pointer that is NULL".into(),
         Event::Null => format!("uses a pointer that is NULL, {}", quoted(&access.name)),
