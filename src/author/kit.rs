@@ -36,12 +36,16 @@ pub fn for_students(suites: &[Suite], compiler: Option<&str>) -> Result<Bundle> 
         readme += &format!(
             "- `c4grade check --task {}` checks `{}`.",
             text::shell_word(&suite.name),
-            suite.settings.submission.file
+            suite.assignment().in_words()
         );
         if let Some(name) = add_handout(&mut bundle, suite)? {
             readme += &format!(" The handout is `{name}`.");
         }
         readme.push('\n');
+    }
+    if suites.len() > 1 && suites[0].origin.is_lab() {
+        readme +=
+            "\n`c4grade check` checks them all. An exercise may also be in a folder of its name.\n";
     }
     bundle.add("README.md", readme + "\nThese are the public cases. Grading uses more.\n");
     Ok(bundle)

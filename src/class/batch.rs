@@ -7,6 +7,7 @@ use super::intake::{Class, Tasks, roster};
 use super::sheet::Sheet;
 use super::side_files::SideFiles;
 use crate::exec::Executor;
+use crate::grade::Effort;
 use crate::results::Student;
 use crate::suite::Suite;
 use anyhow::Result;
@@ -20,6 +21,8 @@ pub struct Batch {
     pub suites: Vec<Suite>,
     pub side_files: SideFiles,
     pub adjustments: Adjustments,
+    /// How hard to look for the causes of failures.
+    pub effort: Effort,
     allows_executables: bool,
 }
 
@@ -45,13 +48,27 @@ impl Batch {
                 Entry::new(person, suite, &tasks, &adjustments).check_adjustments()?;
             }
         }
-        Ok(Batch { class, tasks, suites, side_files, adjustments, allows_executables })
+        Ok(Batch {
+            class,
+            tasks,
+            suites,
+            side_files,
+            adjustments,
+            effort: Effort::Usual,
+            allows_executables,
+        })
     }
 
     /// For its students, one at a time.
     pub fn grader<'a>(&'a self, executor: &'a dyn Executor) -> Grader<'a> {
         let Batch { tasks, adjustments, allows_executables, .. } = self;
-        Grader { executor, tasks, adjustments, allows_executables: *allows_executables }
+        Grader {
+            executor,
+            tasks,
+            adjustments,
+            allows_executables: *allows_executables,
+            effort: self.effort,
+        }
     }
 
     /// `on_progress` is called once for each student.

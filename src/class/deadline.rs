@@ -124,19 +124,18 @@ impl<'a> Clock<'a> {
         zoned.map_or(time.to_string(), |zoned| zoned.strftime("%Y-%m-%d %H:%M:%S %Q").to_string())
     }
 
-    /// Says when the work came, and what that costs.
-    pub fn record(&self, result: &mut TaskResult, chosen: Contender) {
+    /// Says when the work came, and what that costs. Gives a flag if that cannot be told.
+    pub fn record(&self, result: &mut TaskResult, chosen: Contender) -> Option<Flag> {
         result.submitted = chosen.attempt.time.map(|time| self.show(time));
         match (chosen.lateness, self.due()) {
             (Lateness::Days(days), Some(due)) => {
                 let lost = self.kept(chosen.lateness).map(|kept| count(1) - kept);
                 let percent_lost = lost.map(|share| Marks::rounded(&(share * count(100))));
                 Note::Late { days, due: self.show(due), percent_lost }.add_to(result);
+                None
             }
-            (Lateness::Unknown, due) => {
-                Flag::LateWithoutTime { has_deadline: due.is_some() }.add_to(result);
-            }
-            _ => {}
+            (Lateness::Unknown, due) => Some(Flag::LateWithoutTime { has_deadline: due.is_some() }),
+            _ => None,
         }
     }
 

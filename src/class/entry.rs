@@ -3,7 +3,7 @@
 use super::adjustments::{Adjustment, Adjustments};
 use super::deadline::{Clock, Contender};
 use super::intake::candidates::{self, Found, Program, Wanted};
-use super::intake::{Attempt, File, Person, Tasks};
+use super::intake::{Attempt, File, Person, Tasks, file_sets};
 use super::remarks::Paths;
 use crate::c::Sources;
 use crate::grade::Work;
@@ -42,7 +42,11 @@ impl<'a> Entry<'a> {
         all: &'a Adjustments,
     ) -> Self {
         let adjustments = all.for_student(person, suite);
-        let clock = Clock::new(suite.settings.deadline.as_ref(), person, &adjustments);
+        let clock = Clock::new(
+            suite.settings.deadline.as_ref(),
+            person,
+            &[all.for_whole_lab(person), adjustments.clone()].concat(),
+        );
         Entry { person, suite, tasks, adjustments, clock }
     }
 
@@ -110,7 +114,7 @@ impl<'a> Entry<'a> {
             Some(file) if allows_executables && files::is_executable(&file.read()?) => {
                 Found::Program(Program::Executable(file))
             }
-            Some(file) => Found::Program(Program::Source(file)),
+            Some(file) => Found::Program(wanted.program_among(file, &own_or_all(file, &own, all))),
             None => wanted.find(&own, all)?,
         };
         let choice = match found {
@@ -131,14 +135,29 @@ impl<'a> Entry<'a> {
 
     /// Its headers are those that the student handed in, or else those beside it.
     fn replacement(&self, path: &Path, handed_in: &[&File]) -> Result<Choice> {
-        let name = &self.tasks.assignment(&self.suite.name).file;
+        let assignment = self.tasks.assignment(&self.suite.name);
         let bytes = files::read(path)?;
+        if assignment.has_several_files() {
+            return Ok(Choice::Work(file_sets::with_replacement(
+                assignment, path, bytes, handed_in,
+            )));
+        }
+        let name = &assignment.file;
         let source = Sources::new(name, &bytes, &|header| {
             let own = handed_in.iter().find(|file| file.is_called(header));
             own.and_then(|file| file.read_if_possible())
                 .or_else(|| files::read_beside(path, header))
         });
         Ok(Choice::Work(Work { file: name.clone(), bytes, source: Some(source) }))
+    }
+}
+
+/// The files among which a file that staff named has its fellows: the task's, if it is one of those.
+fn own_or_all<'a>(file: &File, own: &[&'a File], all: &'a [File]) -> Vec<&'a File> {
+    if own.iter().any(|other| other.full_path == file.full_path) {
+        own.into()
+    } else {
+        all.iter().collect()
     }
 }
 

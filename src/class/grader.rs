@@ -3,12 +3,12 @@
 use super::adjustments::{self, Adjustments};
 use super::deadline::{Contender, Lateness};
 use super::entry::{Choice, Entry};
-use super::intake::{Person, Tasks};
+use super::intake::{File, Person, Tasks};
 use super::remarks::{Flag, Note};
 use super::{mentions, ungraded};
 use crate::exec::Executor;
 use crate::grade::{Effort, Scope, Work, assess, blank, marks, record_error};
-use crate::results::{Status, Student, TaskResult};
+use crate::results::{LabTotal, Status, Student, TaskResult};
 use crate::suite::Suite;
 
 /// It sees one student at a time, so that nobody's files can change another's result.
@@ -17,6 +17,7 @@ pub struct Grader<'a> {
     pub tasks: &'a Tasks,
     pub adjustments: &'a Adjustments,
     pub allows_executables: bool,
+    pub effort: Effort,
 }
 
 /// One attempt at one task, with its score after any late penalty.
@@ -26,6 +27,26 @@ struct Marked<'a> {
     /// The files that the result already names.
     named: Vec<String>,
     result: TaskResult,
+}
+
+impl Marked<'_> {
+    /// Mentions the time and the other files, and gives any flag for lateness. An exercise that was
+    /// skipped says nothing of the upload as a whole, unless it `speaks_for_upload`.
+    fn describe(&mut self, entry: &Entry, speaks_for_upload: bool) -> Option<Flag> {
+        let result = &mut self.result;
+        if let Some(other) = result.looks_like.clone() {
+            Flag::LooksLike(other).add_to(result);
+        }
+        let contender = self.contender?;
+        let mut late = None;
+        if speaks_for_upload || result.status != Status::Missing {
+            mentions::other_attempts(result, entry, contender.attempt);
+            late = entry.clock.record(result, contender);
+        }
+        mentions::other_files(result, entry, contender.attempt, &self.named);
+        ungraded::keep_sources(result, entry, contender.attempt, &self.named);
+        late
+    }
 }
 
 impl Grader<'_> {
@@ -50,7 +71,18 @@ impl Grader<'_> {
 
     /// With a result for each of the suites.
     pub fn student(&self, person: &Person, suites: &[Suite]) -> Student {
-        let entries = suites.iter().map(|suite| self.entry(person, suite));
+        let _span = tracing::debug_span!(parent: None, "student", id = %person.id).entered();
+        let entries: Vec<Entry> = suites.iter().map(|suite| self.entry(person, suite)).collect();
+        let mut tasks = self.results(&entries);
+        let for_lab = self.adjustments.for_whole_lab(person);
+        let total = entries.first().filter(|_| self.tasks.are_whole_lab()).map(|entry| {
+            let mut total = LabTotal::new(&tasks);
+            total.adjustments = adjustments::apply(&mut total, &for_lab, &entry.clock);
+            total
+        });
+        if total.is_some() && adjustments::settles(&for_lab) {
+            tasks.iter_mut().for_each(|result| result.flags.clear());
+        }
         Student {
             id: person.id.clone(),
             name: person.name.clone(),
@@ -58,32 +90,47 @@ impl Grader<'_> {
             other_ids: person.other_ids.clone(),
             team: person.team.clone(),
             canvas_file: person.attempts.last().and_then(|last| last.canvas_file.clone()),
-            tasks: entries.map(|entry| self.result(&entry)).collect(),
+            tasks,
+            total,
         }
     }
 
-    fn result(&self, entry: &Entry) -> TaskResult {
-        let Marked { contender, named, mut result } = self.best_attempt(entry);
-        if let Some(other) = result.looks_like.clone() {
-            Flag::LooksLike(other).add_to(&mut result);
+    /// What concerns no one exercise of a lab is said once, with the first that was handed in.
+    fn results(&self, entries: &[Entry]) -> Vec<TaskResult> {
+        let is_lab = self.tasks.is_lab;
+        let all: Vec<Marked> = entries.iter().map(|entry| self.best_attempt(entry)).collect();
+        let named: Vec<String> = all.iter().flat_map(|marked| marked.named.clone()).collect();
+        let first = all
+            .iter()
+            .position(|marked| !is_lab || marked.result.status != Status::Missing)
+            .unwrap_or(0);
+        let mut is_lateness_flagged = false;
+        let mut results = Vec::new();
+        for (index, (entry, mut marked)) in entries.iter().zip(all).enumerate() {
+            let late = marked.describe(entry, !is_lab || index == first);
+            let mut result = marked.result;
+            if let Some(flag) = late.filter(|_| !is_lab || !is_lateness_flagged) {
+                flag.add_to(&mut result);
+                is_lateness_flagged = true;
+            }
+            if index == first {
+                mentions::unplaced_files(&mut result, entry, &named);
+            }
+            if index == first || !is_lab {
+                mentions::circumstances(&mut result, entry);
+            }
+            result.adjustments = adjustments::apply(&mut result, &entry.adjustments, &entry.clock);
+            if adjustments::settles(&entry.adjustments) {
+                result.flags.clear();
+            }
+            results.push(result);
         }
-        if let Some(contender) = contender {
-            mentions::other_attempts(&mut result, entry, contender.attempt);
-            entry.clock.record(&mut result, contender);
-            mentions::other_files(&mut result, entry, contender.attempt, &named);
-            ungraded::keep_sources(&mut result, entry, contender.attempt, &named);
-        }
-        // What concerns no one task is said once, with the first.
-        if Some(&entry.suite.name) == self.tasks.graded.first() {
-            mentions::unplaced_files(&mut result, entry);
-        }
-        mentions::circumstances(&mut result, entry);
-        adjustments::apply(&mut result, &entry.adjustments, &entry.clock);
-        result
+        results
     }
 
     /// Of equal scores the latest. One that a person must decide on could be the best, so it counts.
     fn best_attempt<'a>(&self, entry: &Entry<'a>) -> Marked<'a> {
+        let _span = tracing::debug_span!("task", name = %entry.suite.name).entered();
         let contenders = entry.contenders();
         let marked = contenders.iter().map(|&each| self.mark(entry, Some(each)));
         let best = marked.max_by_key(|marked| {
@@ -105,7 +152,10 @@ impl Grader<'_> {
         let mut result = match choice {
             Ok(choice) if kept.is_some() || matches!(choice, Choice::Missing) => {
                 named = choice.paths();
-                outcome(self.executor, entry, choice)
+                if let (Choice::Work(work), Some(contender)) = (&choice, contender) {
+                    named.extend(parts_of(work, &contender.attempt.files));
+                }
+                self.outcome(entry, choice)
             }
             Ok(_) => {
                 let mut result = blank(suite, Status::Late);
@@ -121,27 +171,43 @@ impl Grader<'_> {
         marks::award(&mut result, suite.settings.marking.format_credit, &kept.unwrap_or_default());
         Marked { contender, named, result }
     }
+
+    /// Runs the work, or says why there is none to run.
+    fn outcome(&self, entry: &Entry, choice: Choice) -> TaskResult {
+        let wanted = entry.tasks.assignment(&entry.suite.name).in_words();
+        let mut result = blank(entry.suite, Status::Missing);
+        match choice {
+            Choice::Work(work) => {
+                return assess(self.executor, entry.suite, &work, Scope::All, self.effort);
+            }
+            Choice::Missing => Note::NoFile { wanted }.add_to(&mut result),
+            Choice::WrongName(found) => {
+                result.status = Status::WrongName;
+                Flag::WrongName(found.clone()).add_to(&mut result);
+                Note::WrongName { wanted, found }.add_to(&mut result);
+            }
+            Choice::Ambiguous(found) => {
+                result.status = Status::Ambiguous;
+                Flag::Ambiguous(found.clone()).add_to(&mut result);
+                Note::Ambiguous(found).add_to(&mut result);
+            }
+        }
+        result
+    }
 }
 
-/// Runs the work, or says why there is none to run.
-fn outcome(executor: &dyn Executor, entry: &Entry, choice: Choice) -> TaskResult {
-    let wanted = entry.tasks.assignment(&entry.suite.name).file.clone();
-    let mut result = blank(entry.suite, Status::Missing);
-    match choice {
-        Choice::Work(work) => {
-            return assess(executor, entry.suite, &work, Scope::All, Effort::Usual);
-        }
-        Choice::Missing => Note::NoFile { wanted }.add_to(&mut result),
-        Choice::WrongName(found) => {
-            result.status = Status::WrongName;
-            Flag::WrongName(found.clone()).add_to(&mut result);
-            Note::WrongName { wanted, found }.add_to(&mut result);
-        }
-        Choice::Ambiguous(found) => {
-            result.status = Status::Ambiguous;
-            Flag::Ambiguous(found.clone()).add_to(&mut result);
-            Note::Ambiguous(found).add_to(&mut result);
-        }
-    }
-    result
+/// The paths of the other files that went into a program.
+fn parts_of(work: &Work, attempt: &[File]) -> Vec<String> {
+    let Some(sources) = work.source.as_ref().filter(|sources| sources.files().len() > 1) else {
+        return Vec::new();
+    };
+    let depth = sources.name().matches('/').count();
+    let root = work.file.rmatch_indices('/').nth(depth).map_or("", |(at, _)| &work.file[..=at]);
+    let paths: Vec<String> =
+        sources.files().iter().map(|(path, _)| format!("{root}{path}")).collect();
+    attempt
+        .iter()
+        .filter(|file| paths.iter().any(|path| file.may_be_at(path)))
+        .map(|file| file.path.clone())
+        .collect()
 }

@@ -57,18 +57,19 @@ pub fn other_files(result: &mut TaskResult, entry: &Entry, chosen: &Attempt, nam
     Note::OtherFiles(others).add_to(result);
 }
 
-/// The files that count for no task. A program among them is flagged, unless the TA left its task out.
-pub fn unplaced_files(result: &mut TaskResult, entry: &Entry) {
+/// The files that count for no task, but for those that are `named` already. A program among them is
+/// flagged, unless the TA left its task out.
+pub fn unplaced_files(result: &mut TaskResult, entry: &Entry, named: &[String]) {
     let tasks = entry.tasks;
-    let attempts = entry.person.attempts.iter();
-    let files: Vec<&File> = attempts.flat_map(|attempt| tasks.unplaced(&attempt.files)).collect();
+    let unplaced = entry.person.attempts.iter().flat_map(|attempt| tasks.unplaced(&attempt.files));
+    let files: Vec<&File> =
+        unplaced.filter(|file| !tasks.is_lab || !named.contains(&file.path)).collect();
     if files.is_empty() {
         return;
     }
     Note::UnplacedFiles(paths(files.iter().copied())).add_to(result);
-    let unexpected: Vec<&File> = (files.into_iter())
-        .filter(|file| !tasks.are_named || tasks.folder_of(file).is_none())
-        .collect();
+    let unexpected: Vec<&File> =
+        files.into_iter().filter(|file| !tasks.is_left_out(file)).collect();
     refusals(result, &unexpected);
     let programs: Paths = paths(unexpected.into_iter().filter(|file| tasks.is_program(file)));
     if !programs.0.is_empty() && entry.instruction().is_none() {

@@ -37,7 +37,7 @@ pub fn collect(results: &Results, reports: &Path) -> Result<Feedback> {
             feedback.leave_out(student, &format!("having no {kind} number"));
             continue;
         };
-        if is_by_team && student.tasks.iter().any(|result| !result.adjustments.is_empty()) {
+        if is_by_team && student.is_adjusted() {
             feedback.leave_out(student, "since the whole group would see their adjustments");
         } else if numbers.insert(number) {
             // Moodle splits the name at underscores, and reads the second part as the number.

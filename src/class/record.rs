@@ -9,6 +9,7 @@ use crate::grade::feedback::appeals;
 use crate::results::{FORMAT, Layout, Protections, Results, Student, TaskRecord, TaskResult};
 use crate::suite::Suite;
 use crate::util::text::{counted, one_line};
+use std::collections::HashSet;
 use std::path::Path;
 
 /// What the programs were built and run with.
@@ -41,7 +42,9 @@ pub fn results(
 ) -> Results {
     let Batch { class, suites, side_files, adjustments, .. } = batch;
     let about_tasks = suites.iter().flat_map(|suite| warnings(suite, &class, &students));
-    let warnings = class.warnings.iter().cloned().chain(about_tasks).collect();
+    let mut warnings: Vec<String> = class.warnings.iter().cloned().chain(about_tasks).collect();
+    let mut seen = HashSet::new();
+    warnings.retain(|warning| seen.insert(warning.clone()));
     Results {
         format: FORMAT,
         c4grade: env!("CARGO_PKG_VERSION").into(),
@@ -92,7 +95,7 @@ fn protections(machine: &Machine) -> Protections {
 
 fn warnings(suite: &Suite, class: &Class, students: &[Student]) -> Vec<String> {
     let task = &suite.name;
-    let mut warnings = Vec::new();
+    let mut warnings = suite.warnings();
     let published = suite.published_hidden().len();
     if published > 0 {
         warnings.push(format!(
@@ -104,9 +107,11 @@ fn warnings(suite: &Suite, class: &Class, students: &[Student]) -> Vec<String> {
     let attempts = class.people.iter().filter_map(|person| person.attempts.last());
     let untimed =
         attempts.filter(|attempt| attempt.time.is_none() && !attempt.files.is_empty()).count();
+    // A lab has one deadline.
+    let owner = if suite.origin.is_lab() { "The lab" } else { task };
     if suite.settings.deadline.is_some() && untimed > 0 && class.layout != Layout::Canvas {
         warnings.push(format!(
-            "{task} has a deadline, but there is no time for {}, so they count as on time. Pass a \
+            "{owner} has a deadline, but there is no time for {}, so they count as on time. Pass a \
              --roster with a `submitted` column.",
             counted(untimed, "submission")
         ));

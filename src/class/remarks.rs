@@ -156,7 +156,7 @@ impl fmt::Display for Flag {
                 f.write_str(if *has_deadline {
                     "settle it with `days_late` in adjustments.toml"
                 } else {
-                    "add [deadline] to task.toml, or waive it with `days_late = 0` in adjustments.toml"
+                    "add [deadline] to task.toml or lab.toml, or waive it with `days_late = 0` in adjustments.toml"
                 })
             }
             Flag::LateAttemptPassedOver(paths) => write!(

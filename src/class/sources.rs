@@ -1,14 +1,16 @@
 //! The sources that count, one folder a student, as tools that look for copying expect them.
 
 use super::batch::Batch;
+use super::grader::Grader;
 use crate::exec::Executor;
+use crate::grade::Effort;
 use crate::util::bundle::Bundle;
 use anyhow::Result;
 use std::path::Path;
 
 /// As `<folder>/<task>/<student>/`.
 pub fn write(folder: &Path, batch: &Batch, executor: &dyn Executor) -> Result<()> {
-    let grader = batch.grader(executor);
+    let grader = Grader { effort: Effort::Quick, ..batch.grader(executor) };
     let mut bundle = Bundle::default();
     for suite in &batch.suites {
         for person in &batch.class.people {

@@ -9,8 +9,9 @@ use crate::class::moodle_feedback::{self, Feedback};
 use crate::class::sheet::{Kind, Sheet};
 use crate::report::{self, style};
 use crate::results::Results;
-use crate::util::files;
+use crate::suite::Suite;
 use crate::util::problem::refuse;
+use crate::util::{files, text};
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use std::path::{Path, PathBuf};
@@ -50,7 +51,7 @@ pub enum Export {
         after_help = "Example:\n  c4grade export gradescope --task score --out autograder.zip"
     )]
     Gradescope {
-        /// The task [default: replay, or the only one]
+        /// The task [default: the whole lab, else replay or the only one]
         #[arg(long, value_name = "T")]
         task: Option<String>,
         /// The zip to write
@@ -98,7 +99,7 @@ pub struct Gradebook {
     sheet: PathBuf,
     #[command(flatten)]
     from: Reports,
-    /// The task whose scores to use; give it twice to add two up [default: the only one]
+    /// The task whose scores to use; give it twice to add two up [default: a lab's total, or the only one]
     #[arg(long, value_name = "T")]
     task: Vec<String>,
     /// The column to fill, or some words of its heading [default: the only one]
@@ -133,15 +134,15 @@ impl Export {
             }
             Export::Gradescope { task, out, marks } => {
                 let origin = common.origin()?;
-                let suite = common.plain_course()?.suite(task.as_deref())?;
-                if let Some(fault) = suite.empty_groups().first() {
+                let suites = common.plain_course()?.assignment_suites(task.as_deref())?;
+                if let Some(fault) = suites.iter().flat_map(Suite::empty_groups).next() {
                     refuse!("{fault}");
                 }
-                gradescope::autograder(&suite, &marks.visibility)?.write_zip(&out)?;
+                gradescope::autograder(&suites, &marks.visibility)?.write_zip(&out)?;
+                let tasks = text::listed(suites.iter().map(|suite| format!("`{}`", suite.name)), 5);
                 output::say(format!(
-                    "Wrote {} for `{}` from {origin}. It holds the hidden cases.",
-                    out.display(),
-                    suite.name
+                    "Wrote {} for {tasks} from {origin}. It holds the hidden cases.",
+                    out.display()
                 ));
             }
             Export::GradescopeResults { from, marks } => {

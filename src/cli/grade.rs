@@ -9,6 +9,7 @@ use crate::class::side_files::SideFiles;
 use crate::class::{regrade, sources};
 use crate::exec::cache::Cache;
 use crate::exec::machine::Machine;
+use crate::grade::Effort;
 use crate::report::folder::{self, Folder};
 use crate::report::{style, summary};
 use crate::results::{Layout, Results, Status};
@@ -29,7 +30,7 @@ Examples:
 pub struct Grade {
     /// A folder, zip or tar.gz of <student>/connect.c, or a download from an LMS
     submissions: PathBuf,
-    /// The task [default: those that the students' folders name, else replay]
+    /// The task [default: all of a lab, or those that the students' folders name, else replay]
     #[arg(long, value_name = "T")]
     task: Option<String>,
     /// Whose file names these are [default: recognised from the names]
@@ -50,6 +51,9 @@ pub struct Grade {
     /// Start afresh in --out, whatever results it holds, and without the last run's files
     #[arg(long)]
     replace: bool,
+    /// Give verdicts and marks, with no search for causes
+    #[arg(long)]
+    quick: bool,
     /// Compile and run everything again
     #[arg(long)]
     no_cache: bool,
@@ -82,7 +86,8 @@ impl Grade {
         let side_files = self.side_files().completed(earlier, &self.out)?;
         let mut notices: Vec<String> =
             folder.earlier.iter().flat_map(|last| side_files.dropped_since(last)).collect();
-        let batch = Batch::new(class, tasks, suites, side_files, self.trust.allow_executables)?;
+        let mut batch = Batch::new(class, tasks, suites, side_files, self.trust.allow_executables)?;
+        batch.effort = if self.quick { Effort::Quick } else { Effort::Usual };
         if let Some(earlier) = earlier {
             regrade::check_students(earlier, &self.out, &batch)?;
         }
@@ -168,7 +173,11 @@ fn announce(batch: &Batch, origin: &Origin) {
         "Grading {} ({}) on {} with {origin}",
         counted(batch.class.people.len(), "student"),
         batch.class.layout,
-        batch.tasks.graded.join(" and ")
+        if batch.tasks.graded.len() > 2 {
+            counted(batch.tasks.graded.len(), "task")
+        } else {
+            batch.tasks.graded.join(" and ")
+        }
     ));
     let SideFiles { roster, adjustments } = &batch.side_files;
     for (what, path) in [("Roster", roster), ("Adjustments", adjustments)] {

@@ -15,6 +15,7 @@ mod reference;
 mod screens;
 
 use crate::report::style::{BAD, paint};
+use crate::results::{Status, TaskResult};
 use crate::util::problem::BadInput;
 use crate::util::{shutdown, text};
 use anyhow::Result;
@@ -72,6 +73,14 @@ pub enum Exit {
 }
 
 impl Exit {
+    fn for_result(result: &TaskResult) -> Exit {
+        if result.status == Status::Error {
+            Exit::HarnessFailed
+        } else {
+            Exit::failed_if(!result.is_flawless())
+        }
+    }
+
     fn failed_if(has_failed: bool) -> Exit {
         if has_failed { Exit::FoundFailure } else { Exit::Done }
     }

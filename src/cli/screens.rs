@@ -7,7 +7,7 @@ use crate::grade::{Effort, Scope, Work, assess, assess_in_steps, marks};
 use crate::report::terminal::{self, Extent};
 use crate::report::{html, style, text};
 use crate::results::marks::exact;
-use crate::results::{Adjusted, Diagnosis, HintLevel, SourceFile, Student, TaskResult};
+use crate::results::{Adjusted, Diagnosis, HintLevel, Scored, SourceFile, Student, TaskResult};
 use crate::suite::{Course, Origin, Suite, Test, sample};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;

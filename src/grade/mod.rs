@@ -84,7 +84,8 @@ pub fn assess(
 ) -> TaskResult {
     let mut result = assess_in_steps(executor, suite, work, scope, effort, &mut |_| {});
     let name = work.file.rsplit('/').next().unwrap_or_default();
-    if !is_called(name, &suite.settings.submission.file) {
+    let submission = &suite.settings.submission;
+    if !is_called(name, &submission.file) && submission.files.is_empty() {
         name_program(&mut result, name);
     }
     result

@@ -6,12 +6,16 @@ use anyhow::Result;
 /// Later releases may add columns at the end.
 pub const HEADER: &str = "student,task,status,score,max_score,passed,total,name,lms_id,submitted";
 
+/// In a lab, each of a student's rows ends in their total.
+const LAB_COLUMNS: [&str; 2] = ["lab_score", "lab_max_score"];
+
 /// The whole file.
 pub fn grades(results: &Results) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(HEADER.split(','))?;
+    let for_lab = if results.is_lab() { &LAB_COLUMNS[..] } else { &[] };
+    writer.write_record(HEADER.split(',').chain(for_lab.iter().copied()))?;
     for (student, result) in results.rows() {
-        writer.write_record([
+        let mut row = vec![
             as_text(&student.id),
             as_text(&result.task),
             result.status.to_string(),
@@ -22,7 +26,12 @@ pub fn grades(results: &Results) -> Result<Vec<u8>> {
             as_text(student.name.as_deref().unwrap_or_default()),
             as_text(student.lms_id.as_deref().unwrap_or_default()),
             as_text(result.submitted.as_deref().unwrap_or_default()),
-        ])?;
+        ];
+        if let Some(total) = &student.total {
+            row.push(total.score.map(|score| score.to_string()).unwrap_or_default());
+            row.push(total.max_score.to_string());
+        }
+        writer.write_record(row)?;
     }
     Ok(writer.into_inner()?)
 }

@@ -4,7 +4,7 @@ use super::failure::{self, Reader};
 use super::listing::{LineNote, Listing};
 use super::outline::{Cause, Outline};
 use super::staff::cases;
-use super::{board, score};
+use super::{board, lab, score};
 use crate::results::{Detail, Student, StudentView, TaskResult};
 use crate::util::text;
 use anyhow::Result;

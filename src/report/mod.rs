@@ -6,6 +6,7 @@ mod failure;
 pub mod folder;
 pub mod gradescope;
 pub mod html;
+mod lab;
 pub mod listing;
 mod outline;
 mod overview;

@@ -1,6 +1,6 @@
 //! What a class's results on one task add up to.
 
-use crate::results::{Results, Status, Student, TaskRecord, TaskResult, Verdict};
+use crate::results::{Marks, Results, Status, Student, TaskRecord, TaskResult, Verdict};
 use std::collections::BTreeMap;
 
 const BINS: usize = 10;
@@ -52,15 +52,8 @@ impl<'a> Overview<'a> {
         let counts = grouped(self.rows.iter().map(|(_, result)| (result.status, ())));
         let counts: Vec<_> =
             counts.iter().map(|(status, all)| format!("{} {status}", all.len())).collect();
-        let scores = self.scores();
-        let Some(last) = scores.len().checked_sub(1) else { return counts.join(", ") };
-        let median = (scores[last / 2] + scores[scores.len() / 2]) / 2.0;
-        let mean = scores.iter().sum::<f64>() / scores.len() as f64;
-        format!(
-            "{}; median {median:.1}, mean {mean:.1} of {}",
-            counts.join(", "),
-            self.record.max_score
-        )
+        let averages = averages(self.scores(), self.record.max_score);
+        [counts.join(", ")].into_iter().chain(averages).collect::<Vec<_>>().join("; ")
     }
 
     /// Tenths of the maximum, with full marks in the last.
@@ -94,6 +87,14 @@ impl<'a> Overview<'a> {
         hard.sort_by_key(|case| std::cmp::Reverse(case.failed));
         hard
     }
+}
+
+/// "median 80.0, mean 71.5 of 100", if there are any scores.
+pub fn averages(mut scores: Vec<f64>, max_score: Marks) -> Option<String> {
+    scores.sort_by(f64::total_cmp);
+    let median = (scores[scores.len().checked_sub(1)? / 2] + scores[scores.len() / 2]) / 2.0;
+    let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+    Some(format!("median {median:.1}, mean {mean:.1} of {max_score}"))
 }
 
 /// The lowest score of a bin, to two decimals.

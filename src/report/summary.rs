@@ -1,13 +1,15 @@
 //! What `grade` prints when it is done.
 
-use super::overview;
 use super::style::{STRONG, paint, warning};
-use crate::results::{Results, Status, Student, TaskResult};
+use super::{lab, overview};
+use crate::results::{Results, Status, Student, TaskResult, shown};
 use crate::util::text::{counted, listed, shortened};
 use std::collections::BTreeMap;
 
 const MOST_LINES: usize = 40;
 const LONGEST_LINE: usize = 240;
+/// Stands for a lab where a task's name would.
+const TOTAL: &str = "the lab";
 
 /// With what has changed, if there are `earlier` results.
 pub fn closing(results: &Results, earlier: Option<&Results>) -> String {
@@ -19,6 +21,9 @@ pub fn closing(results: &Results, earlier: Option<&Results>) -> String {
         if !missing.is_empty() {
             text += &format!("  Missing: {missing}\n");
         }
+    }
+    if let Some(totals) = lab::totals_in_words(results) {
+        text += &format!("{}: {totals}\n", paint(STRONG, "The lab"));
     }
     text += &section("Need a human look", flagged(results), MOST_LINES);
     text += &section("Adjusted", adjusted(results), MOST_LINES);
@@ -46,6 +51,15 @@ fn flagged(results: &Results) -> Vec<String> {
 
 fn adjusted(results: &Results) -> Vec<String> {
     let mut lines = Vec::new();
+    for student in &results.students {
+        for made in student.total.iter().flat_map(|total| &total.adjustments) {
+            lines.push(format!(
+                "  {}, {TOTAL}: {}\n",
+                student.label(),
+                shortened(&made.change.replace('\n', " "), LONGEST_LINE)
+            ));
+        }
+    }
     for (student, result) in results.rows() {
         lines.extend(result.adjustments.iter().map(|made| line(student, result, &made.change)));
     }
@@ -75,16 +89,19 @@ struct Scores {
 
 fn changes(earlier: &Results, now: &Results) -> Vec<String> {
     let mut all = BTreeMap::new();
-    for (student, result) in earlier.rows() {
-        let before = Some(result.shown_score());
-        all.insert(
-            (&student.id, &result.task),
-            Scores { student: student.label(), before, after: None },
-        );
+    for student in &earlier.students {
+        for (task, score) in scores(student) {
+            all.insert(
+                (&student.id, task),
+                Scores { student: student.label(), before: Some(score), after: None },
+            );
+        }
     }
-    for (student, result) in now.rows() {
-        let new = Scores { student: student.label(), before: None, after: None };
-        all.entry((&student.id, &result.task)).or_insert(new).after = Some(result.shown_score());
+    for student in &now.students {
+        for (task, score) in scores(student) {
+            let new = Scores { student: student.label(), before: None, after: None };
+            all.entry((&student.id, task)).or_insert(new).after = Some(score);
+        }
     }
     let mut lines = Vec::new();
     for ((_, task), Scores { student, before, after }) in all {
@@ -95,4 +112,10 @@ fn changes(earlier: &Results, now: &Results) -> Vec<String> {
         }
     }
     lines
+}
+
+/// As they are shown, by task, with any total.
+fn scores(student: &Student) -> BTreeMap<&str, String> {
+    let tasks = student.tasks.iter().map(|result| (result.task.as_str(), result.shown_score()));
+    tasks.chain(student.total.iter().map(|total| (TOTAL, shown(total.score)))).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::outline::{Cause, Outline};
 use super::style::{GOOD, STRONG, indented, paint, plain};
-use super::{failure, score};
+use super::{failure, lab, score};
 use crate::results::{Failure, StudentView, TaskResult};
 use crate::util::text::listed;
 
@@ -12,7 +12,7 @@ const CONTEXT_LINES: usize = 2;
 
 pub fn report(student: &StudentView) -> String {
     let tasks: String = student.tasks.iter().map(|result| format!("\n{}", task(result))).collect();
-    plain(&format!("{OPENING}{}\n{tasks}", student.label()))
+    plain(&format!("{OPENING}{}\n{}{tasks}", student.label(), lab::in_text(student)))
 }
 
 pub fn task(result: &TaskResult) -> String {

@@ -1,6 +1,8 @@
 //! A graded class: what it was graded with, and its students.
 
-use super::{CanvasFile, CaseRecord, Identity, Layout, Marks, SimilarPair, TaskResult, Team};
+use super::{
+    CanvasFile, CaseRecord, Identity, LabTotal, Layout, Marks, SimilarPair, TaskResult, Team,
+};
 use crate::util::files;
 use crate::util::problem::refuse;
 use anyhow::Result;
@@ -81,6 +83,9 @@ pub struct Student {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub canvas_file: Option<CanvasFile>,
     pub tasks: Vec<TaskResult>,
+    /// Present where the tasks are all the exercises of a lab.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub total: Option<LabTotal>,
 }
 
 /// From the reports folder.
@@ -113,6 +118,11 @@ impl Results {
             refuse!("{shown}: it is in format {format}, from a later c4grade; upgrade");
         }
         refuse!("{shown}: not c4grade's results ({cause}); {again}")
+    }
+
+    /// Whether the tasks are the exercises of one lab, so that each student has a total.
+    pub fn is_lab(&self) -> bool {
+        self.students.iter().any(|student| student.total.is_some())
     }
 
     /// Every student's result in every task.

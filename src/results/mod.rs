@@ -6,6 +6,7 @@
 mod appeals;
 mod class;
 mod identity;
+mod lab;
 pub mod marks;
 mod similar;
 mod task;
@@ -14,6 +15,7 @@ mod view;
 pub use appeals::*;
 pub use class::*;
 pub use identity::*;
+pub use lab::{LabTotal, Scored, shown};
 pub use marks::{Marks, Parts};
 pub use similar::*;
 pub use task::*;

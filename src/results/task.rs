@@ -277,16 +277,9 @@ impl TaskResult {
         self.score = parts.map(|parts| parts.total());
     }
 
-    /// Puts the change down to adjustments.
-    pub fn adjust_to(&mut self, score: Marks) {
-        let mut parts = self.parts.unwrap_or_default();
-        parts.adjustments = parts.adjustments + score - parts.total();
-        self.set_parts(Some(parts));
-    }
-
     /// "12.5", or "none" where a person must decide.
     pub fn shown_score(&self) -> String {
-        self.score.map_or_else(|| "none".into(), |score| score.to_string())
+        super::shown(self.score)
     }
 
     /// All the student's files that are kept, whether or not they were graded.

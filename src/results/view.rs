@@ -30,6 +30,7 @@ impl Student {
             other_ids: self.other_ids.clone(),
             team: self.team.clone(),
             canvas_file: None,
+            total: self.total.clone(),
             tasks: self.tasks.iter().map(|task| task_view(task, reveal_hidden)).collect(),
         })
     }

@@ -22,6 +22,11 @@ impl Course {
         Suite::load(self, &self.origin.task(named)?)
     }
 
+    /// What one assignment is made of: the task named, or else the whole lab or the usual task.
+    pub fn assignment_suites(&self, named: Option<&str>) -> Result<Vec<Suite>> {
+        if self.origin.is_lab() { self.suites(named) } else { Ok(vec![self.suite(named)?]) }
+    }
+
     /// The task named, or else all of them.
     pub fn suites(&self, named: Option<&str>) -> Result<Vec<Suite>> {
         self.origin.tasks_or(named)?.iter().map(|task| Suite::load(self, task)).collect()

@@ -127,9 +127,9 @@ fn clashes(suite: &Suite) -> Vec<String> {
                 "there is no file `{name}` to read in {}; correct the name",
                 suite.folder().display()
             )
-        } else if name.eq_ignore_ascii_case(&settings.submission.file) {
+        } else if suite.assignment().names().iter().any(|asked| asked.eq_ignore_ascii_case(name)) {
             format!(
-                "`{name}` is the file that students hand in, and would take its place; rename one"
+                "`{name}` is a file that students hand in, and would take its place; rename one"
             )
         } else {
             continue;

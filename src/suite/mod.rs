@@ -1,5 +1,6 @@
 //! One task's settings and cases, validated before anything runs.
 
+mod assignment;
 mod case;
 pub mod case_files;
 pub mod compare;
@@ -14,10 +15,11 @@ pub mod sample;
 pub mod settings;
 pub mod task;
 
+pub use assignment::Assignment;
 pub use case::{Case, Expected, Input, Stated, Test};
 pub use course::Course;
 pub use load::Inspection;
-pub use origin::{Assignment, LAB_FILE, LARGEST_CASE_FILE, Origin, SETTINGS_FILE};
+pub use origin::{LAB_FILE, LARGEST_CASE_FILE, Origin, SETTINGS_FILE};
 pub use programs::CPP_ENDINGS;
 
 use crate::c::Sources;
@@ -66,6 +68,11 @@ impl Suite {
     /// A solution's own files, with those that staff provide.
     pub fn whole_program(&self, own: &Sources) -> Sources {
         own.clone().with_provided(&self.provided)
+    }
+
+    /// What students hand in.
+    pub fn assignment(&self) -> Assignment {
+        Assignment::new(&self.name, &self.settings.submission)
     }
 
     pub fn public_cases(&self) -> &[Case] {

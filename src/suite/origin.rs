@@ -1,7 +1,8 @@
 //! Where a suite's files are: in a folder, or inside this executable.
 
+use super::Assignment;
 use super::case_files::CaseFile;
-use super::settings::{SettingsFile, SettingsFiles, Submission};
+use super::settings::{SettingsFile, SettingsFiles};
 use crate::util::problem::{bad_input, refuse, suggestion};
 use crate::util::{files, toml_file};
 use anyhow::Result;
@@ -25,24 +26,6 @@ const MOST_CASE_BYTES: u64 = 1 << 30;
 pub enum Origin {
     BuiltIn,
     Folder(PathBuf),
-}
-
-/// A task, and the file that students hand in for it.
-pub struct Assignment {
-    pub task: String,
-    pub file: String,
-}
-
-impl Assignment {
-    pub fn executable(&self) -> &str {
-        self.file.trim_end_matches(".c")
-    }
-
-    /// The task whose file is there, if that is so of just one.
-    pub fn task_asking_for(all: &[Assignment], is_there: impl Fn(&str) -> bool) -> Option<&str> {
-        let mut found = all.iter().filter(|assignment| is_there(&assignment.file));
-        found.next().filter(|_| found.next().is_none()).map(|assignment| assignment.task.as_str())
-    }
 }
 
 impl Origin {
@@ -91,13 +74,9 @@ impl Origin {
     pub fn assignments(&self) -> Vec<Assignment> {
         let mut assignments = Vec::new();
         for task in self.tasks() {
-            let stated = self
-                .settings_files(&task)
-                .ok()
-                .and_then(|files| files.merged().remove("submission"));
-            let submission: Submission =
-                stated.and_then(|table| table.try_into().ok()).unwrap_or_default();
-            assignments.push(Assignment { task, file: submission.file });
+            let submission =
+                self.settings_files(&task).map(|files| files.submission()).unwrap_or_default();
+            assignments.push(Assignment::new(&task, &submission));
         }
         assignments
     }

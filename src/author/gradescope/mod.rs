@@ -12,7 +12,7 @@ use libraries::Library;
 use std::path::Path;
 
 /// All that Gradescope needs: its two scripts, this executable with its libraries, and the suite.
-pub fn autograder(suite: &Suite, visibility: &str) -> Result<Bundle> {
+pub fn autograder(suites: &[Suite], visibility: &str) -> Result<Bundle> {
     if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         refuse!(
             "the autograder holds this executable, and Gradescope runs x86-64 Linux; export it on such a machine"
@@ -29,6 +29,8 @@ pub fn autograder(suite: &Suite, visibility: &str) -> Result<Bundle> {
     for Library { name, path } in libraries::in_use()? {
         bundle.add(format!("bin/{name}"), files::read(&path)?);
     }
-    kit::pack(&mut bundle, suite, Reader::Grader)?;
+    for suite in suites {
+        kit::pack(&mut bundle, suite, Reader::Grader)?;
+    }
     Ok(bundle)
 }

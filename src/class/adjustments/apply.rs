@@ -3,32 +3,51 @@
 use super::Adjustment;
 use crate::class::deadline::Clock;
 use crate::results::marks::exact;
-use crate::results::{Adjusted, Marks, TaskResult};
+use crate::results::{Adjusted, Marks, Scored, shown};
 use crate::util::text::{counted, printable};
 
-/// Applies changes of score, and lists every adjustment with its reason.
-pub fn apply(result: &mut TaskResult, adjustments: &[&Adjustment], clock: &Clock) {
+/// Applies changes of score, and gives every adjustment as it is to be listed.
+pub fn apply(
+    scored: &mut impl Scored,
+    adjustments: &[&Adjustment],
+    clock: &Clock,
+) -> Vec<Adjusted> {
+    let mut listed = Vec::new();
     for adjustment in adjustments {
         let mut changes = earlier_changes(adjustment, clock);
         if let Some(score) = adjustment.score {
-            changes.push(format!("Score set to {score} (it was {})", result.shown_score()));
-            result.adjust_to(Marks::earned(&exact(score), result.max_score));
-            // A person has looked, and decided.
-            result.flags.clear();
+            changes.push(format!("Score set to {score} (it was {})", shown(score_of(scored))));
+            scored.adjust_to(Marks::earned(&exact(score), scored.max_score()));
         }
         if let Some(add) = adjustment.add {
-            let before = result.shown_score();
-            if let Some(score) = result.score {
-                result.adjust_to(Marks::earned(&(score.exact() + exact(add)), result.max_score));
+            let before = score_of(scored);
+            if let Some(score) = before {
+                scored.adjust_to(Marks::earned(&(score.exact() + exact(add)), scored.max_score()));
             }
-            changes.push(format!("{add:+} marks (from {before} to {})", result.shown_score()));
+            changes.push(format!(
+                "{add:+} marks (from {} to {})",
+                shown(before),
+                shown(score_of(scored))
+            ));
         }
         if let Some(comment) = &adjustment.comment {
             changes.push(format!("Comment: {comment}"));
         }
-        let change = printable(changes.join("; "));
-        result.adjustments.push(Adjusted { change, reason: printable(&adjustment.reason) });
+        listed.push(Adjusted {
+            change: printable(changes.join("; ")),
+            reason: printable(&adjustment.reason),
+        });
     }
+    listed
+}
+
+/// Whether a person has looked and decided, so that no flag need stand.
+pub fn settles(adjustments: &[&Adjustment]) -> bool {
+    adjustments.iter().any(|adjustment| adjustment.score.is_some())
+}
+
+fn score_of(scored: &impl Scored) -> Option<Marks> {
+    scored.parts().map(|parts| parts.total())
 }
 
 /// Those that took effect before there was a score.

@@ -2,11 +2,11 @@
 
 mod apply;
 
-pub use apply::apply;
+pub use apply::{apply, settles};
 
 use crate::class::intake::Person;
-use crate::results::{Identity, folded, loosely};
-use crate::suite::Suite;
+use crate::results::{Identity, Marks, folded, loosely};
+use crate::suite::{LAB_FILE, SETTINGS_FILE, Suite};
 use crate::util::problem::{at_line, bad_input, suggestion};
 use crate::util::time::Time;
 use crate::util::toml_file::number_in;
@@ -63,6 +63,8 @@ pub struct Adjustments {
     pub hash: Option<String>,
     /// By student id and task, in the order of the file.
     listed: HashMap<(String, String), Vec<Adjustment>>,
+    /// Those for a lab as a whole, by student id.
+    for_lab: HashMap<String, Vec<Adjustment>>,
 }
 
 /// Of the file's text, so that saving it another way is no change.
@@ -79,7 +81,7 @@ impl Adjustments {
         let known = suites.first().map(|suite| suite.origin.tasks()).unwrap_or_default();
         let aliases = Aliases::new(people);
         let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
-        let mut adjustments = Adjustments { hash: Some(hash_of(path)?), listed: HashMap::new() };
+        let mut adjustments = Adjustments { hash: Some(hash_of(path)?), ..Adjustments::default() };
         for spanned in stored.adjustment {
             let line = line_ends.partition_point(|&end| end < spanned.span().start) + 1;
             let mut adjustment = spanned.into_inner();
@@ -100,9 +102,24 @@ impl Adjustments {
         suites: &[Suite],
         aliases: &Aliases,
     ) -> Result<(), String> {
+        let names_work = adjustment.file.is_some() || adjustment.replacement.is_some();
+        if let Some(suite) = suites
+            .first()
+            .filter(|suite| suite.origin.is_lab() && adjustment.task.is_none() && !names_work)
+        {
+            // There is a total, and so a maximum, only if all the exercises are graded.
+            let total: Marks = suites.iter().map(Suite::max_score).sum();
+            adjustment.check(
+                suite,
+                if suites.len() == known_tasks.len() { total.into() } else { f64::MAX },
+            )?;
+            let person = aliases.identify(&adjustment.student)?;
+            self.for_lab.entry(person.id.clone()).or_default().push(adjustment);
+            return Ok(());
+        }
         let task = adjustment.task_among(known_tasks)?;
         if let Some(suite) = suites.iter().find(|suite| suite.name == task) {
-            adjustment.check(suite)?;
+            adjustment.check(suite, suite.max_score().into())?;
             let person = aliases.identify(&adjustment.student)?;
             self.listed.entry((person.id.clone(), task)).or_default().push(adjustment);
         }
@@ -112,6 +129,11 @@ impl Adjustments {
     /// In the order of the file.
     pub fn for_student(&self, person: &Person, suite: &Suite) -> Vec<&Adjustment> {
         self.listed.get(&(person.id.clone(), suite.name.clone())).into_iter().flatten().collect()
+    }
+
+    /// Those that name no exercise of a lab, in the order of the file.
+    pub fn for_whole_lab(&self, person: &Person) -> Vec<&Adjustment> {
+        self.for_lab.get(&person.id).into_iter().flatten().collect()
     }
 }
 
@@ -131,13 +153,13 @@ impl Adjustment {
         }
     }
 
-    fn check(&self, suite: &Suite) -> Result<(), String> {
+    /// `most` is the highest score that it may set.
+    fn check(&self, suite: &Suite, most: f64) -> Result<(), String> {
         let changes_time = self.extension.is_some() || self.days_late.is_some();
         let changes_work = self.file.is_some()
             || self.replacement.is_some()
             || self.add.is_some()
             || self.score.is_some();
-        let most = f64::from(suite.max_score());
         let needs_deadline = self.extension.is_some() || self.days_late > Some(0);
         Err(match self {
             _ if !changes_time && !changes_work && self.comment.is_none() => {
@@ -147,7 +169,7 @@ impl Adjustment {
                 "it has no `reason`; add one, which the student will see".into()
             }
             _ if needs_deadline && suite.settings.deadline.is_none() => {
-                "there is no deadline to be late for; add [deadline] to task.toml".into()
+                format!("there is no deadline to be late for; add [deadline] to {}", if suite.origin.is_lab() { LAB_FILE } else { SETTINGS_FILE })
             }
             Adjustment { file: Some(_), replacement: Some(_), .. } => "write `file` or `replacement`, not both".into(),
             Adjustment { replacement: Some(path), .. } if !path.is_file() => {

@@ -27,7 +27,9 @@ pub fn kind(sheet: &Sheet, wanted: Kind) -> Result<()> {
 /// The tasks that are `named`, or else the only one in the `reports` folder.
 pub fn tasks(results: &Results, reports: &Path, named: Vec<String>) -> Result<Vec<String>> {
     let graded: Vec<String> = results.tasks.iter().map(|record| record.task.clone()).collect();
-    if named.is_empty() && graded.len() > 1 || named.iter().any(|task| !graded.contains(task)) {
+    if named.is_empty() && graded.len() > 1 && !results.is_lab()
+        || named.iter().any(|task| !graded.contains(task))
+    {
         refuse!(
             "{}: it holds results for {}; choose with --task",
             reports.display(),

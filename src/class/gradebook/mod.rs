@@ -139,7 +139,7 @@ impl<'a> Filler<'a> {
             .filter(|result| self.request.tasks.contains(&result.task))
             .collect();
         let old = row.cell(self.column.index);
-        let score = own.iter().map(|result| result.score).sum::<Option<Marks>>();
+        let score = student.score_in(self.request.tasks);
         let is_missing = own.iter().all(|result| result.status == Status::Missing);
         match score {
             _ if old.eq_ignore_ascii_case("EX") => self.list(Remark::Excused, who),

@@ -1,11 +1,11 @@
 //! Which of a student's files is the program for a task. It never guesses between two.
 
 use super::File;
-use crate::c::Sources;
+use super::file_sets::{self, FileSet};
 use crate::grade::Work;
 use crate::suite::Assignment;
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
 
 /// What a student's files hold for one task.
@@ -16,10 +16,11 @@ pub enum Found<'a> {
     Ambiguous(Vec<&'a File>),
 }
 
-/// A file to grade.
-#[derive(Clone, Copy)]
+/// What to grade.
+#[derive(Clone)]
 pub enum Program<'a> {
     Source(&'a File),
+    Sources(FileSet<'a>),
     Executable(&'a File),
 }
 
@@ -31,17 +32,24 @@ pub struct Wanted<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub fn file(self) -> &'a File {
+    /// The one that stands for it.
+    pub fn file(&self) -> &'a File {
         match self {
             Program::Source(file) | Program::Executable(file) => file,
+            Program::Sources(set) => set.first(),
         }
     }
 
     /// With the files that it includes, from among all those of its attempt.
-    pub fn read(self, assignment: &Assignment, attempt: &[File]) -> Result<Work> {
+    pub fn read(&self, assignment: &Assignment, attempt: &[File]) -> Result<Work> {
         let bytes = self.file().read()?;
         let source = match self {
-            Program::Source(file) => Some(sources(file, &bytes, assignment, attempt)),
+            // One file is compiled under the name that was asked for.
+            Program::Source(file) => {
+                let unit = BTreeMap::from([(file.beside(&assignment.file), bytes.clone())]);
+                Some(file_sets::gather(unit, attempt.iter().collect()))
+            }
+            Program::Sources(set) => Some(set.read(attempt)?),
             Program::Executable(_) => None,
         };
         Ok(Work { file: self.file().path.clone(), bytes, source })
@@ -74,70 +82,62 @@ pub fn by_path<'a>(files: &'a [File], wanted: &str) -> Option<&'a File> {
     ending_so.next().filter(|_| ending_so.next().is_none())
 }
 
-/// The program is compiled under the name that was asked for, and finds the other files under the
-/// names that the student gave them.
-fn sources(program: &File, bytes: &[u8], asked: &Assignment, attempt: &[File]) -> Sources {
-    let mut by_path = BTreeMap::new();
-    let readable = attempt.iter().filter(|file| file.refusal().is_none());
-    for file in readable.clone() {
-        by_path.extend(file.names.iter().map(|name| (beside(file, name), file)));
-    }
-    by_path.extend(readable.map(|file| (file.path.clone(), file)));
-    let unit = beside(program, &asked.file);
-    by_path.insert(unit.clone(), program);
-    let paths: Vec<String> = by_path.keys().cloned().collect();
-    Sources::gather(std::slice::from_ref(&unit), &paths, &|path| {
-        if path == unit { Some(bytes.into()) } else { by_path.get(path)?.read_if_possible() }
-    })
-}
-
-/// The path of a file of this name in the same folder.
-fn beside(file: &File, name: &str) -> String {
-    file.path.rsplit_once('/').map_or(name.into(), |(folder, _)| format!("{folder}/{name}"))
-}
-
 impl Wanted<'_> {
     /// Looks among the `files` for the task, which are some of those of the `attempt`.
     pub fn find<'a>(&self, files: &[&'a File], attempt: &[File]) -> Result<Found<'a>> {
         let asked = self.assignment;
-        let sources = readable(files, |file| file.fits_any_name() || file.is_called(&asked.file));
-        if !sources.is_empty() {
-            return self.only(sources, Program::Source, attempt);
+        let mut programs: Vec<Program> =
+            readable(files, |file| file.fits_any_name()).into_iter().map(Program::Source).collect();
+        if asked.has_several_files() && programs.is_empty() {
+            programs.extend(FileSet::all(asked, files).into_iter().map(Program::Sources));
+        } else {
+            programs.extend(
+                readable(files, |file| file.is_called(&asked.file))
+                    .into_iter()
+                    .map(Program::Source),
+            );
         }
-        let executables = readable(files, |file| file.is_called(asked.executable()));
-        if self.allows_executables && !executables.is_empty() {
-            return self.only(executables, Program::Executable, attempt);
+        if programs.is_empty() && self.allows_executables {
+            programs.extend(
+                readable(files, |file| file.is_called(asked.executable()))
+                    .into_iter()
+                    .map(Program::Executable),
+            );
         }
         let others = readable(files, |file| is_source(file, asked));
-        if others.is_empty() {
-            Ok(Found::Missing)
-        } else if self.accepts_wrong_name {
-            self.only(others, Program::Source, attempt)
+        if programs.is_empty() && self.accepts_wrong_name {
+            programs.extend(others.iter().map(|file| self.program_among(file, files)));
+        }
+        match (programs.is_empty(), others.is_empty()) {
+            (false, _) => self.only(programs, attempt),
+            (true, false) => Ok(Found::WrongName(others)),
+            (true, true) => Ok(Found::Missing),
+        }
+    }
+
+    /// The program that this file is, or is part of.
+    pub fn program_among<'a>(&self, file: &'a File, files: &[&'a File]) -> Program<'a> {
+        if self.assignment.has_several_files() {
+            Program::Sources(FileSet::around(self.assignment, file, files))
         } else {
-            Ok(Found::WrongName(others))
+            Program::Source(file)
         }
     }
 
     /// Copies leave nothing to guess, if all that they include is the same too.
-    fn only<'a>(
-        &self,
-        mut files: Vec<&'a File>,
-        kind: fn(&'a File) -> Program<'a>,
-        attempt: &[File],
-    ) -> Result<Found<'a>> {
-        files.sort_by_key(|file| (file.path.len(), &file.path));
-        let program = kind(files[0]);
-        if files.len() > 1 {
-            let first = program.read(self.assignment, attempt)?;
-            for &file in &files[1..] {
-                if !is_copy(&kind(file).read(self.assignment, attempt)?, &first) {
-                    tracing::debug!("{:?} differs from {:?}", file.path, first.file);
-                    return Ok(Found::Ambiguous(files));
+    fn only<'a>(&self, mut programs: Vec<Program<'a>>, attempt: &[File]) -> Result<Found<'a>> {
+        programs.sort_by_key(|program| (program.file().path.len(), &program.file().path));
+        if programs.len() > 1 {
+            let first = programs[0].read(self.assignment, attempt)?;
+            for other in &programs[1..] {
+                if !is_copy(&other.read(self.assignment, attempt)?, &first) {
+                    tracing::debug!("{:?} differs from {:?}", other.file().path, first.file);
+                    return Ok(Found::Ambiguous(programs.iter().map(Program::file).collect()));
                 }
-                tracing::debug!("{:?} is a copy of {:?}", file.path, first.file);
+                tracing::debug!("{:?} is a copy of {:?}", other.file().path, first.file);
             }
         }
-        Ok(Found::Program(program))
+        Ok(Found::Program(programs.remove(0)))
     }
 }
 
@@ -146,6 +146,10 @@ fn readable<'a>(files: &[&'a File], is_meant: impl Fn(&File) -> bool) -> Vec<&'a
 }
 
 fn is_copy(work: &Work, other: &Work) -> bool {
-    work.bytes == other.bytes
-        && work.source.as_ref().map(Sources::files) == other.source.as_ref().map(Sources::files)
+    match (&work.source, &other.source) {
+        (Some(one), Some(other)) if one.unfit.is_none() => {
+            BTreeSet::from_iter(one.files()) == BTreeSet::from_iter(other.files())
+        }
+        _ => work.bytes == other.bytes,
+    }
 }

@@ -107,7 +107,8 @@ fn possible_names(file: &str, asked: &[Assignment]) -> Vec<String> {
     static SUFFIX: LazyLock<Regex> =
         pattern!(r"(?:-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+)(\.\w+)?$");
     let names = std::iter::successors(Some(file.to_owned()), |name| {
-        let is_asked = asked.iter().any(|a| a.file == *name || a.executable() == name);
+        let is_asked =
+            asked.iter().any(|a| a.names().contains(&name.as_str()) || a.executable() == name);
         (!is_asked && SUFFIX.is_match(name)).then(|| SUFFIX.replace(name, "$1").into_owned())
     });
     names.collect()

@@ -78,6 +78,22 @@ impl File {
         self.names.iter().any(|own| own.nfc().eq(name.nfc()))
     }
 
+    /// Whether this is its path, under any name that the student may have given it.
+    pub fn may_be_at(&self, path: &str) -> bool {
+        self.path == path
+            || path.strip_prefix(self.folder()).is_some_and(|name| self.is_called(name))
+    }
+
+    /// Empty, or ending in `/`.
+    pub(super) fn folder(&self) -> &str {
+        &self.path[..self.path.rfind('/').map_or(0, |at| at + 1)]
+    }
+
+    /// The path of a file of this name in the same folder.
+    pub(super) fn beside(&self, name: &str) -> String {
+        format!("{}{name}", self.folder())
+    }
+
     pub(super) fn fits_any_name(&self) -> bool {
         self.names.is_empty()
     }

@@ -6,6 +6,7 @@ pub mod candidates;
 mod canvas;
 mod claim;
 mod file;
+pub mod file_sets;
 mod folder;
 mod gradescope;
 mod layout;

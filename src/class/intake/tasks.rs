@@ -16,6 +16,8 @@ pub struct Tasks {
     pub graded: Vec<String>,
     /// Whether the TA named them, so that work on other tasks is no surprise.
     pub are_named: bool,
+    /// Whether the suite's tasks are the exercises of one lab.
+    pub is_lab: bool,
     /// All of the suite's, since any of them may name a folder.
     known: Vec<Assignment>,
     /// The one that a program is for if neither its folder nor its name says.
@@ -23,14 +25,20 @@ pub struct Tasks {
 }
 
 impl Tasks {
-    /// The task named, or else those that the class's folders or file names show.
+    /// The task named, or else all of a lab's, or else those that the class's folders or file names show.
     pub fn choose(class: &Class, origin: &Origin, named: Option<&str>) -> Result<Tasks> {
         let mut tasks = Tasks {
             graded: Vec::new(),
             are_named: named.is_some(),
+            is_lab: origin.is_lab(),
             known: origin.assignments(),
             usual: None,
         };
+        if tasks.is_lab {
+            tasks.graded = origin.tasks_or(named)?;
+            tasks.usual = tasks.graded.first().filter(|_| tasks.known.len() == 1).cloned();
+            return Ok(tasks);
+        }
         let authors: Vec<&Person> = (class.people.iter())
             .filter(|person| person.files().any(|file| tasks.is_program(file)))
             .collect();
@@ -55,6 +63,11 @@ impl Tasks {
         };
         tracing::debug!("the tasks are {:?}, and the usual one {:?}", tasks.graded, tasks.usual);
         Ok(tasks)
+    }
+
+    /// Whether these are all the exercises of a lab, which has one total.
+    pub fn are_whole_lab(&self) -> bool {
+        self.is_lab && self.graded.len() == self.known.len()
     }
 
     /// The tasks in whose folders a student has programs.
@@ -104,10 +117,25 @@ impl Tasks {
 
     /// The task that a file outside the tasks' folders is for.
     fn task_by_name(&self, file: &File) -> Option<&str> {
-        let mut asking =
-            self.graded.iter().filter(|task| file.is_called(&self.assignment(task).file));
-        let only = asking.next().filter(|_| asking.next().is_none());
-        only.or(self.usual.as_ref()).map(String::as_str)
+        let open: Vec<&Assignment> = self
+            .known
+            .iter()
+            .filter(|known| self.is_lab || self.graded.contains(&known.task))
+            .collect();
+        for fits in [is_asked_for, is_nearly_asked_for, is_taken] {
+            match open.iter().filter(|assignment| fits(assignment, file)).collect::<Vec<_>>()[..] {
+                [] => {}
+                [only] => return Some(&only.task),
+                _ => break,
+            }
+        }
+        self.usual.as_deref()
+    }
+
+    /// Whether it is meant for a task of the suite that the TA left out.
+    pub fn is_left_out(&self, file: &File) -> bool {
+        self.are_named
+            && (self.folder_of(file).is_some() || self.is_lab && self.task_by_name(file).is_some())
     }
 
     /// Those in the task's folder and, if there is no program there, those outside that are for it.
@@ -132,4 +160,31 @@ impl Tasks {
         let placed: BTreeSet<&str> = placed.map(|file| &*file.full_path).collect();
         files.iter().filter(|file| !placed.contains(&*file.full_path)).collect()
     }
+}
+
+fn is_asked_for(assignment: &Assignment, file: &File) -> bool {
+    assignment.names().into_iter().any(|name| file.is_called(name))
+}
+
+/// `Ex1.c.txt` is a slip for `ex01.c`, and should not pass for a skipped exercise.
+fn is_nearly_asked_for(assignment: &Assignment, file: &File) -> bool {
+    let name = &file.path[file.folder().len()..];
+    may_be_program(file, assignment)
+        && assignment.names().into_iter().any(|asked| gist(asked) == gist(name))
+}
+
+fn is_taken(assignment: &Assignment, file: &File) -> bool {
+    assignment.may_take(&file.path)
+}
+
+/// A name's letters and numbers, up to its ending or a copy's `(1)`, without leading zeros.
+fn gist(name: &str) -> String {
+    let stem = name.split(['.', '(']).next().unwrap_or(name);
+    let mut gist = String::new();
+    for c in stem.to_lowercase().chars().filter(|c| c.is_alphanumeric()) {
+        if c != '0' || gist.ends_with(|last: char| last.is_ascii_digit()) {
+            gist.push(c);
+        }
+    }
+    gist
 }

@@ -13,6 +13,7 @@ use crate::cli::options::{Common, Trust};
 use crate::cli::{Exit, output};
 use crate::exec::cache::Cache;
 use crate::exec::machine::Machine;
+use crate::grade::Effort;
 use crate::report::style::{STRONG, paint};
 use crate::suite::{Suite, Test};
 use crate::util::problem::refuse;
@@ -147,6 +148,7 @@ impl AuditFlags {
             tasks: &class.tasks,
             adjustments: &Default::default(),
             allows_executables: self.trust.allow_executables,
+            effort: Effort::Quick,
         };
         let people = &class.intake.people;
         let bar = output::progress(format!("Auditing {}", suite.name), people.len());

@@ -1,5 +1,7 @@
 //! `c4grade check`.
 
+mod find;
+mod lab;
 mod program;
 mod screen;
 mod watch;
@@ -18,7 +20,7 @@ use clap::Args;
 use program::Program;
 use std::path::{Path, PathBuf};
 
-/// Check one program on the public cases
+/// Check your program, or all of a lab, on the public cases
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -26,7 +28,7 @@ Examples:
   c4grade check --task score --watch
   c4grade check --search")]
 pub struct Check {
-    /// A C file or an executable [default: ./connect.c]
+    /// A C file, an executable, or the folder of a program of several files [default: ./connect.c, or what the task or lab asks for]
     file: Option<PathBuf>,
     /// The task [default: the one that the program's folder or name shows, else replay]
     #[arg(long, value_name = "T")]
@@ -63,33 +65,47 @@ impl Check {
     pub fn run(self, common: &Common) -> Result<Exit> {
         let machine = common.plain_machine()?;
         let course = common.course(&machine)?;
-        let suite = Suite::load(&course, &self.task(&course.origin)?)?;
-        let typed = self.typed_test(&suite)?;
-        let program = Program {
-            machine: &machine,
-            suite: &suite,
-            named: self.file.as_deref(),
-            scope: self.scope(&suite, typed.as_ref())?,
-            effort: self.effort(&suite)?,
-            prints_json: self.json,
+        let task = self.task(&course.origin);
+        let is_for_one_task = self.file.is_some() || self.case.is_some() || self.input.is_some();
+        let suites = if is_for_one_task {
+            vec![course.suite(task.as_deref())?]
+        } else {
+            course.assignment_suites(task.as_deref())?
         };
+        let typed = self.typed_test(&suites[0])?;
+        let mut programs = Vec::new();
+        for suite in &suites {
+            // In a lab, a search is for those exercises that can make inputs.
+            let can_search = suites.len() == 1 || suite.definition.generator.is_some();
+            programs.push(Program {
+                machine: &machine,
+                suite,
+                named: self.file.as_deref(),
+                scope: self.scope(suite, typed.as_ref())?,
+                effort: if can_search { self.effort(suite)? } else { self.effort_without_search() },
+                prints_json: self.json,
+            });
+        }
         warn_of_machine(&machine);
-        if self.watch { watch::forever(&program) } else { program.check() }
+        if self.watch { watch::forever(&programs) } else { check_once(&programs) }
     }
 
     /// As `grade` does, goes by the name of the program's folder, and then by that of its file.
-    fn task(&self, origin: &Origin) -> Result<String> {
+    fn task(&self, origin: &Origin) -> Option<String> {
+        let path = self.file.as_deref().unwrap_or(Path::new("."));
         // A folder that is not there is reported when the file is read.
-        let folder = files::folder_of(self.file.as_deref().unwrap_or(Path::new("")))
+        let folder = if path.is_dir() { path } else { files::folder_of(path) }
             .canonicalize()
             .unwrap_or_default();
         let by_folder = origin.tasks().into_iter().find(|task| folder.ends_with(task));
+        let is_whole_lab =
+            origin.is_lab() && self.file.is_none() && self.case.is_none() && self.input.is_none();
         let assignments = origin.assignments();
         let by_name = Assignment::task_asking_for(&assignments, |name| match &self.file {
             Some(file) => file.ends_with(name),
-            None => Path::new(name).is_file(),
+            None => !is_whole_lab && Path::new(name).is_file(),
         });
-        origin.task(self.task.as_deref().or(by_folder.as_deref()).or(by_name))
+        self.task.clone().or(by_folder).or(by_name.map(String::from))
     }
 
     fn typed_test(&self, suite: &Suite) -> Result<Option<Test>> {
@@ -114,9 +130,13 @@ impl Check {
         Ok(if self.all { Scope::All } else { Scope::Public })
     }
 
+    fn effort_without_search(&self) -> Effort {
+        if self.quick { Effort::Quick } else { Effort::Usual }
+    }
+
     fn effort(&self, suite: &Suite) -> Result<Effort> {
         let Some(inputs) = self.search else {
-            return Ok(if self.quick { Effort::Quick } else { Effort::Usual });
+            return Ok(self.effort_without_search());
         };
         match suite.probes() {
             Err(cause) => refuse!("the generator of `{}` fails: {cause}", suite.name),
@@ -126,6 +146,13 @@ impl Check {
             ),
             Ok(_) => Ok(Effort::Search(Search { inputs: inputs as usize, seed: self.seed })),
         }
+    }
+}
+
+fn check_once(programs: &[Program]) -> Result<Exit> {
+    match programs {
+        [program] => program.check(),
+        exercises => lab::check(exercises),
     }
 }
 

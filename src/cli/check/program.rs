@@ -1,7 +1,7 @@
 //! Checks one program once: reads it, grades it, and prints the result.
 
+use super::find;
 use super::screen::Screen;
-use crate::c::Sources;
 use crate::cli::{Exit, output};
 use crate::exec::machine::Machine;
 use crate::grade::{self, Effort, Scope, Work};
@@ -9,9 +9,9 @@ use crate::report::text::section;
 use crate::results::{Status, TaskResult};
 use crate::suite::{Suite, Test};
 use crate::util::problem::refuse;
-use crate::util::{files, text};
+use crate::util::text;
 use anyhow::Result;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The program to check, and how.
 pub struct Program<'a> {
@@ -26,6 +26,15 @@ pub struct Program<'a> {
 
 impl Program<'_> {
     pub fn check(&self) -> Result<Exit> {
+        let result = self.result()?;
+        if self.prints_json {
+            output::bytes(format!("{}\n", serde_json::to_string_pretty(&result)?).as_bytes())?;
+        }
+        Ok(Exit::for_result(&result))
+    }
+
+    /// Prints it too, unless it is wanted as JSON.
+    pub fn result(&self) -> Result<TaskResult> {
         let work = self.read()?;
         if let Scope::Input(test) = self.scope
             && !self.suite.can_answer(test)
@@ -38,43 +47,32 @@ impl Program<'_> {
         let mut screen = Screen::new(self, &work);
         let mut result = self.grade(&work, &mut |so_far| screen.show_verdicts(so_far))?;
         result.diagnoses = result.allowed_diagnoses();
-        if self.path() != Path::new(&self.suite.settings.submission.file) {
-            grade::name_program(&mut result, &work.file);
+        if let Some(named) =
+            self.named.filter(|&named| named != Path::new(&self.suite.settings.submission.file))
+        {
+            grade::name_program(&mut result, &named.display().to_string());
         }
-        screen.finish(&result)?;
-        Ok(if result.status == Status::Error {
-            Exit::HarnessFailed
-        } else {
-            Exit::failed_if(!result.is_flawless())
-        })
-    }
-
-    fn path(&self) -> &Path {
-        self.named.unwrap_or(Path::new(&self.suite.settings.submission.file))
+        screen.finish(&result);
+        Ok(result)
     }
 
     pub fn read(&self) -> Result<Work> {
-        let wanted = &self.suite.settings.submission.file;
-        let path = self.path();
-        let shown = path.display().to_string();
-        if self.named.is_none() && !path.exists() {
+        let Some(path) = self.named.map(PathBuf::from).or_else(|| find::usual_place(self.suite))
+        else {
             refuse!(
-                "there is no {wanted} in this folder; go to the folder that holds it, or name your file: c4grade check FILE"
+                "there is no {} in this folder; go to the folder that holds it, or name your file: c4grade check FILE",
+                self.suite.assignment().in_words()
             );
-        }
-        if !path.is_file() && self.suite.origin.tasks().contains(&shown) {
+        };
+        let shown = path.display().to_string();
+        let may_be_folder = self.suite.assignment().has_several_files() && path.is_dir();
+        if !path.is_file() && !may_be_folder && self.suite.origin.tasks().contains(&shown) {
             refuse!("{shown}: that is a task, not a file; write `c4grade check --task {shown}`");
         }
         if self.suite.definition.input_file.as_ref().is_some_and(|input| path.ends_with(input)) {
             refuse!("{shown}: that is an input, not a program; name it after --input");
         }
-        let bytes = files::read(path)?;
-        let is_executable =
-            files::is_executable(&bytes) && path.extension().is_none_or(|ending| ending != "c");
-        let source = (!is_executable)
-            .then(|| Sources::work_in_progress(wanted, path, &bytes))
-            .transpose()?;
-        Ok(Work { file: shown, bytes, source })
+        find::read(self.suite, &path)
     }
 
     fn grade(&self, work: &Work, on_verdicts: &mut dyn FnMut(&TaskResult)) -> Result<TaskResult> {
@@ -91,7 +89,10 @@ impl Program<'_> {
             self.machine.prove_compiler(&settings.compile.flags)?;
         }
         let wanted = &settings.submission.file;
-        if !self.path().ends_with(wanted) && !settings.submission.accept_wrong_name {
+        if !Path::new(&work.file).ends_with(wanted)
+            && settings.submission.files.is_empty()
+            && !settings.submission.accept_wrong_name
+        {
             result
                 .notes
                 .push(format!("Hand it in as {wanted}: a file with any other name is not marked."));

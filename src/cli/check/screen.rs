@@ -7,7 +7,6 @@ use crate::report::style::{FAINT, paint};
 use crate::report::terminal::{self, Extent};
 use crate::results::TaskResult;
 use crate::util::text;
-use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish};
 
 pub struct Screen<'a> {
@@ -40,11 +39,9 @@ impl<'a> Screen<'a> {
         self.searching = Some(sign);
     }
 
-    pub fn finish(mut self, result: &TaskResult) -> Result<()> {
+    pub fn finish(mut self, result: &TaskResult) {
         if self.program.prints_json {
-            output::remark(&self.heading);
-            let document = serde_json::to_string_pretty(result)?;
-            return output::bytes(format!("{document}\n").as_bytes());
+            return output::remark(&self.heading);
         }
         self.show_verdicts(result);
         self.searching = None;
@@ -55,7 +52,6 @@ impl<'a> Screen<'a> {
         if let Some(closing) = self.closing(result).filter(|_| result.is_flawless()) {
             output::say(closing);
         }
-        Ok(())
     }
 
     fn extent(&self) -> Extent {

@@ -12,15 +12,15 @@ use std::time::Duration;
 const INTERVAL: Duration = Duration::from_millis(150);
 
 /// Ends only with a signal, or when nothing can be printed.
-pub fn forever(program: &Program) -> Result<Exit> {
+pub fn forever(programs: &[Program]) -> Result<Exit> {
     loop {
-        let checked = contents(program);
-        if std::io::stdout().is_terminal() && !program.prints_json {
+        let checked = contents(programs);
+        if std::io::stdout().is_terminal() && !programs[0].prints_json {
             output::bytes(b"\x1b[2J\x1b[H")?;
         }
-        program.check().unwrap_or_else(|error| complain(&error));
+        super::check_once(programs).unwrap_or_else(|error| complain(&error));
         output::remark(paint(FAINT, "Watching for changes; Ctrl-C stops."));
-        while contents(program) == checked {
+        while contents(programs) == checked {
             sleep(INTERVAL);
         }
         // A save may take more than one write.
@@ -29,8 +29,9 @@ pub fn forever(program: &Program) -> Result<Exit> {
 }
 
 /// Some editors save by replacing a file, so its contents are watched and not its inode.
-fn contents(program: &Program) -> blake3::Hash {
-    hash::of(
-        &program.read().map(|work| (work.source, work.bytes)).map_err(|error| error.to_string()),
-    )
+fn contents(programs: &[Program]) -> blake3::Hash {
+    let works = programs.iter().map(|program| {
+        program.read().map(|work| (work.source, work.bytes)).map_err(|error| error.to_string())
+    });
+    hash::of(&works.collect::<Vec<_>>())
 }

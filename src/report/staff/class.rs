@@ -4,8 +4,9 @@ use super::attention::{self, Concern};
 use super::rows::Row;
 use super::{cases, mistakes, pairs, student_address};
 use crate::report::html::prose;
+use crate::report::lab;
 use crate::report::overview::{self, Overview};
-use crate::results::Results;
+use crate::results::{Results, Status, Student};
 use crate::util::text;
 use anyhow::Result;
 use askama::Template;
@@ -42,4 +43,15 @@ impl ClassPage<'_> {
 
 fn rows<'a>(task: &Overview<'a>) -> Vec<Row<'a>> {
     task.rows.iter().map(|&(student, result)| Row { student, result }).collect()
+}
+
+fn known_as(student: &Student) -> String {
+    student.tasks.first().map(|result| Row { student, result }.known_as()).unwrap_or_default()
+}
+
+/// Those of every exercise.
+fn all_tags(student: &Student) -> String {
+    let tags: BTreeSet<String> =
+        student.tasks.iter().flat_map(|result| Row { student, result }.tags()).collect();
+    Vec::from_iter(tags).join(" ")
 }

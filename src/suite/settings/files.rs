@@ -1,6 +1,6 @@
 //! A task's settings come from its `task.toml`, over the defaults in any `lab.toml`.
 
-use super::Settings;
+use super::{Settings, Submission};
 use crate::util::problem::at_line;
 use crate::util::toml_file::{self, line_of};
 use std::fmt::Display;
@@ -44,16 +44,43 @@ impl SettingsFiles {
                 format!("missing setting `{key}`; add it"),
             )]);
         }
-        merged.try_into().map_err(|error| vec![at_line(&self.task.path, 1, error.message())])
+        if self
+            .lab
+            .iter()
+            .chain([&self.task])
+            .any(|file| states(file, "file") && states(file, "files"))
+        {
+            return Err(vec![self.fault_near("files", "write `file` or `files`, not both")]);
+        }
+        let settings = merged
+            .try_into()
+            .map_err(|error| vec![at_line(&self.task.path, 1, error.message())])?;
+        Ok(Settings { submission: self.submission(), ..settings })
+    }
+
+    /// The default where it has faults, which [`SettingsFiles::parse`] reports.
+    pub fn submission(&self) -> Submission {
+        let stated = self.merged().remove("submission");
+        let mut submission: Submission =
+            stated.and_then(|table| table.try_into().ok()).unwrap_or_default();
+        if !submission.files.is_empty()
+            || self
+                .lab
+                .as_ref()
+                .is_some_and(|lab| !states(lab, "file") && !states(&self.task, "file"))
+        {
+            submission.file = format!("{}.c", self.task_name);
+        }
+        submission
     }
 
     /// Every setting that either file states. A task's list replaces the lab's whole.
     pub fn merged(&self) -> Table {
-        let mut merged = Table::new();
-        if let Some(lab) = &self.lab {
-            let file = Table::from_iter([("file".into(), format!("{}.c", self.task_name).into())]);
-            merged.insert("submission".into(), file.into());
-            overlay(&mut merged, table_of(lab));
+        let mut merged = self.lab.as_ref().map(table_of).unwrap_or_default();
+        if let Some(Value::Table(submission)) = merged.get_mut("submission")
+            && (states(&self.task, "file") || states(&self.task, "files"))
+        {
+            submission.retain(|key, _| !matches!(key, "file" | "files"));
         }
         overlay(&mut merged, table_of(&self.task));
         merged
@@ -77,6 +104,11 @@ impl SettingsFiles {
         let file = lab.unwrap_or(&self.task);
         at_line(&file.path, line_of(&file.text, text), cause)
     }
+}
+
+/// Whether the file has this key under `[submission]`.
+fn states(file: &SettingsFile, key: &str) -> bool {
+    table_of(file).get("submission").is_some_and(|submission| submission.get(key).is_some())
 }
 
 /// Empty for a file with faults, which [`SettingsFiles::parse`] reports.

@@ -3,11 +3,13 @@
 mod compare;
 mod files;
 mod games;
+mod submission;
 mod values;
 
 pub use compare::{CaseSettings, Compare, Difference, Ignore, Match};
 pub use files::{SettingsFile, SettingsFiles};
 pub use games::{PairCount, Replay, Score, TieBreak};
+pub use submission::{FilePattern, Submission};
 pub use values::{are_arguments, is_plain_name};
 
 use crate::exec::compile::USUAL_FLAGS;
@@ -96,27 +98,6 @@ pub enum Rules {
     Score,
     #[default]
     Custom,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub struct Submission {
-    #[serde(deserialize_with = "c_file_name")]
-    pub file: String,
-    pub accept_wrong_name: bool,
-}
-
-impl Submission {
-    /// The name that the program runs under.
-    pub fn executable(&self) -> &str {
-        self.file.trim_end_matches(".c")
-    }
-}
-
-impl Default for Submission {
-    fn default() -> Self {
-        Submission { file: "connect.c".into(), accept_wrong_name: false }
-    }
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]

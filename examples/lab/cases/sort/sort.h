@@ -1,0 +1,2 @@
+/* Puts the numbers in rising order. */
+void sort(int numbers[], int count);

@@ -1,0 +1,14 @@
+#include <stdio.h>
+
+int main(void)
+{
+    int count, number;
+    long sum = 0;
+    printf("How many numbers? ");
+    if (scanf("%d", &count) != 1)
+        return 1;
+    for (int i = 0; i < count && scanf("%d", &number) == 1; i++)
+        sum += number;
+    printf("Mean: %f\n", sum / (double)count);
+    return 0;
+}

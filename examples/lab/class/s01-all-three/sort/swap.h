@@ -1,0 +1,1 @@
+void swap(int *a, int *b);

@@ -1,0 +1,102 @@
+//! Finds a student's work on their own disk.
+
+use crate::c::Sources;
+use crate::grade::Work;
+use crate::suite::{Assignment, Suite};
+use crate::util::files;
+use crate::util::problem::refuse;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// A program's folder is small, and this may have been run in one that is not.
+const MOST_DEPTH: usize = 5;
+const MOST_ENTRIES: usize = 5000;
+
+/// Where the task's program is, if it is here or in a folder of the task's name: its file, or its
+/// folder if it has several.
+pub fn usual_place(suite: &Suite) -> Option<PathBuf> {
+    let assignment = suite.assignment();
+    let own_folder =
+        Some(PathBuf::from(&suite.name)).filter(|folder| !is_part_of_suite(folder, suite));
+    if !assignment.has_several_files() {
+        let inside = own_folder.map(|folder| folder.join(&assignment.file));
+        return [PathBuf::from(&assignment.file)]
+            .into_iter()
+            .chain(inside)
+            .find(|path| path.exists());
+    }
+    let mut folders = own_folder.into_iter().chain([".".into()]);
+    folders.find(|folder| {
+        paths_in(folder, suite).iter().any(|path| path.ends_with(".c") && assignment.takes(path))
+    })
+}
+
+/// The program at this place.
+pub fn read(suite: &Suite, path: &Path) -> Result<Work> {
+    let assignment = suite.assignment();
+    if assignment.has_several_files() && path.is_dir() {
+        return read_folder(suite, &assignment, path);
+    }
+    let file = path.display().to_string();
+    let bytes = files::read(path)?;
+    if files::is_executable(&bytes) && path.extension().is_none_or(|ending| ending != "c") {
+        return Ok(Work { file, bytes, source: None });
+    }
+    if assignment.has_several_files() {
+        return read_folder(suite, &assignment, files::folder_of(path));
+    }
+    let source = Some(Sources::work_in_progress(&assignment.file, path, &bytes)?);
+    Ok(Work { file, bytes, source })
+}
+
+fn read_folder(suite: &Suite, assignment: &Assignment, folder: &Path) -> Result<Work> {
+    let paths = paths_in(folder, suite);
+    let Some(units) = assignment.units_in("", &paths) else {
+        refuse!(
+            "{}: `{}` asks for {}, and that is not all there; check the names of your files",
+            folder.display(),
+            suite.name,
+            assignment.in_words()
+        );
+    };
+    let units: Vec<String> = units.into_iter().cloned().collect();
+    let first = folder.join(&units[0]);
+    let source = Sources::gather(&units, &paths, &|path| {
+        let path = folder.join(path);
+        files::read(&path).inspect_err(|error| tracing::debug!("{error:#}")).ok()
+    });
+    let file = first.strip_prefix(".").unwrap_or(&first).display().to_string();
+    Ok(Work { file, bytes: files::read(&first)?, source: Some(source) })
+}
+
+/// The files under a folder, less the suite's own and what is meant for a lab's other exercises.
+fn paths_in(folder: &Path, suite: &Suite) -> Vec<String> {
+    let mut others = if suite.origin.is_lab() { suite.origin.assignments() } else { Vec::new() };
+    others.retain(|other| other.task != suite.name);
+    let assignment = suite.assignment();
+    let is_own_folder = folder.canonicalize().is_ok_and(|folder| folder.ends_with(&suite.name));
+    let entries = WalkDir::new(folder)
+        .min_depth(1)
+        .max_depth(MOST_DEPTH)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_anothers =
+                others.iter().any(|other| other.task == name || other.names().contains(&&*name));
+            let is_foreign = is_anothers && !is_own_folder && !assignment.names().contains(&&*name);
+            !files::is_clutter(&name) && !is_foreign && !is_part_of_suite(entry.path(), suite)
+        });
+    // What cannot be listed is reported as a file that is not there.
+    let files = entries.take(MOST_ENTRIES).flatten().filter(|entry| entry.file_type().is_file());
+    files
+        .filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.to_str()?.into()))
+        .collect()
+}
+
+fn is_part_of_suite(path: &Path, suite: &Suite) -> bool {
+    let Some(Ok(cases)) = suite.origin.folder().map(Path::canonicalize) else { return false };
+    path.is_dir()
+        && path.canonicalize().is_ok_and(|path| path == cases || path.parent() == Some(&cases))
+}

@@ -1,0 +1,69 @@
+//! Checks every exercise of a lab.
+
+use super::find;
+use super::program::Program;
+use crate::cli::{Exit, complain, output};
+use crate::grade;
+use crate::report::style::{BAD, FAINT, GOOD, STRONG, paint};
+use crate::results::{Status, TaskResult};
+use crate::util::problem::refuse;
+use crate::util::text;
+use anyhow::Result;
+
+/// One that is not there counts as a failure, since it would earn nothing.
+pub fn check(exercises: &[Program]) -> Result<Exit> {
+    if exercises.iter().all(|exercise| find::usual_place(exercise.suite).is_none()) {
+        let wanted = text::listed(
+            exercises.iter().map(|exercise| exercise.suite.assignment().in_words()),
+            3,
+        );
+        refuse!(
+            "none of the lab's files ({wanted}) is in this folder; go to the folder that holds them, or name a file: c4grade check FILE"
+        );
+    }
+    let mut exit = Exit::Done;
+    let mut results = Vec::new();
+    for exercise in exercises {
+        let result = match find::usual_place(exercise.suite).map(|_| exercise.result()) {
+            Some(Ok(result)) => result,
+            Some(Err(error)) => {
+                exit = exit.max(complain(&error));
+                grade::blank(exercise.suite, Status::WrongName)
+            }
+            None => grade::blank(exercise.suite, Status::Missing),
+        };
+        if !exercise.prints_json && result.status != Status::Missing {
+            output::say("");
+        }
+        exit = exit.max(Exit::for_result(&result));
+        results.push(result);
+    }
+    if exercises[0].prints_json {
+        output::bytes(format!("{:#}\n", serde_json::json!({ "tasks": results })).as_bytes())?;
+    } else {
+        output::say(overview(exercises, &results));
+    }
+    Ok(exit)
+}
+
+fn overview(exercises: &[Program], results: &[TaskResult]) -> String {
+    let passing = results.iter().filter(|result| result.is_flawless()).count();
+    let mut screen = paint(
+        STRONG,
+        format!("The lab: {passing} of {} pass", text::counted(results.len(), "exercise")),
+    ) + "\n";
+    let width = results.iter().map(|result| result.task.chars().count()).max().unwrap_or(0);
+    for (exercise, result) in exercises.iter().zip(results) {
+        let cases = format!("{} of {} pass", result.passed, text::counted(result.total, "case"));
+        let outcome = match result.status {
+            Status::Missing => paint(
+                FAINT,
+                format!("missing: there is no {} here", exercise.suite.assignment().in_words()),
+            ),
+            Status::Graded => paint(if result.is_flawless() { GOOD } else { BAD }, cases),
+            other => paint(BAD, other),
+        };
+        screen += &format!("  {:width$}  {outcome}\n", result.task);
+    }
+    screen
+}

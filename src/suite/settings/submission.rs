@@ -1,0 +1,79 @@
+//! `[submission]`.
+
+use super::values::c_file_name;
+use globset::{GlobBuilder, GlobMatcher};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Submission {
+    /// With `files`, this is the task's own name.
+    #[serde(deserialize_with = "c_file_name")]
+    pub file: String,
+    #[serde(deserialize_with = "patterns")]
+    pub files: Vec<FilePattern>,
+    pub accept_wrong_name: bool,
+}
+
+impl Submission {
+    /// The name that the program runs under.
+    pub fn executable(&self) -> &str {
+        self.file.trim_end_matches(".c")
+    }
+}
+
+impl Default for Submission {
+    fn default() -> Self {
+        Submission { file: "connect.c".into(), files: Vec::new(), accept_wrong_name: false }
+    }
+}
+
+/// A path from a program's folder, in which `*` stands for any part of a name and `**` for any folders.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub struct FilePattern(GlobMatcher);
+
+impl FilePattern {
+    pub fn text(&self) -> &str {
+        self.0.glob().glob()
+    }
+
+    /// The one path that it matches, if it has no wildcard.
+    pub fn as_path(&self) -> Option<&str> {
+        Some(self.text()).filter(|text| !text.contains(['*', '?', '[', '{']))
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        self.0.is_match(path)
+    }
+}
+
+impl TryFrom<String> for FilePattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<FilePattern, String> {
+        let advice = "write a name or a pattern inside the program's folder, such as \"*.c\"";
+        let text = text.trim_start_matches("./");
+        if text.split('/').any(|part| matches!(part, "" | "." | ".."))
+            || text.contains(|c: char| c == '\\' || c.is_control())
+        {
+            return Err(advice.into());
+        }
+        let glob = GlobBuilder::new(text).literal_separator(true).build();
+        Ok(FilePattern(
+            glob.map_err(|error| format!("{}; {advice}", error.kind()))?.compile_matcher(),
+        ))
+    }
+}
+
+fn patterns<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<FilePattern>, D::Error> {
+    let patterns = Vec::<FilePattern>::deserialize(from)?;
+    if !patterns
+        .iter()
+        .any(|pattern| pattern.text().ends_with(".c") || pattern.text().ends_with(['*', '}', ']']))
+    {
+        return Err(D::Error::custom("none of these is a C file; add one, such as \"*.c\""));
+    }
+    Ok(patterns)
+}
