@@ -40,13 +40,14 @@ impl Ledger {
         Ledger { format: FORMAT, files }
     }
 
-    /// The one in this file. If that was deleted, it is worked out from the `earlier` results.
-    pub fn read(path: &Path, earlier: Option<&Results>) -> Result<Ledger> {
+    /// The one in this file. If that was deleted, it is worked out from the results in `earlier`.
+    pub fn read(path: &Path, earlier: Option<&Path>) -> Result<Ledger> {
         match stored(path) {
             Ok(ledger) => return Ok(ledger),
             Err(cause) => tracing::debug!("{} is not used: {cause}", path.display()),
         }
-        let Some(results) = earlier else { return Ok(Ledger::new([])) };
+        let Some(folder) = earlier else { return Ok(Ledger::new([])) };
+        let results = &Results::read(folder)?;
         let mut written: Vec<Written> =
             contents::for_class(results)?.iter().map(Written::new).collect();
         let for_staff = contents::for_staff(results).map(|report| Ok(Written::new(&report?)));

@@ -4,6 +4,7 @@
 //! is kept aside.
 
 mod contents;
+mod earlier;
 mod ledger;
 mod swap;
 #[cfg(test)]
@@ -51,12 +52,11 @@ impl Folder {
                 root.display()
             );
         }
-        let (earlier, fault) = match Results::read(root) {
+        let (earlier, fault) = match earlier::read(root) {
             Ok(results) => (Some(results), None),
             Err(fault) => (None, Some(fault)),
         };
-        let ledger = Ledger::read(&root.join(ledger_path()), earlier.as_ref())?;
-        let earlier = earlier.map(without_bulk);
+        let ledger = Ledger::read(&root.join(ledger_path()), earlier.is_some().then_some(root))?;
         let folder = Folder { root: root.into(), earlier, ledger, _lock: lock };
         folder.check_free(CLASS_FILES.map(PathBuf::from))?;
         if let Some(fault) = fault.filter(|_| root.join(results::FILE_NAME).exists() && !replace) {
@@ -156,17 +156,6 @@ impl Folder {
         let report = serde_json::from_slice::<serde_json::Value>(&report.unwrap_or_default());
         report.is_ok_and(|report| report["id"] == id)
     }
-}
-
-/// A large class's results would otherwise be in memory twice.
-fn without_bulk(mut results: Results) -> Results {
-    for result in results.students.iter_mut().flat_map(|student| &mut student.tasks) {
-        result.cases = Vec::new();
-        result.failures = Vec::new();
-        result.smallest_failure = None;
-        result.source = None;
-    }
-    results
 }
 
 fn ledger_path() -> PathBuf {
