@@ -101,7 +101,9 @@ fn the_class_page_says_each_reason_once_and_finds_students_as_people_type_them()
     let desk = Desk::with_small_suite("");
     desk.write("class/a_LATE_11_901_connect.c", NO_DIAGONALS);
     desk.write("class/b_LATE_12_902_connect.c", NO_DIAGONALS);
-    desk.write("class/c_13_903_connect.c", "#include <stdio.h>\nint main() { return putchar(fgetc(fopen(\"connect1.txt\", \"r\"))) < 0; }");
+    let fails_one_hidden_case = r#"char moves[9] = ""; fread(moves, 1, 8, fopen("connect1.txt", "r"));
+        if (strcmp(moves, "7\n7\n6\n")) solve()"#;
+    desk.write("class/c_13_903_connect.c", around_solution(fails_one_hidden_case));
     desk.write("class/d_14_904_main.c", SILENT);
     desk.write(
         "roster.csv",
