@@ -9,11 +9,13 @@ const MOST_ARGUMENTS: usize = 5;
 
 pub fn offer(editor: &mut Editor, node: Node) {
     let Some(call) = Call::new(node, editor.source) else { return };
+    // To read in another order hides a fault more often than it mends one.
+    let kind = if call.name.ends_with("scanf") { Kind::Value } else { Kind::Order };
     for (index, &first) in call.arguments.iter().enumerate() {
         let reach = if call.arguments.len() > MOST_ARGUMENTS { 1 } else { MOST_ARGUMENTS };
         for &second in call.arguments[index + 1..].iter().take(reach) {
             if are_alike(editor, first, second) {
-                operands::swap(editor, first, second);
+                operands::swap(editor, kind, first, second);
             }
         }
     }

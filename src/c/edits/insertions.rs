@@ -99,6 +99,23 @@ pub fn printing(editor: &Editor, text: &str) -> String {
     }
 }
 
+/// The edit that ends the output with a newline, if this node is `main`.
+pub fn last_newline(editor: &mut Editor, node: Node) {
+    let name = node.child_by_field_name("declarator").and_then(|head| head.named_child(0));
+    let Some(body) = node
+        .child_by_field_name("body")
+        .filter(|_| name.is_some_and(|name| editor.text(name) == "main"))
+    else {
+        return;
+    };
+    let end = match followers(body)[..] {
+        [.., last, _] if last.kind() == "return_statement" => last,
+        [.., brace] => brace,
+        [] => return,
+    };
+    editor.offer(Kind::MissingOutput, vec![before(editor, end, &printing(editor, r"\n"))]);
+}
+
 fn missing_steps(editor: &mut Editor, block: Node, follower: Node) {
     let at = follower.start_byte();
     let mut steps = vec![

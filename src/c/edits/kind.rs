@@ -11,7 +11,13 @@ pub enum Kind {
     Separator,
     ExtraOutput,
     MissingOutput,
+    /// Of a string that is no format.
+    Spelling,
     Address,
+    /// What a function gives is dropped.
+    Result,
+    /// A pointer, for the one before or after it in a list.
+    Link,
     Semicolon,
     /// `=` for `==`, or the reverse.
     Equals,
@@ -38,6 +44,7 @@ pub enum Kind {
     MissingStatement,
     /// A value, for one that has little to do with it.
     Value,
+    MissingTerm,
     MissingAssignment,
 }
 
@@ -46,14 +53,15 @@ impl Kind {
     pub fn rarity(self) -> u32 {
         use Kind::*;
         match self {
-            Text | Conversion | Address | Semicolon | Equals => 1,
+            Text | Conversion | Spelling | Address | Semicolon | Equals => 1,
             Separator | ExtraOutput | MissingOutput | Division | Brackets | Comparison => 2,
             Operator | InitialValue | Order | Else | Break | Braces | Type | Constant => 3,
             OffByOne | Variable | Condition | Repetition | AfterLoop => 4,
+            Result | Link => 3,
             Placement | ExtraStatement => 5,
             MissingStatement => 6,
             Value => 7,
-            MissingAssignment => 8,
+            MissingTerm | MissingAssignment => 8,
         }
     }
 
@@ -65,7 +73,10 @@ impl Kind {
 
     pub(super) fn is_often_repeated(self) -> bool {
         use Kind::*;
-        matches!(self, Conversion | Comparison | Constant | Equals | Operator | Address)
+        matches!(
+            self,
+            Conversion | Spelling | Comparison | Constant | Equals | Operator | OffByOne | Address
+        )
     }
 
     /// What to look at in the line, without giving the change away.
@@ -79,6 +90,10 @@ impl Kind {
             Separator => "Look at what is printed between items, and after the last one",
             ExtraOutput => "Ask whether the task wants what this prints",
             MissingOutput => "Something more should be printed near this line",
+            Spelling => "Check the spelling, and the capitals",
+            Result => "Look at what becomes of the function's result",
+            Link => "Look at which node each pointer is at",
+            MissingTerm => "Look for a part that the formula lacks",
             Address => "Look at which arguments are addresses, and which are values",
             Semicolon => "Look at what this statement really controls",
             Equals => "Look at what is assigned, and what is compared",

@@ -3,26 +3,35 @@
 mod calls;
 mod conditions;
 mod declarations;
+mod editor;
 mod formats;
 mod insertions;
 mod kind;
+mod links;
 mod names;
+mod nodes;
 mod operands;
 mod operators;
 pub mod prints;
+mod scopes;
 mod separators;
 mod sites;
 mod statements;
+mod strings;
 pub mod switchboard;
 #[cfg(test)]
 mod tests;
+mod values;
 
 pub use formats::NumberStyles;
 pub use kind::Kind;
 pub use statements::SIMPLE_STATEMENTS;
+pub use strings::Vocabulary;
 
 use super::{Sources, syntax};
+use editor::Editor;
 use names::Names;
+use nodes::{Binary, ancestors, is_loop, parts, unbracketed};
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use tree_sitter::{Node, Tree};
@@ -31,6 +40,8 @@ use tree_sitter::{Node, Tree};
 const MOST_BYTES: usize = 150_000;
 /// Syntax that is nested deeper is left as it is, since each step up a tree costs its depth.
 const MOST_DEPTH: usize = 100;
+/// Some two thousand lines' worth. What comes after is left as it is.
+const MOST_EDITS: usize = 100_000;
 
 /// New text for a part of a file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -100,27 +111,27 @@ impl<'a> Program<'a> {
         Program { sources, files: files.collect() }
     }
 
+    /// The edit that prints a newline at the end of `main`, if that is the student's.
+    pub fn last_newline(&self) -> Option<Edit> {
+        self.offered(&insertions::last_newline).pop()
+    }
+
     /// The edits that would mend what beginners get wrong, each once.
-    pub fn edits(&self, styles: &NumberStyles) -> Vec<Edit> {
-        let mut edits = Vec::new();
-        for (index, file) in self.files.iter().enumerate() {
-            let nodes = file.nodes();
-            let names = Names::new(self.sources, &file.text, &nodes);
-            let mut editor =
-                Editor { file: index, source: &file.text, nodes: &nodes, names: &names, edits };
-            for &node in nodes.iter().filter(|node| !node.has_error()) {
-                operators::offer(&mut editor, node);
-                operands::offer(&mut editor, node);
-                conditions::offer(&mut editor, node);
-                calls::offer(&mut editor, node);
-                formats::offer(&mut editor, node, styles);
-                separators::offer(&mut editor, node);
-                statements::offer(&mut editor, node);
-                insertions::offer(&mut editor, node);
-                declarations::offer(&mut editor, node, styles);
-            }
-            edits = editor.edits;
-        }
+    pub fn edits(&self, styles: &NumberStyles, vocabulary: &Vocabulary) -> Vec<Edit> {
+        let mut edits = self.offered(&|editor, node| {
+            operators::offer(editor, node);
+            operands::offer(editor, node);
+            values::offer(editor, node);
+            links::offer(editor, node);
+            strings::offer(editor, node, vocabulary);
+            conditions::offer(editor, node);
+            calls::offer(editor, node);
+            formats::offer(editor, node, styles);
+            separators::offer(editor, node);
+            statements::offer(editor, node);
+            insertions::offer(editor, node);
+            declarations::offer(editor, node, styles);
+        });
         edits.extend(self.repeated(&edits));
         edits.sort_by_key(|edit| edit.kind.rarity());
         let mut seen = HashSet::new();
@@ -140,6 +151,23 @@ impl<'a> Program<'a> {
             }
         }
         sources
+    }
+
+    fn offered(&self, offer: &dyn Fn(&mut Editor, Node)) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (index, file) in self.files.iter().enumerate() {
+            let nodes = file.nodes();
+            let names = Names::new(self.sources, &file.text, &nodes);
+            let mut editor =
+                Editor { file: index, source: &file.text, nodes: &nodes, names: &names, edits };
+            for &node in nodes.iter().filter(|node| !node.has_error()) {
+                if editor.edits.len() < MOST_EDITS {
+                    offer(&mut editor, node);
+                }
+            }
+            edits = editor.edits;
+        }
+        edits
     }
 
     /// A mistake that was made once is often made wherever it can be.
@@ -171,102 +199,4 @@ pub fn changed(source: &str, part: Range<usize>, mut changes: Vec<&Change>) -> S
         }
     }
     text + &source[done..part.end]
-}
-
-/// Collects the edits of one file.
-struct Editor<'a> {
-    file: usize,
-    source: &'a str,
-    nodes: &'a [Node<'a>],
-    names: &'a Names,
-    edits: Vec<Edit>,
-}
-
-impl<'a> Editor<'a> {
-    fn text(&self, node: Node) -> &'a str {
-        syntax::text(node, self.source)
-    }
-
-    /// The text of a node, in brackets unless it binds tightly.
-    fn operand(&self, node: Node) -> String {
-        let is_loose = ["binary", "conditional", "assignment", "comma"]
-            .iter()
-            .any(|kind| node.kind().starts_with(kind));
-        if is_loose { format!("({})", self.text(node)) } else { self.text(node).into() }
-    }
-
-    /// A node, and all that is in it.
-    fn within(&self, outer: Node) -> impl Iterator<Item = Node<'a>> + use<'a> {
-        let span = outer.byte_range();
-        let first = self.nodes.partition_point(|node| node.start_byte() < span.start);
-        let later = self.nodes[first..].iter().copied();
-        later
-            .take_while(move |node| node.start_byte() < span.end)
-            .filter(move |node| node.end_byte() <= span.end)
-    }
-
-    fn replace(&mut self, kind: Kind, node: Node, text: impl Into<String>) {
-        let text = text.into();
-        if text != self.text(node) {
-            self.offer(kind, vec![Change { span: node.byte_range(), text }]);
-        }
-    }
-
-    fn offer(&mut self, kind: Kind, changes: Vec<Change>) {
-        self.edits.push(Edit { kind, file: self.file, changes });
-    }
-}
-
-/// The named children of a node, less comments.
-fn parts(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
-}
-
-fn ancestors(node: Node) -> impl Iterator<Item = Node> {
-    std::iter::successors(node.parent(), Node::parent)
-}
-
-fn is_loop(node: Node) -> bool {
-    matches!(node.kind(), "for_statement" | "while_statement" | "do_statement")
-}
-
-/// What is inside any brackets.
-fn unbracketed(mut node: Node) -> Node {
-    while node.kind() == "parenthesized_expression"
-        && let Some(&inner) = parts(node).first()
-    {
-        node = inner;
-    }
-    node
-}
-
-/// An expression with an operator between two others.
-#[derive(Clone, Copy)]
-struct Binary<'a> {
-    left: Node<'a>,
-    operator: Node<'a>,
-    right: Node<'a>,
-}
-
-impl<'a> Binary<'a> {
-    /// Assignments count too.
-    fn new(node: Node<'a>) -> Option<Binary<'a>> {
-        Some(Binary {
-            left: node.child_by_field_name("left")?,
-            operator: node.child_by_field_name("operator")?,
-            right: node.child_by_field_name("right")?,
-        })
-    }
-
-    fn sign(&self) -> &'a str {
-        self.operator.kind()
-    }
-
-    fn is_comparison(&self) -> bool {
-        operators::COMPARISONS.contains(&self.sign())
-    }
-
-    fn is_logical(&self) -> bool {
-        matches!(self.sign(), "&&" | "||")
-    }
 }

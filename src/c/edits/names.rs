@@ -1,6 +1,7 @@
 //! What the names in a file stand for, as far as it takes to offer edits that compile.
 
-use super::{Binary, ancestors, parts};
+use super::Binary;
+use super::scopes::declared_by;
 use crate::c::{Sources, syntax};
 use std::collections::HashMap;
 use std::ops::Range;
@@ -39,7 +40,9 @@ pub struct Name {
     pub base: String,
     /// How many stars and pairs of square brackets it has.
     pub depth: usize,
-    scope: Range<usize>,
+    /// Whether it is a field whose type is the struct that it is in.
+    pub is_recursive: bool,
+    pub scope: Range<usize>,
 }
 
 impl Name {
@@ -47,16 +50,34 @@ impl Name {
         self.class_at(0)
     }
 
-    /// Whether the one can stand wherever the other does.
+    /// Whether a value of the one can stand wherever one of the other does.
     pub fn is_like(&self, other: &Name) -> bool {
         let is_same_number = self.class() != Class::Other && self.class() == other.class();
-        let is_same_type = self.base == other.base && self.depth == other.depth;
-        self.role == other.role && (is_same_number || is_same_type && !self.base.is_empty())
+        let is_same_type = stem(&self.base) == stem(&other.base) && self.depth == other.depth;
+        is_same_number || is_same_type && !self.base.is_empty()
+    }
+
+    /// Whether it points to a struct.
+    pub fn is_link(&self) -> bool {
+        self.depth == 1
+            && self.class_at(1) == Class::Other
+            && !matches!(&*self.base, "FILE" | "void")
+    }
+
+    /// The class of what it holds or points to.
+    pub fn item_class(&self) -> Class {
+        self.class_at(1)
     }
 
     fn class_at(&self, subscripts: usize) -> Class {
         if self.depth == subscripts { class_of_type(&self.base) } else { Class::Other }
     }
+}
+
+/// `struct node`, `Node` and `node_t` are one type, as a rule.
+pub fn stem(base: &str) -> String {
+    let word = base.split_whitespace().last().unwrap_or_default();
+    word.trim_end_matches("_t").trim_matches('_').to_lowercase()
 }
 
 fn class_of_type(base: &str) -> Class {
@@ -174,65 +195,4 @@ impl Names {
         };
         self.class_under(inner, source, subscripts, depth)
     }
-}
-
-fn declared_by(node: Node, source: &str) -> Vec<Name> {
-    let role = match node.kind() {
-        "declaration" | "parameter_declaration" | "function_definition" => Role::Variable,
-        "field_declaration" => Role::Field,
-        "preproc_def" | "enumerator" => return Vec::from_iter(constant(node, source)),
-        _ => return Vec::new(),
-    };
-    let base = node.child_by_field_name("type").map_or("", |base| syntax::text(base, source));
-    let is_const = parts(node).iter().any(|&part| syntax::text(part, source) == "const");
-    let mut names = Vec::new();
-    for mut declarator in node.children_by_field_name("declarator", &mut node.walk()) {
-        let mut name = Name { text: String::new(), role, base: base.into(), depth: 0, scope: 0..0 };
-        name.scope = declarator.end_byte()..scope_end(node);
-        while let Some(inner) = declarator.child_by_field_name("declarator") {
-            match declarator.kind() {
-                "function_declarator" => name.role = Role::Function,
-                "pointer_declarator" | "array_declarator" => name.depth += 1,
-                _ => {}
-            }
-            declarator = inner;
-        }
-        if is_const && name.role == Role::Variable {
-            name.role = Role::Constant;
-        }
-        name.text = syntax::text(declarator, source).into();
-        names.extend(declarator.kind().ends_with("identifier").then_some(name));
-    }
-    names
-}
-
-fn scope_end(declaration: Node) -> usize {
-    let scopes: &[&str] = match declaration.kind() {
-        "declaration" => &["compound_statement", "for_statement"],
-        "parameter_declaration" => {
-            &["function_definition", "declaration", "field_declaration", "type_definition"]
-        }
-        _ => &[],
-    };
-    let scope = ancestors(declaration).find(|outer| scopes.contains(&outer.kind()));
-    scope.map_or(usize::MAX, |scope| scope.end_byte())
-}
-
-/// A macro that stands for a number or a character, or a member of an enum.
-fn constant(node: Node, source: &str) -> Option<Name> {
-    let value = node.child_by_field_name("value").map_or("", |value| syntax::text(value, source));
-    let number = value.trim_start_matches(['(', '-', ' ']);
-    let base = match number.chars().next() {
-        _ if node.kind() == "enumerator" => "int",
-        Some('0'..='9') if number.contains('.') => "double",
-        Some('0'..='9' | '\'') => "int",
-        _ => return None,
-    };
-    Some(Name {
-        text: syntax::text(node.child_by_field_name("name")?, source).into(),
-        role: Role::Constant,
-        base: base.into(),
-        depth: 0,
-        scope: node.end_byte()..usize::MAX,
-    })
 }

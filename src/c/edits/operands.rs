@@ -42,6 +42,16 @@ fn is_evaluated(node: Node) -> bool {
 }
 
 fn number(editor: &mut Editor, node: Node) {
+    if let Some(whole) = editor
+        .text(node)
+        .strip_suffix(".0")
+        .and_then(|whole| whole.parse::<u32>().ok())
+        .map(i64::from)
+    {
+        for other in [whole + 1, whole - 1] {
+            editor.replace(Kind::Constant, node, format!("{other}.0"));
+        }
+    }
     let Ok(value) = editor.text(node).parse::<i32>().map(i64::from) else { return };
     let mut near = vec![value + 1, value - 1];
     if value >= 10 {
@@ -89,6 +99,11 @@ fn character(editor: &mut Editor, node: Node) {
     if let [b'\'', digit @ b'0'..=b'9', b'\''] = editor.text(node).as_bytes() {
         editor.replace(Kind::Constant, node, char::from(*digit));
     }
+    if let [b'\'', letter, b'\''] = editor.text(node).as_bytes()
+        && letter.is_ascii_alphabetic()
+    {
+        editor.replace(Kind::Constant, node, format!("'{}'", char::from(letter ^ b' ')));
+    }
 }
 
 /// The first different literals of a kind in the file.
@@ -112,7 +127,9 @@ fn name(editor: &mut Editor, node: Node) {
         return;
     }
     let kind = if own.role == Role::Constant { Kind::Constant } else { Kind::Variable };
-    let alike = names.visible(node.start_byte()).filter(|other| other.is_like(own));
+    let alike = names
+        .visible(node.start_byte())
+        .filter(|other| other.role == own.role && other.is_like(own));
     for other in alike.take(MOST_OTHERS) {
         editor.replace(kind, node, &other.text);
     }
@@ -122,17 +139,16 @@ fn swap_indexes(editor: &mut Editor, node: Node) {
     let inner =
         node.child_by_field_name("argument").and_then(|row| row.child_by_field_name("index"));
     if let (Some(first), Some(second)) = (inner, node.child_by_field_name("index")) {
-        swap(editor, first, second);
+        swap(editor, Kind::Order, first, second);
     }
 }
 
 /// Offers two expressions in each other's place.
-pub fn swap(editor: &mut Editor, first: Node, second: Node) {
+pub fn swap(editor: &mut Editor, kind: Kind, first: Node, second: Node) {
     if editor.text(first) != editor.text(second) {
         let between = &editor.source[first.end_byte()..second.start_byte()];
         let text = format!("{}{between}{}", editor.text(second), editor.text(first));
-        editor
-            .offer(Kind::Order, vec![Change { span: first.start_byte()..second.end_byte(), text }]);
+        editor.offer(kind, vec![Change { span: first.start_byte()..second.end_byte(), text }]);
     }
 }
 
@@ -176,6 +192,7 @@ fn off_by_one(editor: &mut Editor, node: Node) {
     editor.replace(Kind::OffByOne, node, format!("{text} - 1"));
     if is_compared(node) && ancestors(node).take(3).any(is_loop) {
         editor.replace(Kind::Value, node, format!("2 * {}", editor.operand(node)));
+        editor.replace(Kind::Value, node, format!("{} / 2", editor.operand(node)));
     }
     // A digit that was read as a character.
     if !is_compared(node) && editor.source.contains("getchar") && node.kind() != "call_expression" {

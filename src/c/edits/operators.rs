@@ -1,10 +1,10 @@
 //! Edits of operators, and of the order in which they apply.
 
-use super::names::Class;
-use super::{Binary, Editor, Kind, ancestors, unbracketed};
+use super::names::{Class, Role};
+use super::nodes::COMPARISONS;
+use super::{Binary, Editor, Kind, ancestors, is_loop, operands, unbracketed};
 use tree_sitter::Node;
 
-pub const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 const ARITHMETIC: [&str; 5] = ["+", "-", "*", "/", "%"];
 
 pub fn offer(editor: &mut Editor, node: Node) {
@@ -92,6 +92,7 @@ fn arithmetic(editor: &mut Editor, node: Node, binary: Binary) {
         editor.replace(Kind::Brackets, node, regrouped);
     }
     if let Some(inner) = Binary::new(binary.left).filter(|_| is_integer || sign != "%") {
+        operands::swap(editor, Kind::Order, inner.right, binary.right);
         let [first, middle] = [inner.left, inner.right].map(|side| editor.text(side));
         let regrouped = format!("{first} {} ({middle} {sign} {right})", inner.sign());
         editor.replace(Kind::Brackets, node, regrouped);
@@ -127,8 +128,16 @@ fn assignment(editor: &mut Editor, node: Node, binary: Binary) {
             editor.replace(Kind::Operator, node, format!("{left} {sign}= {}", rest.trim_start()));
         }
     }
+    // A sum is added to in a loop, and by something other than itself.
+    let could_be_sum = ancestors(node).any(is_loop)
+        && editor.within(binary.right).all(|part| editor.text(part) != left)
+        && editor
+            .names
+            .behind(binary.right, editor.source)
+            .is_none_or(|name| name.role != Role::Constant);
     let signs: &[&str] = match binary.sign() {
-        "=" => &["+=", "-="],
+        "=" if could_be_sum => &["+=", "-=", "*="],
+        "=" => &[],
         _ if classes == [Class::Integer; 2] => &["=", "+=", "-=", "*=", "/=", "%="],
         _ => &["=", "+=", "-=", "*=", "/="],
     };

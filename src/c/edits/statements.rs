@@ -26,7 +26,9 @@ pub fn offer(editor: &mut Editor, node: Node) {
     match node.kind() {
         "if_statement" => branch(editor, node),
         "while_statement" => keyword(editor, node, Kind::Repetition, "if"),
-        "break_statement" => editor.replace(Kind::Break, node, "continue;"),
+        "break_statement" if super::ancestors(node).any(is_loop) => {
+            editor.replace(Kind::Break, node, "continue;")
+        }
         "continue_statement" => editor.replace(Kind::Break, node, "break;"),
         _ => {}
     }

@@ -3,12 +3,15 @@ use super::*;
 
 /// What a function with this body becomes, by each edit of this kind, with plain spacing.
 fn bodies(kind: Kind, body: &str) -> Vec<String> {
-    let start = "void f(int n, int m, double x, char *s) { ";
+    let start = "typedef struct node { struct node *next; } Node; int h(int);
+        void f(int n, int m, double x, char *s, Node *p) { ";
     let sources = Sources::of_text("a.c", &format!("{start}{body} }}"));
     let program = Program::new(&sources);
     let mut styles = NumberStyles::default();
     styles.learn(b"07 1.50");
-    let edits = program.edits(&styles).into_iter().filter(|edit| edit.kind == kind);
+    let mut vocabulary = Vocabulary::default();
+    vocabulary.learn(b"quit", b"Found");
+    let edits = program.edits(&styles, &vocabulary).into_iter().filter(|edit| edit.kind == kind);
     let texts = edits.map(|edit| program.edited(&[edit]).text());
     let bodies = texts.map(|text| {
         text[start.len()..text.len() - 1].split_whitespace().collect::<Vec<_>>().join(" ")
@@ -24,6 +27,12 @@ fn each_usual_mistake_has_its_edit() {
         (Kind::Operator, "n =+ m;", "n += m;"),
         (Kind::Operator, "if (n && m) g();", "if (n || m) g();"),
         (Kind::Constant, "n = m / 360 + m % 360;", "n = m / 3600 + m % 3600;"),
+        (Kind::Link, "while (p->next) g();", "while (p) g();"),
+        (Kind::Link, "g(p);", "g(p->next);"),
+        (Kind::Result, "h(n);", "n = h(n);"),
+        (Kind::MissingTerm, r#"printf("%f", x);"#, r#"printf("%f", x / n);"#),
+        (Kind::Spelling, r#"s = "found\n";"#, r#"s = "Found\n";"#),
+        (Kind::Spelling, r#"g(s, "qiut");"#, r#"g(s, "quit");"#),
         (Kind::Variable, "g(n);", "g(m);"),
         (Kind::Address, r#"scanf("%d", n);"#, r#"scanf("%d", &n);"#),
         (Kind::InitialValue, "int product;", "int product = 1;"),
@@ -82,7 +91,7 @@ proptest::proptest! {
         let sources = Sources::of_text("a.c", &format!("void f(int n) {{ n++; {body} }}"));
         let program = Program::new(&sources);
         let mut board = Switchboard::new(&program);
-        for edit in program.edits(&NumberStyles::default()) {
+        for edit in program.edits(&NumberStyles::default(), &Vocabulary::default()) {
             board.add(&edit);
             assert!(program.edited(&[edit]).text().starts_with("void f("));
         }

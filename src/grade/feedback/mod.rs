@@ -168,7 +168,8 @@ impl<'a> Subject<'a> {
         let causes = causes::find(self, evidence, smallest);
         feedback.smallest_failure = Some(failure::in_full(self.suite(), smallest));
         feedback.diagnoses = causes.main;
-        repair::add_edits(self, &evidence.runs, &mut feedback.diagnoses);
+        let runs = Vec::from_iter(evidence.runs.iter().chain(&shrunk));
+        repair::add_edits(self, &runs, &mut feedback.diagnoses);
         feedback.smaller_faults = causes.smaller;
     }
 }

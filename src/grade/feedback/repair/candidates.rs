@@ -2,7 +2,7 @@
 
 use super::sample::Sample;
 use crate::c::edits::switchboard::{Switch, Switchboard};
-use crate::c::edits::{Edit, Kind, NumberStyles};
+use crate::c::edits::{Edit, Kind, NumberStyles, Vocabulary};
 
 /// How much rarity it makes up for that only failing runs come to an edit.
 const SUSPICION_WEIGHT: f64 = 6.0;
@@ -17,6 +17,13 @@ pub struct Candidate {
     pub doubt: u32,
 }
 
+impl Candidate {
+    /// Puts an edit on the board, if a switch can make it.
+    pub fn new(board: &mut Switchboard, edit: Edit, doubt: u32) -> Option<Candidate> {
+        board.add(&edit).map(|switches| Candidate { edit, switches, doubt })
+    }
+}
+
 pub struct Candidates {
     pub switched: Vec<Candidate>,
     /// Those that take a build each.
@@ -26,16 +33,22 @@ pub struct Candidates {
 /// Puts at most this many on the board.
 pub fn choose(board: &mut Switchboard, sample: &Sample, most: usize) -> Candidates {
     let mut styles = NumberStyles::default();
-    sample.trials.iter().for_each(|trial| styles.learn(&trial.target));
+    let mut vocabulary = Vocabulary::default();
+    for trial in &sample.trials {
+        styles.learn(&trial.target);
+        vocabulary.learn(&trial.test.input.stdin, &trial.target);
+    }
     let suspicions: Vec<f64> = (0..board.site_count()).map(|site| sample.suspicion(site)).collect();
     let mut ranked = Vec::new();
     let mut unswitched = Vec::new();
-    for edit in board.program.edits(&styles) {
+    for edit in board.program.edits(&styles, &vocabulary) {
         if sample.is_uniform() && could_fake_an_answer(edit.kind) {
             continue;
         }
         let Some(sites) = board.sites_for(&edit) else {
-            unswitched.extend(matches!(edit.kind, Kind::Type | Kind::Constant).then_some(edit));
+            unswitched.extend(
+                matches!(edit.kind, Kind::Spelling | Kind::Type | Kind::Constant).then_some(edit),
+            );
             continue;
         };
         let suspicion = sites.iter().map(|&site| suspicions[site]).fold(0.0, f64::max);
@@ -48,7 +61,7 @@ pub fn choose(board: &mut Switchboard, sample: &Sample, most: usize) -> Candidat
         if switched.len() == most || board.version_bytes() > most * BYTES_FOR_AN_EDIT {
             break;
         }
-        switched.extend(board.add(&edit).map(|switches| Candidate { edit, switches, doubt }));
+        switched.extend(Candidate::new(board, edit, doubt));
     }
     Candidates { switched, unswitched }
 }

@@ -1,6 +1,6 @@
 //! Looks for a small edit that makes a failing program pass.
 //!
-//! A first build, with no edits, shows what the tests reach and who prints what, which is enough to
+//! A first build, with next to no edits, shows what the tests reach and who prints what, which is enough to
 //! mend most faults of text. A second holds the likeliest edits. Whatever passes there is then
 //! really built and run. All budgets are counts, so the same edit is found every time.
 
@@ -22,9 +22,10 @@ use crate::results::{Diagnosis, HintLevel};
 use crate::suite::Suite;
 use anyhow::Result;
 use bench::Bench;
+use candidates::Candidate;
 use proof::{Prover, Repair};
 use sample::Sample;
-use search::{Search, Words};
+use search::Search;
 use tracing::debug;
 
 const MOST_EDITS: usize = 3;
@@ -44,13 +45,13 @@ struct Budget {
 }
 
 const FULL: Budget =
-    Budget { candidates: 2000, depth: MOST_EDITS, work: 160_000_000, unswitched: 3 };
+    Budget { candidates: 2000, depth: MOST_EDITS, work: 160_000_000, unswitched: 4 };
 /// A known mistake says what is wrong already, and lacks only its line.
-const BRIEF: Budget = Budget { candidates: 800, depth: 1, work: 40_000_000, unswitched: 3 };
+const BRIEF: Budget = Budget { candidates: 800, depth: 1, work: 40_000_000, unswitched: 4 };
 
 /// Adds a diagnosis for each edit of a repair: after any cause that has been named, and before what
 /// was only observed. `runs` must hold every public case, and no hidden one.
-pub fn add_edits(subject: &Subject, runs: &[JudgedRun], diagnoses: &mut Vec<Diagnosis>) {
+pub fn add_edits(subject: &Subject, runs: &[&JudgedRun], diagnoses: &mut Vec<Diagnosis>) {
     let Some(sources) = subject.sources else { return };
     let causes =
         diagnoses.iter().take_while(|said| said.line.is_none() && !format::is_fault(said)).count();
@@ -82,12 +83,13 @@ fn budget(suite: &Suite, causes: usize, diagnoses: &[Diagnosis]) -> Option<Budge
 fn find<'a>(
     subject: &'a Subject<'a>,
     program: &'a Program<'a>,
-    runs: &'a [JudgedRun],
+    runs: &[&'a JudgedRun],
     budget: &Budget,
 ) -> Result<Option<Repair>> {
     let suite = subject.suite();
     let flags = &suite.settings.compile.flags;
     let mut board = Switchboard::new(program);
+    let newline = program.last_newline().and_then(|edit| Candidate::new(&mut board, edit, 0));
     let bench = Bench::build(subject.executor, &mut board, flags)?;
     let sample = &Sample::take(suite, &bench, runs)?;
     let prover = &mut Prover::new(subject, program, runs);
@@ -96,11 +98,12 @@ fn find<'a>(
         board: &board,
         bench: &bench,
         sample,
-        candidates: &[],
+        trials: sample.trials.clone(),
+        candidates: newline.as_slice(),
         prover,
         work_left: budget.work,
     };
-    if let Some(repair) = search.mend_text(&[], Words::Kept)? {
+    if let Some(repair) = search.mend_text_only()? {
         return Ok(Some(repair));
     }
 
@@ -115,6 +118,7 @@ fn find<'a>(
         board: &board,
         bench: &bench,
         sample,
+        trials: sample.trials.clone(),
         candidates: &candidates.switched,
         prover,
         work_left: budget.work,
@@ -122,10 +126,6 @@ fn find<'a>(
     if let Some(repair) = search.run(budget.depth)? {
         return Ok(Some(repair));
     }
-    for edit in candidates.unswitched.into_iter().take(budget.unswitched) {
-        if let Some(repair) = prover.prove(vec![edit])? {
-            return Ok(Some(repair));
-        }
-    }
-    Ok(None)
+    let unswitched = candidates.unswitched.into_iter().take(budget.unswitched);
+    prover.prove_any(unswitched.map(|edit| vec![edit]))
 }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use std::borrow::Cow;
 use tracing::debug;
 
-const MOST_BUILDS: usize = 6;
+const MOST_BUILDS: usize = 8;
 /// Generated inputs that played no part in finding the edits.
 const FRESH_INPUTS: usize = 40;
 const FRESH_SEED: u64 = 13;
@@ -36,13 +36,14 @@ impl<'a> Prover<'a> {
     pub fn new(
         subject: &'a Subject<'a>,
         program: &'a Program<'a>,
-        runs: &'a [JudgedRun],
+        runs: &[&'a JudgedRun],
     ) -> Prover<'a> {
         let mut runs: Vec<&JudgedRun> = runs
             .iter()
+            .copied()
             .filter(|run| run.case.is_some() || run.verdict() != Verdict::Error)
             .collect();
-        runs.sort_by_key(|run| !run.is_failure());
+        runs.sort_by_key(|run| (!run.is_failure(), run.test.size()));
         Prover {
             subject,
             program,
@@ -55,8 +56,16 @@ impl<'a> Prover<'a> {
         self.tried.len() == MOST_BUILDS
     }
 
+    /// The first of these sets of edits that passes.
+    pub fn prove_any(
+        &mut self,
+        sets: impl IntoIterator<Item = Vec<Edit>>,
+    ) -> Result<Option<Repair>> {
+        sets.into_iter().find_map(|edits| self.prove(edits).transpose()).transpose()
+    }
+
     /// `None` if the edited program fails anywhere, or there is no build left for it.
-    pub fn prove(&mut self, edits: Vec<Edit>) -> Result<Option<Repair>> {
+    fn prove(&mut self, edits: Vec<Edit>) -> Result<Option<Repair>> {
         if self.is_spent() || self.tried.contains(&edits) {
             return Ok(None);
         }

@@ -36,10 +36,10 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn take(suite: &Suite, bench: &Bench, runs: &'a [JudgedRun]) -> Result<Sample<'a>> {
+    pub fn take(suite: &Suite, bench: &Bench, runs: &[&'a JudgedRun]) -> Result<Sample<'a>> {
         let mut inputs = HashSet::new();
         let mut runs: Vec<&JudgedRun> =
-            runs.iter().filter(|run| run.verdict() != Verdict::Error).collect();
+            runs.iter().copied().filter(|run| run.verdict() != Verdict::Error).collect();
         runs.retain(|run| run.test.size() <= MOST_BYTES && inputs.insert(&run.test.input));
         runs.sort_by_key(|run| run.test.size());
         let (failing, passing): (Vec<_>, Vec<_>) =

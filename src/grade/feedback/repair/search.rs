@@ -1,6 +1,6 @@
 //! Tries each edit, and builds on those that bring the outputs nearest.
 
-use super::bench::{Bench, Score};
+use super::bench::{Bench, Score, Trial};
 use super::candidates::Candidate;
 use super::proof::{Prover, Repair};
 use super::sample::{Sample, is_strict};
@@ -18,11 +18,14 @@ use std::time::Duration;
 use tracing::debug;
 
 /// How many sets of edits of one size are built on, and how many have their text mended.
-const MOST_EXTENDED: usize = 24;
+const MOST_EXTENDED: usize = 48;
 const MOST_MENDED: usize = 16;
 const MOST_SCREENED: usize = 200;
 /// Of those that pass on the bench at one time, how many are really built.
 const MOST_PROVED: usize = 3;
+const MOST_TRIALS: usize = 14;
+/// Long outputs do not all fit in a trace.
+const FEWEST_TRACED: usize = 3;
 
 /// Some edits together, and how near they come.
 #[derive(Clone)]
@@ -35,7 +38,7 @@ struct Attempt {
 
 /// Whether mending the text may bring in new words.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Words {
+enum Words {
     Kept,
     Free,
 }
@@ -45,13 +48,15 @@ pub struct Search<'s, 'a> {
     pub board: &'s Switchboard<'a>,
     pub bench: &'s Bench,
     pub sample: &'s Sample<'a>,
+    /// The sample's, and then any other that showed up an edit which passed those.
+    pub trials: Vec<Trial<'a>>,
     pub candidates: &'s [Candidate],
     pub prover: &'s mut Prover<'a>,
     /// In the bench's steps.
     pub work_left: u64,
 }
 
-impl Search<'_, '_> {
+impl<'a> Search<'_, 'a> {
     /// Sets of up to `depth` edits, the smaller first.
     pub fn run(&mut self, depth: usize) -> Result<Option<Repair>> {
         let mut parents = vec![Vec::new()];
@@ -66,9 +71,8 @@ impl Search<'_, '_> {
                 }
             }
             attempts.sort_by_key(|attempt| attempt.doubt);
-            let (passing, mut near): (Vec<_>, Vec<_>) = attempts
-                .into_iter()
-                .partition(|attempt| attempt.score.passed == self.sample.trials.len());
+            let (passing, mut near): (Vec<_>, Vec<_>) =
+                attempts.into_iter().partition(|attempt| attempt.score.passed == self.trials.len());
             debug!(
                 "of sets of {size}, {} pass the sample and {} come near",
                 passing.len(),
@@ -78,14 +82,18 @@ impl Search<'_, '_> {
                 return Ok(Some(repair));
             }
             if size == 1
-                && let Some(repair) = self.mend_text(&[], Words::Free)?
+                && let Some(repair) = self.mend_text(&[])?
             {
                 return Ok(Some(repair));
             }
-            near.retain(|attempt| behaviours.insert(attempt.score.behaviour));
+            // Those that passed only the sample are the nearest of all.
+            near.extend(passing);
+            near.retain(|attempt| {
+                attempt.score.exact_distance == 0 || behaviours.insert(attempt.score.behaviour)
+            });
             parents = nearest(near);
             for parent in parents.iter().take(MOST_MENDED) {
-                if let Some(repair) = self.mend_text(parent, Words::Free)? {
+                if let Some(repair) = self.mend_text(parent)? {
                     return Ok(Some(repair));
                 }
             }
@@ -97,20 +105,33 @@ impl Search<'_, '_> {
         Ok(None)
     }
 
-    /// Makes these edits, and mends whatever is then wrong with the literals.
-    pub fn mend_text(&mut self, chosen: &[usize], words: Words) -> Result<Option<Repair>> {
-        let trials = &self.sample.trials;
-        let marked = self.bench.trace(trials, &self.switches(chosen), &mut self.work_left)?;
-        let Some(trace) = Trace::read(&marked, &self.board.prints)
-            .filter(|_| marked.len() >= trials.len().min(3))
-        else {
+    /// Mends the literals alone, or after any one candidate, whichever changes the fewest places.
+    pub fn mend_text_only(&mut self) -> Result<Option<Repair>> {
+        let mut mended = Vec::from_iter(self.with_text_mended(&[], Words::Kept)?);
+        for index in 0..self.candidates.len() {
+            mended.extend(self.with_text_mended(&[index], Words::Kept)?);
+        }
+        mended.sort_by_key(|edits| edits.iter().map(|edit| edit.changes.len()).sum::<usize>());
+        self.prover.prove_any(mended)
+    }
+
+    fn mend_text(&mut self, chosen: &[usize]) -> Result<Option<Repair>> {
+        let mended = self.with_text_mended(chosen, Words::Free)?;
+        self.prover.prove_any(mended)
+    }
+
+    /// These edits, and those that mend whatever is then wrong with the literals.
+    fn with_text_mended(&mut self, chosen: &[usize], words: Words) -> Result<Option<Vec<Edit>>> {
+        let marked = self.bench.trace(&self.trials, &self.switches(chosen), &mut self.work_left)?;
+        let is_enough = marked.len() >= self.trials.len().min(FEWEST_TRACED);
+        let Some(trace) = Trace::read(&marked, &self.board.prints).filter(|_| is_enough) else {
             return Ok(None);
         };
         let edits = self.edits(chosen);
         if self.is_accepted(&trace) {
-            return if edits.is_empty() { Ok(None) } else { self.prover.prove(edits) };
+            return Ok(Some(edits).filter(|edits| !edits.is_empty()));
         }
-        let targets: Vec<&[u8]> = trials.iter().map(|trial| &trial.target[..]).collect();
+        let targets: Vec<&[u8]> = self.trials.iter().map(|trial| &trial.target[..]).collect();
         let made = edits.iter().filter(|edit| edit.kind != Kind::Conversion).count();
         let Some(rewrites) = literals::solve(&trace, &targets, MOST_EDITS - made) else {
             return Ok(None);
@@ -120,15 +141,13 @@ impl Search<'_, '_> {
         {
             return Ok(None);
         }
-        match wording::with_rewrites(self.board, edits, &trace, &rewrites) {
-            Some(edits) if (1..=MOST_EDITS).contains(&edits.len()) => self.prover.prove(edits),
-            _ => Ok(None),
-        }
+        let all = wording::with_rewrites(self.board, edits, &trace, &rewrites);
+        Ok(all.filter(|edits| (1..=MOST_EDITS).contains(&edits.len())))
     }
 
     /// Whether the outputs pass as they are, in a task that takes others than the targets.
     fn is_accepted(&self, trace: &Trace) -> bool {
-        self.sample.trials.iter().zip(0..trace.outputs.len()).all(|(trial, index)| {
+        self.trials.iter().zip(0..trace.outputs.len()).all(|(trial, index)| {
             let stdout = trace.plain(index);
             if stdout == trial.target || is_strict(self.suite, trial) {
                 return stdout == trial.target;
@@ -163,8 +182,7 @@ impl Search<'_, '_> {
         }
         let switches: Vec<&[Switch]> =
             added.iter().map(|&index| &self.candidates[index].switches[..]).collect();
-        let scores =
-            self.bench.score(&self.sample.trials, &base, &switches, &mut self.work_left)?;
+        let scores = self.bench.score(&self.trials, &base, &switches, &mut self.work_left)?;
         let attempts = scores.into_iter().map(|score| {
             let edits = [parent, &[added[score.candidate]]].concat();
             let doubt = edits.iter().map(|&index| self.candidates[index].doubt).sum();
@@ -183,13 +201,25 @@ impl Search<'_, '_> {
         let mut work_left = self.work_left.max(super::SCREENING_WORK);
         let counts = self.bench.screen(strict, &switches, &mut work_left)?;
         self.work_left = self.work_left.min(work_left);
-        let screened = passing.iter().zip(counts).filter(|(_, count)| *count == Some(strict.len()));
-        for (attempt, _) in screened.take(MOST_PROVED) {
-            if let Some(repair) = self.prover.prove(self.edits(&attempt.edits))? {
-                return Ok(Some(repair));
+        let mut survivors = Vec::new();
+        for (attempt, count) in passing.iter().zip(counts) {
+            match count.map(|count| strict.get(count)) {
+                Some(None) => survivors.push(self.edits(&attempt.edits)),
+                Some(Some(failed)) => self.add_trial(failed),
+                None => {}
             }
         }
-        Ok(None)
+        self.prover.prove_any(survivors.into_iter().take(MOST_PROVED))
+    }
+
+    fn add_trial(&mut self, trial: &Trial<'a>) {
+        if self.trials.len() < MOST_TRIALS
+            && self.trials.iter().all(|known| known.test.input != trial.test.input)
+        {
+            let longest = self.trials.iter().map(|known| known.most_steps).max().unwrap_or(0);
+            self.trials
+                .push(Trial { most_steps: trial.most_steps.min(longest * 2), ..trial.clone() });
+        }
     }
 
     fn switches(&self, chosen: &[usize]) -> Vec<Switch> {

@@ -4,7 +4,7 @@ use super::literals::{self, Rewrite};
 use super::trace::Trace;
 use crate::c::edits::switchboard::{PlacedPrint, Switchboard};
 use crate::c::edits::{Change, Edit, Kind};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The edits that led to a trace, and the rewrites as further edits. `None` if they clash.
 pub fn with_rewrites(
@@ -14,18 +14,24 @@ pub fn with_rewrites(
     rewrites: &[Rewrite],
 ) -> Option<Vec<Edit>> {
     let mut by_edit: BTreeMap<_, Vec<Change>> = BTreeMap::new();
-    for (number, (edit, format)) in literals::formats(trace, rewrites) {
-        let own = &board.prints[number];
-        // A statement that no test reached has the same fault, if it has the same format.
-        let twins = board.prints.iter().enumerate().filter(|&(other, twin)| {
-            head(board, twin) == head(board, own)
-                && trace.literals.iter().all(|literal| literal.print != other)
-        });
-        let untouched = twins
-            .map(|(_, twin)| twin)
-            .filter(|twin| !edits.iter().any(|edit| touches(edit, twin)));
-        for PlacedPrint { file, print } in untouched.chain([own]) {
-            by_edit.entry((edit, *file)).or_default().push(print.with_format(&format));
+    let formats = literals::formats(trace, rewrites);
+    let reached: BTreeSet<usize> = trace.literals.iter().map(|literal| literal.print).collect();
+    for (number, placed) in board.prints.iter().enumerate() {
+        let mut mend = formats.get(&number);
+        // A statement that no test reached is taken to have the fault that all of its like have.
+        if !reached.contains(&number) && !edits.iter().any(|edit| touches(edit, placed)) {
+            let alike = reached
+                .iter()
+                .filter(|&&other| head(board, &board.prints[other]) == head(board, placed));
+            let mends: Vec<_> = alike.map(|other| formats.get(other)).collect();
+            mend = mends
+                .first()
+                .copied()
+                .flatten()
+                .filter(|&first| mends.iter().all(|&other| other == Some(first)));
+        }
+        if let Some((edit, format)) = mend {
+            by_edit.entry((*edit, placed.file)).or_default().push(placed.print.with_format(format));
         }
     }
     for ((_, file), changes) in by_edit {

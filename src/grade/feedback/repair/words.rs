@@ -47,9 +47,11 @@ fn diagnosis(file: &File, edit: &Edit, outcome: &str) -> Diagnosis {
         1 => format!(", and likewise line {}", others[0]),
         _ => format!(", and likewise lines {}", listed(others.iter().map(usize::to_string), 6)),
     };
-    let code = file.text.lines().nth(first - 1).unwrap_or_default().trim();
+    let mut later = file.text.lines().skip(first - 1).map(str::trim).enumerate();
+    let (blank_lines, code) = later.find(|(_, code)| !code.is_empty()).unwrap_or_default();
+    let joint = if blank_lines == 0 { ":" } else { ", before" };
     let text = format!(
-        "{outcome} {}. See line {first} of {}{elsewhere}: `{}`",
+        "{outcome} {}. See line {first} of {}{elsewhere}{joint} `{}`",
         edit.kind.advice(),
         text::one_line(&file.name),
         text::shortened(&text::one_line(code), 100)
@@ -67,20 +69,28 @@ fn diagnosis(file: &File, edit: &Edit, outcome: &str) -> Diagnosis {
     }
 }
 
-/// The line on which the text first differs.
+/// The line on which the text first differs. A new statement belongs just after the one before it.
 fn line(file: &File, change: &Change) -> usize {
+    let start = change.span.start;
+    if is_new_statement(change) {
+        return file.line_at(start).min(file.line_at(file.text[..start].trim_end().len()) + 1);
+    }
     let old = &file.text[change.span.clone()];
     let same = old.bytes().zip(change.text.bytes()).take_while(|(a, b)| a == b).count();
-    file.line_at(change.span.start + same)
+    file.line_at(start + same)
+}
+
+fn is_new_statement(change: &Change) -> bool {
+    change.span.is_empty() && change.text.contains('\n')
 }
 
 fn in_words(file: &File, change: &Change) -> String {
     let number = line(file, change);
     let old = &file.text[change.span.clone()];
-    if old.is_empty() && change.text.contains('\n') {
+    if is_new_statement(change) {
         let follower = file.text[change.span.start..].lines().next().unwrap_or_default();
         return format!(
-            "Add {} before {} on line {number}.",
+            "At line {number}, add {} before {}.",
             quoted(&change.text),
             quoted(follower)
         );

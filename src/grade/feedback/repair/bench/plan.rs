@@ -26,8 +26,8 @@ pub struct Trial<'a> {
     /// The right output, and then each wanted file.
     pub target: Vec<u8>,
     pub most_steps: u32,
-    status: Option<i32>,
-    job: Job,
+    pub status: Option<i32>,
+    pub job: Job,
 }
 
 impl<'a> Trial<'a> {
