@@ -2,7 +2,7 @@
 
 use super::insertions::{before, followers};
 use super::names::{Name, Role};
-use super::{Editor, Kind};
+use super::{Binary, Editor, Kind};
 use tree_sitter::Node;
 
 /// How many of the pointers in scope are tried in one place.
@@ -23,7 +23,12 @@ pub fn offer(editor: &mut Editor, node: Node) {
     if node.parent().is_some_and(|outer| outer.child_by_field_name("declarator") == Some(node)) {
         return;
     }
-    for link in links(editor, own) {
+    let is_assigned = node
+        .parent()
+        .and_then(Binary::new)
+        .is_some_and(|outer| outer.sign() == "=" && outer.left == node);
+    let is_read_only = is_assigned && own.role == Role::Constant;
+    for link in links(editor, own).into_iter().filter(|_| !is_read_only) {
         editor.replace(Kind::Link, node, format!("{}->{}", editor.text(node), link.text));
     }
     if let Some(holder) = node.child_by_field_name("argument")
