@@ -4,6 +4,8 @@ use crate::results::{FILE_NAME, FORMAT, Results, Student};
 use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 
 #[derive(Deserialize)]
@@ -41,7 +43,8 @@ pub fn read(folder: &Path) -> Result<Results> {
 
 fn read_briefly(path: &Path) -> Result<Results> {
     anyhow::ensure!(path.is_file(), "there is no such file");
-    let Stored { students, mut rest } = serde_json::from_slice(&std::fs::read(path)?)?;
+    let file = BufReader::new(File::open(path)?);
+    let Stored { students, mut rest } = serde_json::from_reader(file)?;
     rest.insert("students".into(), Value::Array(Vec::new()));
     let mut results: Results = serde_json::from_value(rest.into())?;
     anyhow::ensure!(results.format == FORMAT, "it is in format {}", results.format);

@@ -4,11 +4,14 @@ use crate::report::overview::{Overview, grouped};
 use crate::results::{Status, Student, TaskResult};
 use std::cmp::Reverse;
 
-/// Stands for the mistake of a program that fails with no diagnosis.
+/// Stands for the mistake of a program that fails with no known cause.
 pub const UNNAMED: &str = "unnamed";
 
+/// It says where the output goes wrong and not why, and most failing programs have it.
+const ONLY_A_PLACE: &str = "first-wrong-output";
+
 /// For those whose diagnoses speak of one student's own lines, and so explain nobody else's.
-const MEANINGS: [(&str, &str); 9] = [
+const MEANINGS: [(&str, &str); 8] = [
     (UNNAMED, "Some cases fail, and no cause was found."),
     (
         "memory-error",
@@ -20,7 +23,6 @@ const MEANINGS: [(&str, &str); 9] = [
     ("failed-assertion", "One of its own assertions fails."),
     ("refused-call", "It makes a system call that the sandbox refuses."),
     ("small-edit", "A small change to one line makes it pass."),
-    ("first-wrong-output", "The line that prints its first wrong output is known."),
 ];
 
 pub struct Mistake<'a> {
@@ -33,7 +35,7 @@ pub struct Mistake<'a> {
 pub fn names(result: &TaskResult) -> Vec<&str> {
     let mut names = Vec::new();
     for said in &result.diagnoses {
-        if !names.contains(&said.mistake.as_str()) {
+        if said.mistake != ONLY_A_PLACE && !names.contains(&said.mistake.as_str()) {
             names.push(said.mistake.as_str());
         }
     }
