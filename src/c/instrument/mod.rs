@@ -22,6 +22,7 @@ use regex_lite::Regex;
 use rewriter::Rewriter;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
+use tree_sitter::Tree;
 
 /// The declarations of the probes, which the monitor defines.
 pub const PROBES: &str = include_str!("probes.h");
@@ -52,8 +53,7 @@ pub fn instrument(
     let mut units = Vec::new();
     for output in outputs {
         let mut expanded = Expanded::new(sources, output.as_ref());
-        expanded.add_missing_types();
-        let tree = syntax::parse(&expanded.view).context("it is too involved to parse")?;
+        let tree = parse(&mut expanded).context("it is too involved to parse")?;
         let names = Names::declared_in(&tree, &expanded.view);
         units.push((expanded, tree, names));
     }
@@ -76,4 +76,16 @@ pub fn instrument(
         files.push((format!("unit{}.c", files.len()), [text.into_bytes(), rewritten].concat()));
     }
     Ok(Instrumented { sources: Sources::from_units(files), sites, outside_names })
+}
+
+/// Only a unit that fails to parse is worth a search for functions with no type.
+fn parse(expanded: &mut Expanded) -> Option<Tree> {
+    let tree = syntax::parse(&expanded.view)?;
+    let items = names::children(tree.root_node());
+    let has_stray_block = items.iter().any(|item| item.kind() == "compound_statement");
+    if !tree.root_node().has_error() && !has_stray_block {
+        return Some(tree);
+    }
+    expanded.add_missing_types();
+    syntax::parse(&expanded.view)
 }
