@@ -8,7 +8,7 @@ use crate::util::{files, shutdown};
 use anyhow::Result;
 use std::fs;
 use std::path::PathBuf;
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
+use toml_edit::{DocumentMut, Item, Table, value};
 
 /// How many of an input's features name its case.
 const FEATURES_IN_A_NAME: usize = 3;
@@ -204,7 +204,7 @@ fn settings_with_last_group(suite: &Suite) -> Result<String> {
     let mut document: DocumentMut = suite.settings_files.task.text.parse()?;
     // A task's list replaces its lab's, so any groups that came from there are written too.
     let stated = document.remove("group").map(Item::into_array_of_tables);
-    let mut tables = stated.and_then(Result::ok).unwrap_or_else(ArrayOfTables::new);
+    let mut tables = stated.and_then(Result::ok).unwrap_or_default();
     for group in &suite.settings.groups[tables.len()..] {
         let mut table = Table::new();
         table["name"] = value(&group.name);

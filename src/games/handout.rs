@@ -2,10 +2,12 @@
 
 /// Replaces what stands between `<!-- name -->` and `<!-- /name -->`.
 pub fn fill(handout: &str, parts: &[(&str, String)]) -> String {
-    parts.iter().fold(handout.to_owned(), |handout, (name, text)| {
-        let (opening, closing) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
-        let around = handout.split_once(&opening).zip(handout.split_once(&closing));
-        let ((before, _), (_, after)) = around.expect("the handout marks this part");
-        format!("{before}{opening}{text}{closing}{after}")
-    })
+    let mut filled = handout.to_owned();
+    for (name, text) in parts {
+        let opening = format!("<!-- {name} -->\n");
+        let start = filled.find(&opening).expect("the handout marks this part") + opening.len();
+        let end = filled.find(&format!("<!-- /{name} -->")).expect("the handout ends this part");
+        filled.replace_range(start..end, text);
+    }
+    filled
 }

@@ -1,9 +1,10 @@
 //! The two Connect Four tasks. This is the only user of the library in `reference/`.
 
+mod features;
+mod fitting;
 mod handout;
 mod replay;
 mod score;
-mod suspects;
 
 use crate::c::tokens;
 use crate::suite::settings::{Rules, Settings};
@@ -44,8 +45,8 @@ const REPLAY_WORDS: [&str; 3] = ["connect1", "White", "Black"];
 const SCORE_WORDS: [&str; 3] = ["Player ", " scores", " selects"];
 
 fn speaks_only_of(source: &str, these: [&str; 3], those: [&str; 3]) -> bool {
-    let tokens = tokens::split(source);
-    let is_used =
-        |word: &&str| tokens.iter().any(|t| t.text.starts_with('"') && t.text.contains(word));
-    these.into_iter().filter(is_used).count() >= 2 && !those.iter().any(is_used)
+    let tokens = tokens::split(source).into_iter().map(|token| token.text);
+    let strings: String = tokens.filter(|text| text.starts_with('"')).collect();
+    let used = these.into_iter().filter(|word| strings.contains(word));
+    used.count() >= 2 && !those.iter().any(|word| strings.contains(word))
 }

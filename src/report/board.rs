@@ -1,9 +1,12 @@
 //! Two boards slot by slot, for a page or side by side in a terminal.
 
 use super::failure::Reader;
-use super::style::{BAD, FAINT, STRONG, WARNING, paint};
+use super::style::{BAD, FAINT, STRONG, WARNING, paint, plain};
 use crate::results::{Failure, Picture, Verdict};
 use anstyle::AnsiColor;
+
+/// Of one board in a terminal, with the gap after it.
+const COLUMN_WIDTH: usize = 34;
 
 pub struct Board<'a> {
     pub title: &'static str,
@@ -49,53 +52,56 @@ pub fn key(boards: &[Board], in_line: &str, differs: &str) -> Option<String> {
 }
 
 fn board<'a>(title: &'static str, own: &'a Picture, other: Option<&Picture>) -> Board<'a> {
-    let slot = |row: usize, column: usize, letter: char| {
-        let theirs =
-            other.map(|other| other.rows.get(row).and_then(|letters| letters.chars().nth(column)));
-        Slot {
+    let mut rows = Vec::new();
+    for (row, letters) in own.rows.iter().enumerate() {
+        let slots = letters.chars().enumerate().map(|(column, letter)| Slot {
             letter,
             is_in_line: own.line.contains(&(row, column)),
-            differs: theirs.is_some_and(|t| t != Some(letter)),
-        }
-    };
-    let row = |(row, letters): (usize, &String)| {
-        letters.chars().enumerate().map(|(c, l)| slot(row, c, l)).collect()
-    };
-    Board { title, caption: &own.caption, rows: own.rows.iter().enumerate().map(row).collect() }
+            differs: other.is_some_and(|other| letter_at(other, row, column) != Some(letter)),
+        });
+        rows.push(slots.collect());
+    }
+    Board { title, caption: &own.caption, rows }
+}
+
+fn letter_at(picture: &Picture, row: usize, column: usize) -> Option<char> {
+    picture.rows.get(row)?.chars().nth(column)
 }
 
 /// Brackets mark the winning line and `!` a slot that differs, so nothing rests on colour.
 pub fn side_by_side(boards: &[Board]) -> String {
-    const WIDTH: usize = 34;
-    let slot = |slot: &Slot| {
-        let style = match slot.letter {
-            'W' => STRONG,
-            'B' => AnsiColor::BrightBlue.on_default(),
-            'R' => BAD,
-            'Y' => WARNING,
-            _ => FAINT,
-        };
-        let letter = paint(if slot.differs { style.invert() } else { style }, slot.letter);
-        let (before, after) = if slot.is_in_line { ('[', ']') } else { (' ', ' ') };
-        format!("{before}{letter}{}", if slot.differs { '!' } else { after })
-    };
-    let column = |board: &Board| {
-        let rows =
-            board.rows.iter().map(|row| (row.iter().map(slot).collect::<String>(), row.len() * 3));
-        let caption = Some(board.caption).filter(|_| {
-            boards.iter().all(|b| boards.len() > 1 && b.caption.chars().count() < WIDTH)
-        });
-        let words = |text: &str| (format!(" {text}"), text.chars().count() + 1);
-        [words(board.title)].into_iter().chain(rows).chain(caption.map(words)).collect::<Vec<_>>()
-    };
-    let columns: Vec<_> = boards.iter().map(column).collect();
-    let line = |index: usize| {
+    let shows_captions =
+        boards.len() > 1 && boards.iter().all(|board| board.caption.chars().count() < COLUMN_WIDTH);
+    let mut columns = Vec::new();
+    for board in boards {
+        let mut lines = vec![format!(" {}", board.title)];
+        lines.extend(board.rows.iter().map(|row| row.iter().map(drawn).collect::<String>()));
+        lines.extend(shows_captions.then(|| format!(" {}", board.caption)));
+        columns.push(lines);
+    }
+    let mut screen = String::new();
+    for index in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
         let cells = columns.iter().filter_map(|column| column.get(index));
-        let padded = cells
-            .map(|(text, width)| format!("{text}{}", " ".repeat(WIDTH.saturating_sub(*width))));
-        format!(" {}", padded.collect::<String>()).trim_end().to_owned() + "\n"
-    };
-    let drawn: String = (0..columns.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect();
+        screen += format!(" {}", cells.map(|cell| padded(cell)).collect::<String>()).trim_end();
+        screen.push('\n');
+    }
     let key = key(boards, "[ ]", "!").map(|key| paint(FAINT, format!("  ({key})")) + "\n");
-    drawn + &key.unwrap_or_default()
+    screen + &key.unwrap_or_default()
+}
+
+fn padded(cell: &str) -> String {
+    format!("{cell}{}", " ".repeat(COLUMN_WIDTH.saturating_sub(plain(cell).chars().count())))
+}
+
+fn drawn(slot: &Slot) -> String {
+    let style = match slot.letter {
+        'W' => STRONG,
+        'B' => AnsiColor::BrightBlue.on_default(),
+        'R' => BAD,
+        'Y' => WARNING,
+        _ => FAINT,
+    };
+    let letter = paint(if slot.differs { style.invert() } else { style }, slot.letter);
+    let [before, after] = if slot.is_in_line { ['[', ']'] } else { [' ', ' '] };
+    format!("{before}{letter}{}", if slot.differs { '!' } else { after })
 }

@@ -133,7 +133,7 @@ impl Origin {
 }
 
 fn read_settings(path: PathBuf) -> Result<SettingsFile> {
-    Ok(SettingsFile { text: toml_file::read::<()>(&path)?, path })
+    Ok(SettingsFile { text: toml_file::read(&path)?, path })
 }
 
 /// The model solutions stay in the repository, so that students can be given the executable.

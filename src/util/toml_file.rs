@@ -15,7 +15,7 @@ pub const FORMAT: i64 = 1;
 const MOST_BYTES: u64 = 4 << 20;
 
 /// The file's text, with its keys in lower case.
-pub fn read<T>(path: &Path) -> anyhow::Result<String> {
+pub fn read(path: &Path) -> anyhow::Result<String> {
     if path.metadata().is_ok_and(|file| file.len() > MOST_BYTES) {
         refuse!(
             "{}: it is over the limit of {} MB; check that it is the right file",

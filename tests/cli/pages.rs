@@ -27,7 +27,8 @@ pub fn assert_in_browser(desk: &Desk, page: &str, expression: &str, expected: &s
     let Some(browser) = names.into_iter().find_map(|name| which::which(name).ok()) else {
         assert!(std::env::var_os("CI").is_none(), "CI has no Chromium");
         // Straight to the stream, since the test runner hides what a passing test prints.
-        return writeln!(std::io::stderr(), "skipped: no Chromium to open {page}").unwrap();
+        let notice = format!("skipped: no Chromium to open {page}\n");
+        return std::io::stderr().write_all(notice.as_bytes()).unwrap();
     };
     // Without its own ban on scripts, so that only the escaping stands between text and code.
     let probe = format!(

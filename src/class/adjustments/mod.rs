@@ -75,7 +75,7 @@ pub fn hash_of(path: &Path) -> Result<String> {
 impl Adjustments {
     /// Keeps those that are for these suites.
     pub fn read(path: &Path, people: &[Person], suites: &[Suite]) -> Result<Adjustments> {
-        let text = toml_file::read::<Stored>(path)?;
+        let text = toml_file::read(path)?;
         let stored: Stored =
             toml_file::parse(path, &text).map_err(|faults| bad_input!("{}", faults.join("\n")))?;
         let known = suites.first().map(|suite| suite.origin.tasks()).unwrap_or_default();

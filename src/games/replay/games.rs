@@ -3,6 +3,7 @@
 
 use super::features::of_line;
 use super::shapes::{between, holds_all, run_through, wrapped};
+use crate::games::features::Order;
 use crate::suite::generate::Random;
 use c4grade_reference::Direction;
 use c4grade_reference::replay::{Board, COLUMNS, Colour, Line, Position, ROWS};
@@ -20,20 +21,8 @@ struct Goal {
     fewest_moves: usize,
 }
 
-struct Order<'a>(&'a [String]);
-
-impl Order<'_> {
-    fn has(&self, feature: &str) -> bool {
-        self.0.iter().any(|wanted| wanted == feature)
-    }
-
-    fn number_after(&self, prefix: &str) -> Option<usize> {
-        self.0.iter().find_map(|wanted| wanted.strip_prefix(prefix)?.parse().ok())
-    }
-
-    fn allows(&self, direction: Direction) -> bool {
-        self.has(direction.name()) || !Direction::ALL.iter().any(|other| self.has(other.name()))
-    }
+fn allows(order: &Order, direction: Direction) -> bool {
+    order.has(direction.name()) || !Direction::ALL.iter().any(|other| order.has(other.name()))
 }
 
 pub fn propose(random: &mut Random, wanted: &[String]) -> Option<Vec<usize>> {
@@ -82,25 +71,15 @@ fn goal(random: &mut Random, order: &Order) -> Option<Goal> {
     }
 
     let is_last_slot_on_top = length == Some(SLOTS);
-    let can_come_last =
-        |line: &Line| !is_last_slot_on_top || line.slots.iter().any(|slot| slot.0 == 0);
     let named = Line::all().iter().find(|line| order.has(&of_line(line)));
-    let lines: Vec<&Line> = Line::all()
-        .iter()
-        .filter(|line| order.allows(line.direction) && can_come_last(line))
-        .collect();
+    let mut lines: Vec<&Line> =
+        Line::all().iter().filter(|line| allows(order, line.direction)).collect();
+    lines.retain(|line| !is_last_slot_on_top || line.slots.iter().any(|slot| slot.0 == 0));
     let line = named.or(lines.choose(random).copied())?;
     let any_length = order.has("long-line").then(|| random.random_range(5..=7));
     let extra =
         order.number_after("line-of-").or(any_length).map_or(0, |length| length.saturating_sub(4));
-    let (first, second) = (line.slots[0], line.slots[1]);
-    let far =
-        |from: usize, next: usize| (from + next * (3 + extra)).checked_sub(from * (3 + extra));
-    let end = (
-        far(first.0, second.0).filter(|&r| r < ROWS)?,
-        far(first.1, second.1).filter(|&c| c < COLUMNS)?,
-    );
-    let mut slots = between(first, end);
+    let mut slots = lengthened(line, extra)?;
     // The winning disc leaves at most three on either side, and in a column it is the top one.
     let place = match order.number_after("last-disc-") {
         Some(place) => place.checked_sub(1)?,
@@ -114,10 +93,10 @@ fn goal(random: &mut Random, order: &Order) -> Option<Goal> {
     if order.has("several-lines")
         || Direction::ALL.iter().filter(|d| order.has(d.name())).count() > 1
     {
-        let crosses = |other: &&Line| {
+        let mut others: Vec<&Line> = Line::all().iter().collect();
+        others.retain(|other| {
             other.direction != line.direction && other.slots.contains(&winning_slot)
-        };
-        let others: Vec<&Line> = Line::all().iter().filter(crosses).collect();
+        });
         let count = random.random_range(1..=2);
         slots.extend(others.sample(random, count).flat_map(|other| other.slots));
     }
@@ -125,9 +104,23 @@ fn goal(random: &mut Random, order: &Order) -> Option<Goal> {
     Some(Goal { colour, slots, winning_slot: Some(winning_slot), fewest_moves })
 }
 
+/// The line's slots and this many more, if those are on the board.
+fn lengthened(line: &Line, extra: usize) -> Option<Vec<Position>> {
+    let [first, second, ..] = line.slots;
+    let steps = 3 + extra;
+    let row = (first.0 + second.0 * steps).checked_sub(first.0 * steps)?;
+    let column = (first.1 + second.1 * steps).checked_sub(first.1 * steps)?;
+    (row < ROWS && column < COLUMNS).then(|| between(first, (row, column)))
+}
+
+fn wins(board: &Board, landed: Position) -> bool {
+    Direction::ALL.iter().any(|&direction| run_through(board, landed, direction).len() >= 4)
+}
+
 /// `None` at a dead end.
 fn play(goal: &Goal, random: &mut Random) -> Option<(Board, Vec<usize>)> {
-    let (mut board, mut moves) = (Board::default(), Vec::new());
+    let mut board = Board::default();
+    let mut moves = Vec::new();
     let others: Vec<Position> =
         goal.slots.iter().copied().filter(|&s| Some(s) != goal.winning_slot).collect();
     loop {
@@ -139,17 +132,19 @@ fn play(goal: &Goal, random: &mut Random) -> Option<(Board, Vec<usize>)> {
         let mut columns: [usize; COLUMNS] = std::array::from_fn(|column| column);
         columns.shuffle(random);
         if is_ready || random.random_bool(0.8) {
-            let is_needed =
-                |column| goal.slots.iter().any(|&s| s.1 == column && board.at(s).is_none());
-            columns.sort_by_key(|&column| !is_needed(column));
+            // The columns that the goal still needs go first.
+            columns.sort_by_key(|&column| {
+                !goal.slots.iter().any(|&slot| slot.1 == column && board.at(slot).is_none())
+            });
         }
         let (after, landed) = columns.into_iter().find_map(|column| {
             let mut after = board;
             let landed = after.drop(column, colour)?;
-            let wins = || Direction::ALL.iter().any(|&d| run_through(&after, landed, d).len() >= 4);
             let is_allowed = match Some(landed) == goal.winning_slot {
                 true => is_ready && colour == goal.colour,
-                false => (colour == goal.colour || !others.contains(&landed)) && !wins(),
+                false => {
+                    (colour == goal.colour || !others.contains(&landed)) && !wins(&after, landed)
+                }
             };
             is_allowed.then_some((after, landed))
         })?;

@@ -1,7 +1,7 @@
 //! The known mistakes in `replay`, and what a student is told about each.
 
 use super::{moves_of, simulate};
-use crate::games::suspects::{Inquiry, Suspect, in_words};
+use crate::games::fitting::{Fitter, KnownMistake, in_words};
 use crate::results::Diagnosis;
 use crate::suite::task::Observation;
 use c4grade_reference::Direction;
@@ -67,13 +67,15 @@ pub fn diagnose(evidence: &[Observation], draw_spellings: &[String]) -> Vec<Diag
     ]);
     all.extend([WinnerSwapped, SevenColumns, CoordinatesSwapped, RowsFromBottom, EndsOfLongLine]);
     all.extend([ThreeWins, WrapsAround, FullBoardIsDraw, DrawMisspelt, DrawNotPrinted]);
-    let predict =
-        |moves: &Vec<usize>, made: &[Mistake]| simulate::predict(moves, made, draw_spellings);
     let parsed = evidence.iter().map(|seen| (moves_of(seen.input), seen));
-    Inquiry::new(parsed, &predict).conclude(&all).0
+    Fitter::new(parsed, |moves: &Vec<usize>, made: &[Mistake]| {
+        simulate::predict(moves, made, draw_spellings)
+    })
+    .conclude(&all)
+    .diagnoses
 }
 
-impl Suspect for Mistake {
+impl KnownMistake for Mistake {
     fn omits_output(&self) -> bool {
         matches!(self, DrawNotPrinted | SevenColumns)
     }

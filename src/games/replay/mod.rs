@@ -1,5 +1,6 @@
 //! The `replay` task.
 
+mod coverage;
 mod features;
 mod games;
 mod mistakes;
@@ -19,8 +20,7 @@ use crate::suite::task::{
 use crate::suite::{Expected, Test};
 use crate::util::text;
 use anyhow::Result;
-use c4grade_reference::Direction;
-use c4grade_reference::replay::{self, Colour, Game, Line, ROWS};
+use c4grade_reference::replay::{self, Game, Line, ROWS};
 
 pub const INPUT_FILE: &str = "connect1.txt";
 
@@ -43,6 +43,10 @@ fn input_of(moves: &[usize]) -> String {
     moves.iter().map(|column| format!("{column}\n")).collect()
 }
 
+fn is_row(letters: &str) -> bool {
+    (6..=9).contains(&letters.len()) && letters.chars().all(|c| "WB.".contains(c))
+}
+
 impl Task for Replay {
     fn clean(&self, text: &str) -> Result<String, InvalidInput> {
         Ok(input_of(&replay::parse(text).map_err(invalid)?))
@@ -62,7 +66,7 @@ impl Generator for Replay {
     }
 
     fn features(&self, input: &str) -> Vec<String> {
-        features::of(&moves_of(input))
+        features::of_game(&moves_of(input))
     }
 
     fn known_features(&self) -> Vec<String> {
@@ -96,9 +100,11 @@ impl Shrinker for Replay {
         let mut cuts = with_a_cut(&moves);
         // Taking one move from each player leaves the later discs their colours.
         for gap in (3..moves.len()).step_by(2) {
-            let without =
-                |at| [&moves[..at], &moves[at + 1..at + gap], &moves[at + gap + 1..]].concat();
-            cuts.extend((0..moves.len() - gap).map(without));
+            for at in 0..moves.len() - gap {
+                cuts.push(
+                    [&moves[..at], &moves[at + 1..at + gap], &moves[at + gap + 1..]].concat(),
+                );
+            }
         }
         cuts.iter().map(|moves| input_of(moves)).collect::<Vec<_>>().into()
     }
@@ -114,7 +120,8 @@ impl Tutor for Replay {
                 text::counted(moves.len(), "move")
             );
         };
-        let (name, played) = (winner.name(), game.played.len());
+        let name = winner.name();
+        let played = game.played.len();
         let mut text = format!(
             "{name} wins on move {played} of {}. Valid lines, either end first:\n",
             moves.len()
@@ -127,13 +134,12 @@ impl Tutor for Replay {
     }
 
     fn picture(&self, output: &str, _: usize) -> Option<Picture> {
-        let letters = |line: &str| line.split_whitespace().collect::<String>();
-        let is_row =
-            |row: &String| (6..=9).contains(&row.len()) && row.chars().all(|c| "WB.".contains(c));
-        let lines: Vec<String> = output.lines().map(letters).collect();
-        let last = lines.iter().rposition(is_row)?;
-        let rows =
-            lines.get(last.checked_sub(ROWS - 1)?..=last).filter(|r| r.iter().all(is_row))?;
+        let lines: Vec<String> =
+            output.lines().map(|line| line.split_whitespace().collect()).collect();
+        let last = lines.iter().rposition(|line| is_row(line))?;
+        let rows = lines
+            .get(last.checked_sub(ROWS - 1)?..=last)
+            .filter(|rows| rows.iter().all(|row| is_row(row)))?;
         let caption =
             output.lines().skip(last + 1).find(|line| !line.trim().is_empty()).unwrap_or("");
         let numbers = caption.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse().ok());
@@ -167,27 +173,6 @@ impl Rulebook for Replay {
     }
 
     fn coverage(&self, inputs: &[&str]) -> String {
-        let games: Vec<Game> = inputs.iter().map(|input| Game::replay(&moves_of(input))).collect();
-        let won: Vec<_> = games.iter().map(|game| (game.winner, game.winning_lines())).collect();
-        let is_won_by =
-            |line: &Line, colour| won.iter().any(|w| w.0 == Some(colour) && w.1.contains(line));
-        let is_alone = |line: &Line| won.iter().any(|(_, lines)| *lines == [*line]);
-        let mut text = String::from("Lines       possible  won alone  by White  by Black\n");
-        for direction in Direction::ALL.map(Some).into_iter().chain([None]) {
-            let lines =
-                Line::all().iter().filter(|line| direction.is_none_or(|d| d == line.direction));
-            let by = |colour| lines.clone().filter(|line| is_won_by(line, colour)).count();
-            let (all, alone) =
-                (lines.clone().count(), lines.clone().filter(|l| is_alone(l)).count());
-            let (name, white, black) =
-                (direction.map_or("all", Direction::name), by(Colour::White), by(Colour::Black));
-            text += &format!("{name:<10} {all:>9} {alone:>10} {white:>9} {black:>9}\n");
-        }
-        let never: Vec<_> =
-            Line::all().iter().filter(|l| !is_alone(l)).map(features::of_line).collect();
-        if !never.is_empty() {
-            text += &format!("Never the only winning line: {}\n", never.join(", "));
-        }
-        text
+        coverage::table(inputs.iter().map(|input| Game::replay(&moves_of(input))))
     }
 }

@@ -27,11 +27,9 @@ pub fn wrapped() -> &'static [Wrapped] {
             };
             let starts = (0..ROWS).flat_map(|row| (0..COLUMNS).map(move |column| (row, column)));
             let found = starts.filter_map(|start| wrapping_from(start, direction, carry));
-            let is_true_line =
-                |slots: &[Position; 4]| Line::all().iter().any(|l| l.slots == *slots);
-            all.extend(
-                found.filter(|slots| !is_true_line(slots)).map(|slots| Wrapped { kind, slots }),
-            );
+            let false_lines =
+                found.filter(|slots| !Line::all().iter().any(|line| line.slots == *slots));
+            all.extend(false_lines.map(|slots| Wrapped { kind, slots }));
         }
         all
     });
@@ -41,10 +39,12 @@ pub fn wrapped() -> &'static [Wrapped] {
 /// Leaving by a side shifts the row by `carry`, as in a flat array; leaving a column, the column.
 fn wrapping_from(start: Position, direction: Direction, carry: isize) -> Option<[Position; 4]> {
     let (down, right) = step(direction);
-    let (rows, columns) = (ROWS as isize, COLUMNS as isize);
+    let rows = ROWS as isize;
+    let columns = COLUMNS as isize;
     let mut slots = [start; 4];
     for (steps, slot) in (0..).zip(&mut slots) {
-        let (row, column) = (start.0 as isize + down * steps, start.1 as isize + right * steps);
+        let row = start.0 as isize + down * steps;
+        let column = start.1 as isize + right * steps;
         let (row, column) = match direction {
             Direction::Vertical => (row % rows, column + carry * (row / rows)),
             _ => (row + carry * (column / columns), column % columns),
@@ -62,27 +62,35 @@ pub fn holds_all(board: &Board, slots: &[Position], colour: Colour) -> bool {
 /// The longest unbroken run of one colour through a disc, from its left or top end.
 pub fn run_through(board: &Board, disc: Position, direction: Direction) -> Vec<Position> {
     let (down, right) = step(direction);
-    let walk = |sign: isize| {
-        std::iter::successors(Some(disc), move |&(row, column): &Position| {
-            let next =
-                (row.checked_add_signed(down * sign)?, column.checked_add_signed(right * sign)?);
-            (board.at(next)? == board.at(disc)?).then_some(next)
-        })
-    };
-    let mut run: Vec<Position> = walk(-1).collect();
+    let mut run = run_from(board, disc, -down, -right);
     run.reverse();
-    run.extend(walk(1).skip(1));
+    run.extend(&run_from(board, disc, down, right)[1..]);
     run
+}
+
+/// The disc, and those of its colour that follow it by such steps.
+fn run_from(board: &Board, disc: Position, down: isize, right: isize) -> Vec<Position> {
+    let run = std::iter::successors(Some(disc), |&(row, column): &Position| {
+        let next = (row.checked_add_signed(down)?, column.checked_add_signed(right)?);
+        (board.at(next)? == board.at(disc)?).then_some(next)
+    });
+    run.collect()
 }
 
 /// The slots from one end to the other, or just the ends if no straight line joins them.
 pub fn between(from: Position, to: Position) -> Vec<Position> {
-    let (down, right) = (to.0 as isize - from.0 as isize, to.1 as isize - from.1 as isize);
+    let down = to.0 as isize - from.0 as isize;
+    let right = to.1 as isize - from.1 as isize;
     if down != 0 && right != 0 && down.abs() != right.abs() {
         return vec![from, to];
     }
-    let along = |start: usize, span: isize, steps| start.wrapping_add_signed(span.signum() * steps);
-    (0..=down.abs().max(right.abs()))
-        .map(|n| (along(from.0, down, n), along(from.1, right, n)))
+    let steps = 0..=down.abs().max(right.abs());
+    steps
+        .map(|n| {
+            (
+                from.0.wrapping_add_signed(down.signum() * n),
+                from.1.wrapping_add_signed(right.signum() * n),
+            )
+        })
         .collect()
 }

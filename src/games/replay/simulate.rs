@@ -6,7 +6,7 @@
 use super::mistakes::Mistake::*;
 use super::mistakes::{Edge, Mistake};
 use super::shapes::{holds_all, run_through, wrapped};
-use crate::games::suspects::Prediction;
+use crate::games::fitting::Prediction;
 use c4grade_reference::Direction;
 use c4grade_reference::replay::{Board, COLUMNS, Colour, Line, Position, ROWS, win_sentence};
 
@@ -19,7 +19,8 @@ pub fn predict(moves: &[usize], made: &[Mistake], draw_spellings: &[String]) -> 
         let Some(&last) = moves.last() else { return Prediction::unknown() };
         moves.push(last);
     }
-    let mut program = Program { made, board: Board::default(), prediction: Prediction::default() };
+    let mut program =
+        Simulation { made, board: Board::default(), prediction: Prediction::default() };
     let mut unclaimed = Vec::new();
     for (index, &column) in moves.iter().enumerate() {
         let colour = Colour::of_move(index + usize::from(made.contains(&BlackFirst)));
@@ -49,49 +50,44 @@ pub fn predict(moves: &[usize], made: &[Mistake], draw_spellings: &[String]) -> 
     program.prediction
 }
 
-struct Program<'a> {
+struct Simulation<'a> {
     made: &'a [Mistake],
     board: Board,
     prediction: Prediction,
 }
 
-impl Program<'_> {
+impl Simulation<'_> {
     fn lines_seen(&self, colour: Colour, landed: Position) -> Vec<Line> {
-        let is_lost = |line: &Line| {
-            self.made.iter().any(|&mistake| match mistake {
-                No(direction) => line.direction == direction,
-                NoDiagonals => matches!(line.direction, Direction::Rising | Direction::Falling),
-                OnlyWins(winner) => colour != winner,
-                OnlyEndsAtLastDisc => line.slots[1..3].contains(&landed),
-                _ => false,
-            })
-        };
         let lines = self.board.lines(colour).into_iter();
-        lines.filter(|line| line.slots.contains(&landed) && !is_lost(line)).collect()
+        lines
+            .filter(|line| line.slots.contains(&landed) && !self.is_blind_to(line, colour, landed))
+            .collect()
+    }
+
+    fn is_blind_to(&self, line: &Line, colour: Colour, landed: Position) -> bool {
+        self.made.iter().any(|&mistake| match mistake {
+            No(direction) => line.direction == direction,
+            NoDiagonals => matches!(line.direction, Direction::Rising | Direction::Falling),
+            OnlyWins(winner) => colour != winner,
+            OnlyEndsAtLastDisc => line.slots[1..3].contains(&landed),
+            _ => false,
+        })
     }
 
     fn may_miss(&self, line: &Line) -> bool {
-        let edges = |&(row, column): &Position| {
-            [
-                (row == 0, Edge::Top),
-                (row == ROWS - 1, Edge::Bottom),
-                (column == 0, Edge::Left),
-                (column == COLUMNS - 1, Edge::Right),
-            ]
-        };
-        line.slots
-            .iter()
-            .flat_map(edges)
-            .any(|(touches, edge)| touches && self.made.contains(&Misses(edge)))
+        self.made.iter().any(|mistake| matches!(mistake, &Misses(edge) if line.slots.iter().any(|&slot| is_on(edge, slot))))
     }
 
     fn claim(&mut self, colour: Colour, line: &Line) {
         let (mut first, mut last) = line.ends();
         if self.made.contains(&EndsOfLongLine) {
             let run = run_through(&self.board, first, line.direction);
-            (first, last) = (run[0], run[run.len() - 1]);
+            first = run[0];
+            last = run[run.len() - 1];
         }
-        let (winner, first, last) = (self.named(colour), self.printed(first), self.printed(last));
+        let winner = self.named(colour);
+        let first = self.printed(first);
+        let last = self.printed(last);
         for (from, to) in [(first, last), (last, first)] {
             self.prediction.telling.push(self.output(&win_sentence(winner, from, to)));
         }
@@ -99,15 +95,8 @@ impl Program<'_> {
 
     /// There is no telling which ends such a program prints, even for a true win.
     fn claim_false_wins(&mut self, colour: Colour, landed: Position, is_true_win: bool) {
-        let has_three =
-            || Direction::ALL.iter().any(|&d| run_through(&self.board, landed, d).len() >= 3);
-        let wraps = || {
-            wrapped()
-                .iter()
-                .any(|w| w.slots.contains(&landed) && holds_all(&self.board, &w.slots, colour))
-        };
-        if self.made.contains(&ThreeWins) && has_three()
-            || self.made.contains(&WrapsAround) && wraps()
+        if self.made.contains(&ThreeWins) && has_three(&self.board, landed)
+            || self.made.contains(&WrapsAround) && wraps(&self.board, colour, landed)
         {
             let output =
                 self.output(&format!("{} wins: (#,#) to (#,#)", self.named(colour).name()));
@@ -139,7 +128,8 @@ impl Program<'_> {
         }
         for mistake in self.made {
             if let &OneBased { rows, columns } = mistake {
-                (row, column) = (row + usize::from(rows), column + usize::from(columns));
+                row += usize::from(rows);
+                column += usize::from(columns);
             }
         }
         if self.made.contains(&CoordinatesSwapped) { (column, row) } else { (row, column) }
@@ -155,4 +145,23 @@ impl Program<'_> {
         lines.push(result);
         lines.join("\n")
     }
+}
+
+fn is_on(edge: Edge, (row, column): Position) -> bool {
+    match edge {
+        Edge::Top => row == 0,
+        Edge::Bottom => row == ROWS - 1,
+        Edge::Left => column == 0,
+        Edge::Right => column == COLUMNS - 1,
+    }
+}
+
+fn has_three(board: &Board, landed: Position) -> bool {
+    Direction::ALL.iter().any(|&direction| run_through(board, landed, direction).len() >= 3)
+}
+
+fn wraps(board: &Board, colour: Colour, landed: Position) -> bool {
+    wrapped()
+        .iter()
+        .any(|shape| shape.slots.contains(&landed) && holds_all(board, &shape.slots, colour))
 }

@@ -33,34 +33,39 @@ pub fn contradiction(rules: &Rules) -> Option<String> {
     Some(format!("[score] no longer gives the task's worked examples, which have `{lost}`"))
 }
 
-pub fn handout(rules: &Rules) -> String {
+/// One row of the table of points.
+fn row(kind: Kind, rules: &Rules) -> String {
     let usual = Rules::default();
-    let row = |kind: Kind| {
-        let what = match kind {
-            Kind::Centre => "More tokens than the opponent in column 3",
-            Kind::Side => "More tokens than the opponent in column 2; again in column 4",
-            Kind::Pair => "Pair: an end of a run of exactly 2, where the next two slots are empty",
-            Kind::Triple => "Triple: an end of a run of exactly 3, where the next slot is empty",
-            Kind::Pwp => {
-                "PWP, instead of the triple: that slot is the second lowest free one in its column"
-            }
-            Kind::Four => "A run of 4 or more, however long; its ends earn nothing",
-        };
-        let is_derived = kind != Kind::Four && rules.points_for(kind) == usual.points_for(kind);
-        let standing = if is_derived { "derived" } else { "chosen" };
-        format!("| {what} | {} | {standing} |\n", rules.points_for(kind))
+    let what = match kind {
+        Kind::Centre => "More tokens than the opponent in column 3",
+        Kind::Side => "More tokens than the opponent in column 2; again in column 4",
+        Kind::Pair => "Pair: an end of a run of exactly 2, where the next two slots are empty",
+        Kind::Triple => "Triple: an end of a run of exactly 3, where the next slot is empty",
+        Kind::Pwp => {
+            "PWP, instead of the triple: that slot is the second lowest free one in its column"
+        }
+        Kind::Four => "A run of 4 or more, however long; its ends earn nothing",
     };
-    let table =
-        format!("| What | Points | Standing |\n|---|---|---|\n{}", Kind::ALL.map(row).concat());
+    let is_derived = kind != Kind::Four && rules.points_for(kind) == usual.points_for(kind);
+    let standing = if is_derived { "derived" } else { "chosen" };
+    format!("| {what} | {} | {standing} |\n", rules.points_for(kind))
+}
+
+pub fn handout(rules: &Rules) -> String {
+    let table = format!(
+        "| What | Points | Standing |\n|---|---|---|\n{}",
+        Kind::ALL.map(|kind| row(kind, rules)).concat()
+    );
     let both_ends = if rules.pair_count == PairCount::EachEnd { "twice" } else { "once" };
     let tie = if rules.tie_break == TieBreak::Lowest { "lowest" } else { "highest" };
     let board = script_of(SCORING).commands[0].board;
-    let account = |player| format!("{player}:\n{}", explain::breakdown(&board, player, rules));
+    let accounts = [Player::R, Player::Y]
+        .map(|player| format!("{player}:\n{}", explain::breakdown(&board, player, rules)));
     let scoring = format!(
         "For the input\n\n```text\n{SCORING}```\n\nthe output is\n\n```text\n{}```\n\n\
          The points come from:\n\n```text\n{}```\n",
         output(SCORING, rules),
-        [Player::R, Player::Y].map(account).concat(),
+        accounts.concat(),
     );
     let playing = format!(
         "For the input\n\n```text\n{PLAYING}```\n\nthe output begins\n\n```text\n{}```\n\n\

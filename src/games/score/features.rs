@@ -1,5 +1,6 @@
 //! What an input tests, in the words that `case generate --with` takes.
 
+use crate::games::features::Features;
 use c4grade_reference::Direction;
 use c4grade_reference::score::{
     self, Action, Board, COLUMNS, Command, Ending, HEIGHT, Kind, Layout, PairCount, Player, Rules,
@@ -18,67 +19,63 @@ pub fn known() -> Vec<String> {
     named.chain(OF_GAMES).chain(OTHERS.split_whitespace()).map(String::from).chain(alone).collect()
 }
 
-pub fn of(script: &Script, rules: &Rules) -> Vec<String> {
-    let mut found: Vec<String> = Vec::new();
-    let mut note = |is_so: bool, feature: &str| {
-        if is_so && !found.iter().any(|known| known == feature) {
-            found.push(feature.into());
-        }
-    };
-    note(script.commands.len() > 1, "several-boards");
-    note(!script.unread.is_empty(), "after-end");
+/// The most telling first.
+pub fn of_script(script: &Script, rules: &Rules) -> Vec<String> {
+    let mut features = Features::default();
+    features.add_if(script.commands.len() > 1, "several-boards");
+    features.add_if(!script.unread.is_empty(), "after-end");
     for Command { action, board, layout } in &script.commands {
-        note(*layout == Layout::SevenLines, "seven-lines");
+        features.add_if(*layout == Layout::SevenLines, "seven-lines");
         match *action {
-            Action::Score(player) => of_position(board, player, &mut note),
-            Action::Play => of_game(board, rules, &mut note),
+            Action::Score(player) => of_position(board, player, &mut features),
+            Action::Play => of_game(board, rules, &mut features),
         }
     }
-    note(true, if chosen_rule(script).is_some() { "house-rule" } else { "derived-only" });
-    note(script.commands.len() == 1, "one-board");
-    found
+    features.add(if chosen_rule(script).is_some() { "house-rule" } else { "derived-only" });
+    features.add_if(script.commands.len() == 1, "one-board");
+    features.0
 }
 
-fn of_position(board: &Board, player: Player, note: &mut impl FnMut(bool, &str)) {
+fn of_position(board: &Board, player: Player, features: &mut Features) {
     let found = score::patterns(board, player, PairCount::EachEnd);
-    note(found.is_empty(), "nothing");
+    features.add_if(found.is_empty(), "nothing");
     for kind in Kind::ALL.into_iter().rev() {
         let count = found.iter().filter(|pattern| pattern.kind() == kind).count();
-        note(count > 0 && count == found.len(), &format!("only-{}", kind.name()));
-        note(count > 0, kind.name());
+        features.add_if(count > 0 && count == found.len(), &format!("only-{}", kind.name()));
+        features.add_if(count > 0, kind.name());
     }
-    let runs = || found.iter().filter_map(|pattern| pattern.run());
-    runs().for_each(|run| note(true, run.direction.name()));
-    note(runs().any(|run| run.length > 4), "long-run");
-    note(board.runs(player).iter().any(|run| is_open_pair(board, run)), "open-pair");
-    note(board.runs(player).iter().any(|run| is_cramped_pair(board, run)), "cramped-pair");
-    note(!gaps(board, player).is_empty(), "gap");
+    let runs: Vec<Run> = found.iter().filter_map(|pattern| pattern.run()).collect();
+    runs.iter().for_each(|run| features.add(run.direction.name()));
+    features.add_if(runs.iter().any(|run| run.length > 4), "long-run");
+    features.add_if(board.runs(player).iter().any(|run| is_open_pair(board, run)), "open-pair");
+    features
+        .add_if(board.runs(player).iter().any(|run| is_cramped_pair(board, run)), "cramped-pair");
+    features.add_if(!gaps(board, player).is_empty(), "gap");
     let centre = board.count(3, player);
-    note(centre > 0 && centre == board.count(3, player.opponent()), "level-centre");
-    for (column, level) in runs().flat_map(|run| [run.slot(0), run.slot(run.length - 1)]) {
-        note(column == 0, "left-edge");
-        note(column as usize == COLUMNS - 1, "right-edge");
-        note(level as usize == HEIGHT - 1, "top-edge");
-        note(level == 0, "bottom-edge");
+    features.add_if(centre > 0 && centre == board.count(3, player.opponent()), "level-centre");
+    for (column, level) in runs.iter().flat_map(|run| [run.slot(0), run.slot(run.length - 1)]) {
+        features.add_if(column == 0, "left-edge");
+        features.add_if(column as usize == COLUMNS - 1, "right-edge");
+        features.add_if(level as usize == HEIGHT - 1, "top-edge");
+        features.add_if(level == 0, "bottom-edge");
     }
-    note(true, if player == Player::R { "player-r" } else { "player-y" });
+    features.add(if player == Player::R { "player-r" } else { "player-y" });
 }
 
-fn of_game(board: &Board, rules: &Rules, note: &mut impl FnMut(bool, &str)) {
-    let play =
-        |tie_break| score::play(board, tie_break, &|board, player| rules.score(board, player));
-    let (game, other) = match (play(TieBreak::Lowest), play(TieBreak::Highest)) {
-        (lowest, highest) if rules.tie_break == TieBreak::Lowest => (lowest, highest),
-        (lowest, highest) => (highest, lowest),
-    };
-    note(game.ending == Ending::Win(Player::R), "r-wins");
-    note(game.ending == Ending::Win(Player::Y), "y-wins");
-    note(game.ending == Ending::Draw, "draw");
+fn of_game(board: &Board, rules: &Rules, features: &mut Features) {
+    let other_break =
+        if rules.tie_break == TieBreak::Lowest { TieBreak::Highest } else { TieBreak::Lowest };
+    let [game, other] = [rules.tie_break, other_break].map(|tie_break| {
+        score::play(board, tie_break, &|board, player| rules.score(board, player))
+    });
+    features.add_if(game.ending == Ending::Win(Player::R), "r-wins");
+    features.add_if(game.ending == Ending::Win(Player::Y), "y-wins");
+    features.add_if(game.ending == Ending::Draw, "draw");
     let ends_full = game.turns.last().is_some_and(|turn| turn.board.is_full());
-    note(ends_full && game.ending != Ending::Draw, "last-slot-win");
-    note(game != other, "tie");
-    note(game.turns.iter().any(|turn| turn.figures.contains(&None)), "full-column");
-    note(true, "play");
+    features.add_if(ends_full && game.ending != Ending::Draw, "last-slot-win");
+    features.add_if(game != other, "tie");
+    features.add_if(game.turns.iter().any(|turn| turn.figures.contains(&None)), "full-column");
+    features.add("play");
 }
 
 /// A rule that the task's examples do not settle, and that this input's answer depends on.

@@ -3,7 +3,7 @@
 //! Scoring is examined first and by itself, since one wrong score changes all the rest of a game.
 
 use super::{script_of, simulate};
-use crate::games::suspects::{Inquiry, Suspect, in_words};
+use crate::games::fitting::{Conclusion, Fitter, KnownMistake, in_words};
 use crate::results::Diagnosis;
 use crate::suite::compare::squeeze;
 use crate::suite::task::Observation;
@@ -57,42 +57,41 @@ use Mistake::*;
 
 pub fn diagnose(evidence: &[Observation], rules: &Rules) -> Vec<Diagnosis> {
     let parsed = evidence.iter().map(|seen| (script_of(seen.input).commands, seen));
-    let is_game =
-        |commands: &[Command]| commands.iter().any(|command| command.action == Action::Play);
-    let (games, positions): (Vec<_>, Vec<_>) = parsed.partition(|(commands, _)| is_game(commands));
+    let (games, positions): (Vec<_>, Vec<_>) = parsed
+        .partition(|(commands, _)| commands.iter().any(|command| command.action == Action::Play));
+    let candidates = scoring_candidates(&positions, rules);
+    let scoring = Fitter::new(positions, |commands: &Vec<Command>, made: &[Mistake]| {
+        simulate::scores(commands, made, rules)
+    });
+    let Conclusion { mut diagnoses, made } = scoring.conclude(&candidates);
 
-    let suspects = scoring_suspects(&positions, rules);
-    let predict =
-        |commands: &Vec<Command>, made: &[Mistake]| simulate::scores(commands, made, rules);
-    let scoring = Inquiry::new(positions, &predict);
-    let (mut diagnoses, made) = scoring.conclude(&suspects);
-
-    let moves = |seen: &Observation| {
-        let text = String::from_utf8_lossy(&squeeze(seen.output)).into_owned();
-        text.contains("selects") || text.contains("move")
-    };
-    if games.len() >= 2 && !games.iter().any(|(_, seen)| moves(seen)) {
+    if games.len() >= 2 && !games.iter().any(|(_, seen)| shows_moves(seen)) {
         let text = "Your program makes no moves for the `play` command. Scoring earns part of the marks, and playing the rest.";
         diagnoses.push(Diagnosis::new("no-play", text));
     } else if !scoring.has_failures() || !made.is_empty() {
-        let predict = |commands: &Vec<Command>, more: &[Mistake]| {
+        let playing = Fitter::new(games, |commands: &Vec<Command>, more: &[Mistake]| {
             simulate::games(commands, &[&made, more].concat(), rules)
-        };
-        let playing = Inquiry::new(games, &predict).conclude(&[OtherTieBreak]).0;
-        let is_new = |said: &Diagnosis| !diagnoses.contains(said);
-        diagnoses.extend(playing.into_iter().filter(is_new).collect::<Vec<_>>());
+        });
+        let mut more = playing.conclude(&[OtherTieBreak]).diagnoses;
+        more.retain(|said| !diagnoses.contains(said));
+        diagnoses.extend(more);
     }
     diagnoses
 }
 
-fn scoring_suspects(positions: &[(Vec<Command>, &Observation)], rules: &Rules) -> Vec<Mistake> {
+fn shows_moves(seen: &Observation) -> bool {
+    let text = String::from_utf8_lossy(&squeeze(seen.output)).into_owned();
+    text.contains("selects") || text.contains("move")
+}
+
+fn scoring_candidates(positions: &[(Vec<Command>, &Observation)], rules: &Rules) -> Vec<Mistake> {
     let mut all = vec![PwpAsTriple, FirstBoardOnly];
     for kind in Kind::ALL {
         let right = rules.points_for(kind);
-        let is_own_mistake =
-            |&points: &i64| kind != Kind::Pwp || points != rules.points_for(Kind::Triple);
+        let values = likely_values(kind, positions, rules).into_iter().chain([0]);
+        // That one has a name of its own.
         let values =
-            likely_values(kind, positions, rules).into_iter().chain([0]).filter(is_own_mistake);
+            values.filter(|&points| kind != Kind::Pwp || points != rules.points_for(Kind::Triple));
         all.extend(values.map(|points| Worth { kind, points, right }));
     }
     for both in [false, true] {
@@ -100,12 +99,18 @@ fn scoring_suspects(positions: &[(Vec<Command>, &Observation)], rules: &Rules) -
         all.extend([NoDiagonals { fours: both }, GappedTriples { as_pwp: both }]);
     }
     let any_end = [Ends::FirstOpen, Ends::LastOpen, Ends::Best];
-    let one_end = |pairs, triples| move |ends| OneEnd { ends, pairs, triples };
-    all.extend((0..16).map(Ends::Fixed).chain(any_end).map(one_end(true, true)));
-    all.extend([Ends::Fixed(0), Ends::Fixed(15), Ends::Best].map(one_end(true, false)));
-    all.extend(
-        [Ends::Fixed(0), Ends::Fixed(15)].into_iter().chain(any_end).map(one_end(false, true)),
-    );
+    let usual_ends = [Ends::Fixed(0), Ends::Fixed(15)].into_iter();
+    all.extend((0..16).map(Ends::Fixed).chain(any_end).map(|ends| OneEnd {
+        ends,
+        pairs: true,
+        triples: true,
+    }));
+    all.extend(usual_ends.clone().chain([Ends::Best]).map(|ends| OneEnd {
+        ends,
+        pairs: true,
+        triples: false,
+    }));
+    all.extend(usual_ends.chain(any_end).map(|ends| OneEnd { ends, pairs: false, triples: true }));
     all.extend([Kind::Side, Kind::Centre].map(|like| EveryColumn { like }));
     all.extend([None, Some(Player::R), Some(Player::Y)].map(WrongPlayer));
     all
@@ -138,7 +143,7 @@ fn likely_values(
     ranked.into_iter().take(3).map(|(points, _)| points).collect()
 }
 
-impl Suspect for Mistake {
+impl KnownMistake for Mistake {
     fn omits_output(&self) -> bool {
         *self == FirstBoardOnly
     }

@@ -57,6 +57,10 @@ fn input_of(commands: Vec<Command>) -> String {
     Script { commands, unread: Vec::new() }.to_string()
 }
 
+fn count(all: &[String], feature: &str) -> usize {
+    all.iter().filter(|found| *found == feature).count()
+}
+
 impl Task for Score {
     fn clean(&self, text: &str) -> Result<String, InvalidInput> {
         Ok(score::parse(text).map_err(invalid)?.to_string())
@@ -74,7 +78,7 @@ impl Generator for Score {
     }
 
     fn features(&self, input: &str) -> Vec<String> {
-        features::of(&script_of(input), &self.rules)
+        features::of_script(&script_of(input), &self.rules)
     }
 
     fn known_features(&self) -> Vec<String> {
@@ -113,11 +117,11 @@ impl Shrinker for Score {
                 Action::Play => boards::later_positions(&command.board, &self.rules),
                 Action::Score(_) => boards::with_fewer_tokens(&command.board),
             };
-            let with = |board| {
-                [&commands[..index], &[Command { board, ..*command }], &commands[index + 1..]]
-                    .concat()
-            };
-            cuts.extend(simpler.into_iter().map(with));
+            for board in simpler {
+                let mut cut = commands.clone();
+                cut[index].board = board;
+                cuts.push(cut);
+            }
         }
         cuts.into_iter().map(input_of).collect::<Vec<_>>().into()
     }
@@ -156,10 +160,9 @@ impl Rulebook for Score {
     }
 
     fn model_flags(&self) -> Vec<String> {
-        let points = |kind: Kind| {
+        let mut flags = Vec::from(Kind::ALL.map(|kind| {
             format!("-D{}_POINTS={}", kind.name().to_uppercase(), self.rules.points_for(kind))
-        };
-        let mut flags = Vec::from(Kind::ALL.map(points));
+        }));
         flags.push(format!(
             "-DPAIR_EACH_END={}",
             u8::from(self.rules.pair_count == PairCount::EachEnd)
@@ -169,23 +172,24 @@ impl Rulebook for Score {
     }
 
     fn coverage(&self, inputs: &[&str]) -> String {
-        let all: Vec<_> = inputs.iter().map(|input| self.features(input)).collect();
-        let count =
-            |feature: &str| all.iter().filter(|found| found.iter().any(|f| f == feature)).count();
+        let all: Vec<String> = inputs.iter().flat_map(|input| self.features(input)).collect();
         let mut text = String::from("Row of the table  cases  alone\n");
         for name in Kind::ALL.map(Kind::name) {
-            text +=
-                &format!("{name:<16} {:>6} {:>6}\n", count(name), count(&format!("only-{name}")));
+            text += &format!(
+                "{name:<16} {:>6} {:>6}\n",
+                count(&all, name),
+                count(&all, &format!("only-{name}"))
+            );
         }
-        let games = features::OF_GAMES.map(|feature| format!("{feature} {}", count(feature)));
+        let games = features::OF_GAMES.map(|feature| format!("{feature} {}", count(&all, feature)));
         text + &format!("Games: {}\n", games.join(", "))
     }
 
     fn outcome(&self, answer: &str) -> Option<String> {
-        let is_result =
-            |line: &&str| line.starts_with("Player") || line.ends_with("wins") || *line == "Draw";
-        let results =
-            answer.lines().filter(is_result).map(|line| line.trim_start_matches("Player "));
+        let results = answer
+            .lines()
+            .filter(|line| line.starts_with("Player") || line.ends_with("wins") || *line == "Draw");
+        let results = results.map(|line| line.trim_start_matches("Player "));
         (!answer.is_empty()).then(|| text::listed(results, 3))
     }
 

@@ -3,7 +3,7 @@
 use super::features::gaps;
 use super::mistakes::Mistake::*;
 use super::mistakes::{Ends, Mistake};
-use crate::games::suspects::Prediction;
+use crate::games::fitting::Prediction;
 use c4grade_reference::Direction;
 use c4grade_reference::score::{
     self, Action, Board, COLUMNS, Command, Kind, Pattern, Player, Rules,
@@ -39,55 +39,58 @@ pub fn scores(commands: &[Command], made: &[Mistake], rules: &Rules) -> Predicti
 
 /// After a tie is broken the other way the game is another one, so only its start is predicted.
 pub fn games(commands: &[Command], made: &[Mistake], rules: &Rules) -> Prediction {
-    let score = |board: &Board, player| total(board, player, made, rules);
+    let scorer: &Scorer = &|board, player| total(board, player, made, rules);
     let commands = &commands[..if made.contains(&FirstBoardOnly) { 1 } else { commands.len() }];
-    let mut telling = vec![score::output_with(commands, rules.tie_break, &score)];
+    let mut telling = vec![score::output_with(commands, rules.tie_break, scorer)];
     for (index, command) in commands.iter().enumerate().filter(|_| made.contains(&OtherTieBreak)) {
         if command.action != Action::Play {
             continue;
         }
-        let game = score::play(&command.board, rules.tie_break, &score);
-        let mut ties = Vec::new();
-        let mut board = command.board;
-        for turn in &game.turns {
-            let margin = |column: usize| turn.figures[column].map(|(r, y)| r - y);
-            ties.push(
-                (0..COLUMNS)
-                    .filter(|&column| margin(column) == margin(turn.column))
-                    .collect::<Vec<_>>(),
-            );
-            if let Some(((_, best), after)) =
-                turn.reply.zip(board.after_drop(turn.column, Player::R))
-            {
-                let reaches =
-                    |column| after.after_drop(column, Player::Y).map(|b| score(&b, Player::Y));
-                ties.push((0..COLUMNS).filter(|&column| reaches(column) == Some(best)).collect());
-            }
-            board = turn.board;
-        }
-        let before = score::output_with(&commands[..index], rules.tie_break, &score)
+        let game = score::play(&command.board, rules.tie_break, scorer);
+        let before = score::output_with(&commands[..index], rules.tie_break, scorer)
             + &command.layout.show(&command.board);
         let shown = game.show(command.layout);
-        for ((at, words), tied) in shown.match_indices("selects column ").zip(ties) {
-            let start = &shown[..at + words.len()];
-            let others = tied
-                .into_iter()
-                .filter(|column| !shown[start.len()..].starts_with(&column.to_string()));
+        for ((at, words), tied) in
+            shown.match_indices("selects column ").zip(ties(command.board, &game.turns, scorer))
+        {
+            let (start, rest) = shown.split_at(at + words.len());
+            let others = tied.into_iter().filter(|column| !rest.starts_with(&column.to_string()));
             telling.extend(others.map(|column| format!("{before}{start}{column}*")));
         }
     }
     Prediction { telling, tolerated: Vec::new() }
 }
 
+type Scorer<'a> = dyn Fn(&Board, Player) -> i64 + 'a;
+
+/// For each move of a game from this board, the columns that are as good as the one taken.
+fn ties(mut board: Board, turns: &[score::Turn], scorer: &Scorer) -> Vec<Vec<usize>> {
+    let mut ties = Vec::new();
+    for turn in turns {
+        let margins = turn.figures.map(|figures| figures.map(|(r, y)| r - y));
+        ties.push((0..COLUMNS).filter(|&column| margins[column] == margins[turn.column]).collect());
+        if let Some(((_, best), after)) = turn.reply.zip(board.after_drop(turn.column, Player::R)) {
+            let tied = (0..COLUMNS).filter(|&column| {
+                after
+                    .after_drop(column, Player::Y)
+                    .is_some_and(|board| scorer(&board, Player::Y) == best)
+            });
+            ties.push(tied.collect());
+        }
+        board = turn.board;
+    }
+    ties
+}
+
+fn worth(kind: Kind, made: &[Mistake], rules: &Rules) -> i64 {
+    let kind = if kind == Kind::Pwp && made.contains(&PwpAsTriple) { Kind::Triple } else { kind };
+    made.iter().fold(rules.points_for(kind), |usual, mistake| match *mistake {
+        Worth { kind: row, points, .. } if row == kind => points,
+        _ => usual,
+    })
+}
+
 fn total(board: &Board, player: Player, made: &[Mistake], rules: &Rules) -> i64 {
-    let worth = |kind: Kind| {
-        let kind =
-            if kind == Kind::Pwp && made.contains(&PwpAsTriple) { Kind::Triple } else { kind };
-        made.iter().fold(rules.points_for(kind), |usual, mistake| match *mistake {
-            Worth { kind: row, points, .. } if row == kind => points,
-            _ => usual,
-        })
-    };
     let mut found = score::patterns(board, player, rules.pair_count);
     let mut extra = 0;
     for mistake in made {
@@ -103,18 +106,19 @@ fn total(board: &Board, player: Player, made: &[Mistake], rules: &Rules) -> i64 
                 }))
             }
             EveryColumn { like } => {
-                let leads = |&column: &usize| {
-                    board.count(column, player) > board.count(column, player.opponent())
-                };
                 found.retain(|pattern| pattern.kind() != Kind::Side);
-                extra += worth(like)
-                    * (0..COLUMNS).filter(|&column| column != 3).filter(leads).count() as i64;
+                let leading = (0..COLUMNS).filter(|&column| {
+                    column != 3
+                        && board.count(column, player) > board.count(column, player.opponent())
+                });
+                extra += worth(like, made, rules) * leading.count() as i64;
             }
             _ => {}
         }
     }
-    let is_kept = |pattern: &&Pattern| !made.iter().any(|&mistake| loses(mistake, pattern, &found));
-    extra + found.iter().filter(is_kept).map(|pattern| worth(pattern.kind())).sum::<i64>()
+    let kept =
+        found.iter().filter(|pattern| !made.iter().any(|&mistake| loses(mistake, pattern, &found)));
+    extra + kept.map(|pattern| worth(pattern.kind(), made, rules)).sum::<i64>()
 }
 
 fn loses(mistake: Mistake, pattern: &Pattern, all: &[Pattern]) -> bool {
@@ -142,9 +146,8 @@ fn loses(mistake: Mistake, pattern: &Pattern, all: &[Pattern]) -> bool {
 /// Programs that count `YY.Y` disagree on `YYY.Y` and `YY.YY`.
 fn has_crowded_gap(board: &Board, player: Player) -> bool {
     let gaps = gaps(board, player);
-    let is_shared = |run: &score::Run, gap| {
-        gaps.iter()
-            .any(|(other, at)| *at == gap && other != run && other.direction == run.direction)
-    };
-    gaps.iter().any(|(run, gap)| run.length > 2 || is_shared(run, *gap))
+    gaps.iter().any(|(run, gap)| {
+        let mut sharing = gaps.iter().filter(|(other, at)| at == gap && other != run);
+        run.length > 2 || sharing.any(|(other, _)| other.direction == run.direction)
+    })
 }
