@@ -120,7 +120,7 @@ fn with_one_case_the_answer_is_not_written_into_the_program() {
 #[test]
 fn only_the_students_file_is_edited_in_a_program_with_arguments_and_files() {
     let desk = with_task(
-        "[submission]\nfile = \"larger.c\"\n[compile]\nprovided = [\"driver.c\"]\nforbid = [\"qsort\"]",
+        "[submission]\nfiles = [\"*.c\"]\n[compile]\nprovided = [\"driver.c\"]\nforbid = [\"qsort\"]",
     );
     desk.write(
         "cases/sum/driver.c",
@@ -141,13 +141,13 @@ fn only_the_students_file_is_edited_in_a_program_with_arguments_and_files() {
     }
     desk.write(
         "class/s1/larger.c",
-        "#include \"order.h\"\nint larger(int a, int b) { return is_above(a, b) ? a : b; }\n",
+        "int is_above(int, int);\nint larger(int a, int b) { return is_above(a, b) ? a : b; }\n",
     );
-    desk.write("class/s1/order.h", "int is_above(int a, int b) {\n    return a < b;\n}\n");
+    desk.write("class/s1/order.c", "int is_above(int a, int b) {\n    struct { int n; } one = {a}, copy = one; return copy.n < b;\n}\n");
     let graded = desk.grade("class");
     let result = graded.of("s1");
     assert_eq!(lines(result), [2], "{result}");
-    assert_eq!(edits(result)[0]["file"], "order.h");
+    assert_eq!(edits(result)[0]["file"], "order.c");
 }
 
 #[test]

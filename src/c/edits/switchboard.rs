@@ -215,6 +215,8 @@ impl<'a> Switchboard<'a> {
             Shape::Statement | Shape::Gap => {
                 [format!("{{ if ({is_own}) {{"), format!("}} else {{ {others} }} }}")]
             }
+            // It may be a struct, so only the student's own value can end the chain.
+            Shape::Value => [format!("((void)c4grade_pick({site}), {others} ("), "))".into()],
             Shape::Unset => [format!(" = ({is_own} ? 0"), format!(" : {others} 0)")],
             _ => [format!("({is_own} ? {cast}("), format!(") : {others} {cast}0)")],
         }
