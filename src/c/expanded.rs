@@ -61,6 +61,7 @@ impl Expanded {
             line = line.saturating_add(1);
         }
         blank_arguments_with_types(&mut view);
+        disguise_later_keywords(&mut view);
         Expanded { text, view: String::from_utf8_lossy(&view).into(), lines }
     }
 
@@ -105,6 +106,16 @@ fn program_path(marked: &str) -> Option<String> {
         }
     }
     Some(parts.join("/"))
+}
+
+/// The grammar reserves these words, which before C23 a program may use as its own names.
+fn disguise_later_keywords(view: &mut [u8]) {
+    let reserved: [&[u8]; 5] = [b"true", b"false", b"TRUE", b"FALSE", b"bool"];
+    for word in view.split_mut(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_') {
+        if reserved.contains(&&*word) {
+            word[1] = b'_';
+        }
+    }
 }
 
 /// The grammar takes no type as an argument, as `va_arg` and `offsetof` have.

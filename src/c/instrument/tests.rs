@@ -23,6 +23,7 @@ fn a_value_is_checked_where_it_is_used_and_not_where_it_is_copied() {
     );
     assert_eq!(uses("int a, b, v[2]; if (a) b++; putchar(v[b]);"), ["a", "b", "v[b]", "b"]);
     assert_eq!(uses("int set = 0; set++; if (set) g(set + 1);"), [""; 0]);
+    assert_eq!(uses("int true, bool; if (true) bool++;"), ["true", "bool"]);
 }
 
 #[test]
