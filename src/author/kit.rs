@@ -107,6 +107,8 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: Reader) -> Result<()> {
 fn settings_for(suite: &Suite, reader: Reader) -> Result<Table> {
     let mut settings = suite.settings_files.merged();
     settings.remove("model");
+    // Neither `check` nor an autograder can give its marks, and its items are for staff.
+    settings.remove("rubric");
     if let Some(Value::Table(custom)) = settings.get_mut("custom") {
         custom.remove("handout");
     }

@@ -3,6 +3,7 @@
 pub mod edits;
 pub mod expanded;
 pub mod fingerprints;
+pub mod highlight;
 mod includes;
 pub mod instrument;
 pub mod mutants;

@@ -28,7 +28,7 @@ pub fn collect(results: &Results, reports: &Path) -> Result<Feedback> {
         let mut is_sent = false;
         for &(student, file) in &sharers {
             let is_shared = sharers.len() > 1 || student.team.is_some();
-            if student.tasks.iter().any(|result| result.score.is_none()) {
+            if student.awaits_marks() || student.tasks.iter().any(|result| result.score.is_none()) {
                 feedback.leave_out(student, "having no score yet");
             } else if is_shared && student.tasks.iter().any(|r| !r.adjustments.is_empty()) {
                 feedback.leave_out(student, "since the whole group would see their adjustments");

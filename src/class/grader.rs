@@ -8,7 +8,8 @@ use super::remarks::{Flag, Note};
 use super::{mentions, ungraded};
 use crate::exec::Executor;
 use crate::grade::{Effort, Scope, Work, assess, blank, marks, record_error};
-use crate::results::{LabTotal, Status, Student, TaskResult};
+use crate::results::marks::Exact;
+use crate::results::{Basis, LabTotal, Status, Student, TaskResult, rubric_marks};
 use crate::suite::Suite;
 
 /// It sees one student at a time, so that nobody's files can change another's result.
@@ -26,10 +27,24 @@ struct Marked<'a> {
     contender: Option<Contender<'a>>,
     /// The files that the result already names.
     named: Vec<String>,
+    /// The share that lateness leaves.
+    kept: Exact,
     result: TaskResult,
 }
 
 impl Marked<'_> {
+    /// The score with full marks from the rubrics. Lateness costs a share of those too, so a later
+    /// attempt counts only if it is the better whatever the marker gives both.
+    fn prospect(&self, suite: &Suite) -> Option<Exact> {
+        let mut prospect = self.result.score?.exact();
+        if self.result.source.is_some() {
+            let settings = &suite.settings;
+            let by_hand = rubric_marks(&settings.rubric) + rubric_marks(&settings.lab_rubric);
+            prospect += by_hand.exact() * &self.kept;
+        }
+        Some(prospect)
+    }
+
     /// Mentions the time and the other files, and gives any flag for lateness. An exercise that was
     /// skipped says nothing of the upload as a whole, unless it `speaks_for_upload`.
     fn describe(&mut self, entry: &Entry, speaks_for_upload: bool) -> Option<Flag> {
@@ -77,7 +92,9 @@ impl Grader<'_> {
         let for_lab = self.adjustments.for_whole_lab(person);
         let total = entries.first().filter(|_| self.tasks.are_whole_lab()).map(|entry| {
             let mut total = LabTotal::new(&tasks);
-            total.adjustments = adjustments::apply(&mut total, &for_lab, &entry.clock);
+            let decisions = adjustments::decisions(&for_lab, &entry.clock);
+            total.adjustments = adjustments::apply(&mut total, &decisions);
+            total.basis = super::marking::lab_basis(&tasks, decisions);
             total
         });
         if total.is_some() && adjustments::settles(&for_lab) {
@@ -119,7 +136,16 @@ impl Grader<'_> {
             if index == first || !is_lab {
                 mentions::circumstances(&mut result, entry);
             }
-            result.adjustments = adjustments::apply(&mut result, &entry.adjustments, &entry.clock);
+            let basis = Basis {
+                parts: result.parts,
+                max_score: result.max_score,
+                kept: marked.kept.to_string(),
+                decisions: adjustments::decisions(&entry.adjustments, &entry.clock),
+            };
+            result.adjustments = adjustments::apply(&mut result, &basis.decisions);
+            let settings = &entry.suite.settings;
+            let has_rubric = !settings.rubric.is_empty() || !settings.lab_rubric.is_empty();
+            result.basis = has_rubric.then_some(basis);
             if adjustments::settles(&entry.adjustments) {
                 result.flags.clear();
             }
@@ -135,7 +161,7 @@ impl Grader<'_> {
         let marked = contenders.iter().map(|&each| self.mark(entry, Some(each)));
         let best = marked.max_by_key(|marked| {
             let TaskResult { status, score, .. } = marked.result;
-            (status == Status::Error, score.is_none(), score)
+            (status == Status::Error, score.is_none(), marked.prospect(entry.suite))
         });
         let mut best = best.unwrap_or_else(|| self.mark(entry, None));
         if contenders.len() > 1 && best.result.score.is_some() {
@@ -168,8 +194,9 @@ impl Grader<'_> {
                 result
             }
         };
-        marks::award(&mut result, suite.settings.marking.format_credit, &kept.unwrap_or_default());
-        Marked { contender, named, result }
+        let kept = kept.unwrap_or_default();
+        marks::award(&mut result, suite.settings.marking.format_credit, &kept);
+        Marked { contender, named, kept, result }
     }
 
     /// Runs the work, or says why there is none to run.

@@ -8,6 +8,7 @@ mod entry;
 pub mod gradebook;
 pub mod grader;
 pub mod intake;
+pub mod marking;
 mod mentions;
 pub mod moodle_feedback;
 pub mod record;

@@ -37,7 +37,9 @@ pub fn collect(results: &Results, reports: &Path) -> Result<Feedback> {
             feedback.leave_out(student, &format!("having no {kind} number"));
             continue;
         };
-        if is_by_team && student.is_adjusted() {
+        if student.awaits_marks() {
+            feedback.leave_out(student, "having no score yet");
+        } else if is_by_team && student.is_adjusted() {
             feedback.leave_out(student, "since the whole group would see their adjustments");
         } else if numbers.insert(number) {
             // Moodle splits the name at underscores, and reads the second part as the number.

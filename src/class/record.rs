@@ -6,7 +6,9 @@ use super::similar;
 use crate::exec::machine::Machine;
 use crate::exec::sandbox;
 use crate::grade::feedback::appeals;
-use crate::results::{FORMAT, Layout, Protections, Results, Student, TaskRecord, TaskResult};
+use crate::results::{
+    FORMAT, Layout, Protections, Results, Student, TaskRecord, TaskResult, rubric_marks,
+};
 use crate::suite::Suite;
 use crate::util::text::{counted, one_line};
 use std::collections::HashSet;
@@ -59,6 +61,12 @@ pub fn results(
         roster_file: side_files.roster.as_deref().and_then(absolute),
         adjustments_file: side_files.adjustments.as_deref().and_then(absolute),
         adjustments_hash: adjustments.hash,
+        marks_hash: None,
+        run: None,
+        lab_rubric: (suites.first())
+            .filter(|_| students.iter().any(|student| student.total.is_some()))
+            .map(|suite| suite.settings.lab_rubric.clone())
+            .unwrap_or_default(),
         warnings,
         unclaimed_files: class.unclaimed_files,
         similar: similar::pairs(&students, &suites),
@@ -73,7 +81,8 @@ fn task_record(suite: &Suite, students: &[Student], environment: &Environment) -
         suite: one_line(suite.origin.to_string()),
         suite_hash: suite.hash(),
         compiler_flags: [&environment.compiler_flags[..], &suite.settings.compile.flags].concat(),
-        max_score: suite.max_score(),
+        max_score: suite.max_score() + rubric_marks(&suite.settings.rubric),
+        rubric: suite.settings.rubric.clone(),
         groups: suite.settings.groups.iter().map(|group| group.name.clone()).collect(),
         failed_cases: appeals::failed_cases(suite, results.filter(|r| r.task == suite.name)),
     }

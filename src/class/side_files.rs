@@ -29,6 +29,14 @@ impl SideFiles {
         Ok(SideFiles { roster, adjustments })
     }
 
+    /// The adjustments file of `results`, or where it is to be made.
+    pub fn adjustments_place(results: &Results, reports: &Path) -> Result<PathBuf> {
+        Ok(match SideFiles::used_for(results, reports)?.adjustments {
+            Some(used) => used,
+            None => course_folder(results, reports)?.join(adjustments::USUAL_FILE),
+        })
+    }
+
     /// Fills in those that were not named, from the `earlier` results in `out` or the usual place.
     pub fn completed(self, earlier: Option<&Results>, out: &Path) -> Result<SideFiles> {
         let last = match earlier {
@@ -68,6 +76,12 @@ impl SideFiles {
         }
         warnings
     }
+}
+
+/// Where `grade` was run. If that is not recorded or not there, it is the current folder.
+pub fn course_folder(results: &Results, reports: &Path) -> Result<PathBuf> {
+    let recorded = results.run.as_ref().map(|run| reports.join(&run.folder));
+    Ok(recorded.filter(|folder| folder.is_dir()).unwrap_or_else(|| ".".into()).canonicalize()?)
 }
 
 fn named_or_last(

@@ -1,12 +1,13 @@
 //! `c4grade export`.
 
+use super::mark::publish;
 use super::options::Common;
 use super::{Exit, output};
 use crate::author::{gradescope, kit};
-use crate::class::canvas_feedback;
 use crate::class::gradebook::{self, Request, checks};
 use crate::class::moodle_feedback::{self, Feedback};
 use crate::class::sheet::{Kind, Sheet};
+use crate::class::{canvas_feedback, marking};
 use crate::report::{self, style};
 use crate::results::Results;
 use crate::suite::Suite;
@@ -146,8 +147,9 @@ impl Export {
                 ));
             }
             Export::GradescopeResults { from, marks } => {
-                let results =
-                    report::gradescope::results(&Results::read(&from.results)?, &marks.visibility)?;
+                let mut graded = Results::read(&from.results)?;
+                marking::leave_out(&mut graded);
+                let results = report::gradescope::results(&graded, &marks.visibility)?;
                 output::bytes(format!("{results:#}\n").as_bytes())?;
             }
         }
@@ -157,7 +159,7 @@ impl Export {
 
 impl FeedbackZip {
     fn write(self, collect: fn(&Results, &Path) -> Result<Feedback>) -> Result<()> {
-        let feedback = collect(&Results::read(&self.from.results)?, &self.from.results)?;
+        let feedback = collect(&publish::current_results(&self.from.results)?, &self.from.results)?;
         feedback.bundle.write_zip(&self.out)?;
         feedback.left_out.iter().for_each(output::say);
         output::say(format!("Wrote {}", self.out.display()));
@@ -169,7 +171,7 @@ impl Gradebook {
     fn fill(self, kind: Kind) -> Result<()> {
         let reports = &self.from.results;
         let sheet = Sheet::read(&self.sheet)?;
-        let results = Results::read(reports)?;
+        let results = publish::current_results(reports)?;
         checks::kind(&sheet, kind)?;
         let tasks = checks::tasks(&results, reports, self.task)?;
         let column = self.column.as_deref();

@@ -4,6 +4,7 @@ use super::options::{Common, Trust};
 use super::{Exit, output};
 use crate::class::batch::Batch;
 use crate::class::intake::{self, OwnFolders, Tasks};
+use crate::class::marking::{self, Markers};
 use crate::class::record::{self, Environment};
 use crate::class::side_files::SideFiles;
 use crate::class::{regrade, sources};
@@ -12,7 +13,7 @@ use crate::exec::machine::Machine;
 use crate::grade::Effort;
 use crate::report::folder::{self, Folder};
 use crate::report::{style, summary};
-use crate::results::{Layout, Results, Status};
+use crate::results::{GradeRun, Layout, Results, Status};
 use crate::suite::{Course, Origin, Suite};
 use crate::util::problem::refuse;
 use crate::util::text::{counted, one_line};
@@ -93,7 +94,9 @@ impl Grade {
         }
         folder.check_free_for(batch.class.people.iter().map(|person| person.id.as_str()))?;
 
-        let results = self.grade(batch, &machine, &origin)?;
+        let mut results = self.grade(batch, &machine, &origin)?;
+        results.run = Some(self.as_recorded(common)?);
+        notices.extend(self.add_hand_marks(&mut results, earlier)?);
         notices.extend(folder.publish(&results, self.reveal)?.map(|kept| kept.to_string()));
         machine.prune_cache();
         self.close(&machine, &results, earlier, &notices);
@@ -102,7 +105,12 @@ impl Grade {
     }
 
     fn own_folders<'a>(&'a self, origin: &'a Origin) -> OwnFolders<'a> {
-        let others = self.sources.as_deref().into_iter().chain(origin.folder()).collect();
+        let mut others: Vec<&Path> =
+            self.sources.as_deref().into_iter().chain(origin.folder()).collect();
+        let marks = Path::new(marking::FOLDER);
+        if marking::marks_files(marks).is_ok_and(|files| !files.is_empty()) {
+            others.push(marks);
+        }
         OwnFolders { out: Some(&self.out), others }
     }
 
@@ -136,6 +144,49 @@ impl Grade {
         Ok(record::results(batch, students, Environment::new(machine), &self.out))
     }
 
+    /// So that `mark` can grade again in the same way.
+    fn as_recorded(&self, common: &Common) -> Result<GradeRun> {
+        let here = std::env::current_dir()?;
+        let folder = match self.out.canonicalize()?.strip_prefix(&here) {
+            Ok(within) => within.iter().map(|_| "..").collect(),
+            Err(_) => here.clone(),
+        };
+        let mut flags = self.trust.flags();
+        flags.extend(self.quick.then(|| "--quick".into()));
+        flags.extend(self.task.as_ref().map(|task| format!("--task={task}")));
+        flags.extend(self.layout.map(|layout| format!("--layout={layout}")));
+        flags.extend(common.named_compiler().map(|compiler| format!("--cc={compiler}")));
+        for (flag, path) in [("cases", common.named_cases()), ("sources", self.sources.as_deref())]
+        {
+            flags.extend(path.map(|path| format!("--{flag}={}", from_folder(path, &here))));
+        }
+        Ok(GradeRun {
+            folder: folder.display().to_string(),
+            submissions: from_folder(&self.submissions, &here),
+            flags,
+            reveal: self.reveal,
+        })
+    }
+
+    /// Gives a warning if some count for nobody, or only the `earlier` results had any.
+    fn add_hand_marks(
+        &self,
+        results: &mut Results,
+        earlier: Option<&Results>,
+    ) -> Result<Option<String>> {
+        let folder = marking::folder(results, &self.out)?;
+        let markers = Markers::read(&folder)?;
+        marking::apply(results, &markers);
+        let are_gone =
+            results.marks_hash.is_none() && earlier.is_some_and(|last| last.marks_hash.is_some());
+        Ok(markers.strangers(results).or(are_gone.then(|| {
+            format!(
+                "The last run had hand marks, and {} holds none. Put the markers' files there.",
+                folder.display()
+            )
+        })))
+    }
+
     fn close(
         &self,
         machine: &Machine,
@@ -155,6 +206,17 @@ impl Grade {
             self.out.join("index.html").display(),
             self.out.join("students").display()
         ));
+        if results.students.iter().any(|student| student.awaits_marks()) {
+            output::say("Run `c4grade mark` to give the rubric's marks.");
+        }
+    }
+}
+
+/// A path inside the folder is given from there, so that it holds when the folder is moved.
+fn from_folder(path: &Path, folder: &Path) -> String {
+    match path.strip_prefix(folder) {
+        Ok(within) => Path::new(".").join(within).display().to_string(),
+        Err(_) => path.display().to_string(),
     }
 }
 

@@ -8,6 +8,7 @@ mod grade;
 mod import;
 mod init;
 mod input;
+mod mark;
 mod options;
 mod output;
 mod reference;
@@ -47,6 +48,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grade(grade::Grade),
+    Mark(mark::Mark),
     Check(check::Check),
     Reference(reference::Reference),
     Doctor(doctor::Doctor),
@@ -113,6 +115,7 @@ fn dispatch(Cli { command, common }: Cli) -> Result<Exit> {
     common.start_workers()?;
     match command {
         Command::Grade(grade) => grade.run(&common),
+        Command::Mark(mark) => mark.run(),
         Command::Check(check) => check.run(&common),
         Command::Reference(reference) => reference.run(&common),
         Command::Doctor(doctor) => doctor.run(&common),

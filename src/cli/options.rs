@@ -54,6 +54,11 @@ impl Common {
         self.cases.as_deref()
     }
 
+    /// What `--cc` or `CC` says.
+    pub fn named_compiler(&self) -> Option<&str> {
+        self.cc.as_deref()
+    }
+
     pub fn origin(&self) -> Result<Origin> {
         Origin::choose(self.cases.as_deref())
     }
@@ -104,6 +109,15 @@ pub struct Trust {
 }
 
 impl Trust {
+    /// As they could be typed again.
+    pub fn flags(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        flags.extend(self.allow_executables.then(|| "--allow-executables".into()));
+        flags.extend(self.allow_unconfined.then(|| "--allow-unconfined".into()));
+        flags.extend(self.run_as.as_ref().map(|user| format!("--run-as={user}")));
+        flags
+    }
+
     pub fn user(&self) -> Result<Option<User>> {
         let Some(name) = &self.run_as else { return Ok(None) };
         if !rustix::process::geteuid().is_root() {

@@ -4,7 +4,7 @@ use super::failure::{self, Reader};
 use super::listing::{LineNote, Listing};
 use super::outline::{Cause, Outline};
 use super::staff::cases;
-use super::{board, lab, score};
+use super::{board, lab, rubric, score};
 use crate::results::{Detail, Student, StudentView, TaskResult};
 use crate::util::text;
 use anyhow::Result;
@@ -62,6 +62,13 @@ fn annotated_source(result: &TaskResult, task: &usize) -> Vec<Listing> {
             if let Some(line) = said.line.filter(|_| is_here) {
                 let text = Cause::new(result, said, 0).text;
                 listing.annotate(line, LineNote { label: "c4grade".into(), text });
+            }
+        }
+        for comment in &result.comments {
+            if let Some(line) =
+                comment.line.filter(|_| comment.file.as_ref() == Some(&listing.file))
+            {
+                listing.annotate(line, rubric::note(comment));
             }
         }
     }

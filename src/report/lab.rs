@@ -70,6 +70,7 @@ pub fn in_text(student: &Student) -> String {
         text += format!("  {:names$}  {:>marks$}  {}", row.name, row.marks, row.remark).trim_end();
         text.push('\n');
     }
+    text += &super::rubric::in_text(&total.rubric);
     text.extend(notes(total).iter().map(|note| format!("{note}\n")));
     text
 }
@@ -79,5 +80,7 @@ pub fn totals_in_words(results: &Results) -> Option<String> {
     let totals: Vec<&LabTotal> =
         results.students.iter().filter_map(|student| student.total.as_ref()).collect();
     let scores = totals.iter().filter_map(|total| total.score).map(f64::from).collect();
-    super::overview::averages(scores, totals.first()?.max_score)
+    let averages = super::overview::averages(scores, totals.first()?.max_score);
+    let open = super::rubric::still_open(totals.iter().map(|total| &total.rubric));
+    open.or(averages)
 }

@@ -53,7 +53,9 @@ impl<'a> Overview<'a> {
         let counts: Vec<_> =
             counts.iter().map(|(status, all)| format!("{} {status}", all.len())).collect();
         let averages = averages(self.scores(), self.record.max_score);
-        [counts.join(", ")].into_iter().chain(averages).collect::<Vec<_>>().join("; ")
+        // Until all are marked, the scores are mostly the zeroes of those with no work.
+        let open = super::rubric::still_open(self.rows.iter().map(|(_, result)| &result.rubric));
+        [counts.join(", ")].into_iter().chain(open.or(averages)).collect::<Vec<_>>().join("; ")
     }
 
     /// Tenths of the maximum, with full marks in the last.

@@ -2,7 +2,7 @@
 
 use super::outline::{Cause, Outline};
 use super::style::{GOOD, STRONG, indented, paint, plain};
-use super::{failure, lab, score};
+use super::{failure, lab, rubric, score};
 use crate::results::{Failure, StudentView, TaskResult};
 use crate::util::text::listed;
 
@@ -33,6 +33,8 @@ pub fn task(result: &TaskResult) -> String {
     paragraphs.extend(outline.later.iter().map(|later| cause("Also", later)));
     paragraphs.push(hints(&outline));
     paragraphs.push(score::table(result));
+    paragraphs.push(rubric::in_text(&result.rubric));
+    paragraphs.push(rubric::comments_in_text(result));
     paragraphs.push(lines(&outline.closing_notes()));
     for other in &outline.other_failures {
         let title = listed(&other.cases, usize::MAX);

@@ -1,7 +1,8 @@
 //! A graded class: what it was graded with, and its students.
 
 use super::{
-    CanvasFile, CaseRecord, Identity, LabTotal, Layout, Marks, SimilarPair, TaskResult, Team,
+    CanvasFile, CaseRecord, Criterion, GradeRun, Identity, LabTotal, Layout, Marks, SimilarPair,
+    TaskResult, Team,
 };
 use crate::util::files;
 use crate::util::problem::refuse;
@@ -38,11 +39,19 @@ pub struct Results {
     pub adjustments_file: Option<String>,
     /// BLAKE3, so that a later edit of the file shows.
     pub adjustments_hash: Option<String>,
+    /// Of what the marks files held, if there were any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks_hash: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<GradeRun>,
     pub warnings: Vec<String>,
     /// Programs and archives among the submissions whose names fit no student.
     #[serde(default)]
     pub unclaimed_files: Vec<String>,
     pub tasks: Vec<TaskRecord>,
+    /// For the lab as a whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lab_rubric: Vec<Criterion>,
     pub students: Vec<Student>,
     /// The closest first.
     #[serde(default)]
@@ -67,6 +76,8 @@ pub struct TaskRecord {
     pub compiler_flags: Vec<String>,
     pub max_score: Marks,
     pub groups: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rubric: Vec<Criterion>,
     #[serde(default)]
     pub failed_cases: Vec<CaseRecord>,
 }

@@ -1,6 +1,6 @@
 //! One student's total for a lab.
 
-use super::{Adjusted, Marks, Parts, Student, TaskResult};
+use super::{Adjusted, Basis, Marks, Parts, RubricResult, Student, TaskResult};
 use serde::{Deserialize, Serialize};
 
 /// The exercises' scores added up, with what concerns the lab as a whole.
@@ -13,6 +13,12 @@ pub struct LabTotal {
     pub max_score: Marks,
     /// Those that name no task.
     pub adjustments: Vec<Adjusted>,
+    /// Present where `lab.toml` has a rubric.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rubric: Option<RubricResult>,
+    /// For staff. Present where the lab or any exercise has a rubric.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
 }
 
 impl LabTotal {
@@ -23,6 +29,8 @@ impl LabTotal {
             parts: score.map(|tests| Parts { tests, ..Parts::default() }),
             max_score: exercises.iter().map(|result| result.max_score).sum(),
             adjustments: Vec::new(),
+            rubric: None,
+            basis: None,
         }
     }
 }
@@ -92,6 +100,15 @@ impl Student {
                 .filter(|result| tasks.contains(&result.task))
                 .map(|result| result.score)
                 .sum(),
+        }
+    }
+
+    /// What [`Student::score_in`] is out of.
+    pub fn max_score_in(&self, tasks: &[String]) -> Marks {
+        let own = self.tasks.iter().filter(|result| tasks.contains(&result.task));
+        match &self.total {
+            Some(total) if own.clone().count() == self.tasks.len() => total.max_score,
+            _ => own.map(|result| result.max_score).sum(),
         }
     }
 }

@@ -31,6 +31,10 @@ pub struct Marks(i64);
 impl Marks {
     pub const ZERO: Marks = Marks(0);
 
+    fn is_zero(&self) -> bool {
+        *self == Marks::ZERO
+    }
+
     /// Halves go up.
     pub fn rounded(value: &Exact) -> Marks {
         Marks::floor(&(value + Exact::new(1.into(), 200.into())))
@@ -124,16 +128,20 @@ pub struct Parts {
     pub tests: Marks,
     /// The task's `memory_penalty`.
     pub memory: Marks,
+    /// The sum of the criteria's scores.
+    #[serde(skip_serializing_if = "Marks::is_zero")]
+    pub rubric: Marks,
     pub late: Marks,
     pub adjustments: Marks,
 }
 
 impl Parts {
     /// Each part under the name that reports give it.
-    pub fn named(&self) -> [(&'static str, Marks); 4] {
+    pub fn named(&self) -> [(&'static str, Marks); 5] {
         [
             ("Tests", self.tests),
             ("Memory faults", self.memory),
+            ("Rubric", self.rubric),
             ("Lateness", self.late),
             ("Adjustments", self.adjustments),
         ]

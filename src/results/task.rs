@@ -1,6 +1,6 @@
 //! One student's result in one task.
 
-use super::{CaseOutput, Layout, Marks, Parts};
+use super::{Basis, CaseOutput, Comment, Layout, Marks, Parts, RubricResult};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -18,6 +18,14 @@ pub struct TaskResult {
     pub passed: usize,
     pub total: usize,
     pub groups: Vec<GroupResult>,
+    /// Present where the task has a rubric.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rubric: Option<RubricResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
+    /// For staff. Present where the task or its lab has a rubric.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
     pub cases: Vec<CaseResult>,
     pub source: Option<SourceRecord>,
     /// For staff: the sources of work that was not graded, as its name is wrong, it is one of
@@ -84,7 +92,7 @@ macro_rules! display_as_serialised {
         }
     )*};
 }
-display_as_serialised!(Layout, Status, Verdict);
+display_as_serialised!(Layout, Status, Verdict, super::MarkingState);
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct GroupResult {

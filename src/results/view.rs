@@ -4,7 +4,8 @@
 //! the results does not compile until someone has said whether students may see it.
 
 use super::{
-    CaseResult, Diagnosis, Failure, HintLevel, SourceRecord, Student, TaskResult, is_hidden,
+    CaseResult, CriterionResult, Diagnosis, Failure, HintLevel, Item, LabTotal, MarkingState,
+    RubricResult, SourceRecord, Student, TaskResult, is_hidden,
 };
 use serde::Serialize;
 use std::ops::Deref;
@@ -30,7 +31,7 @@ impl Student {
             other_ids: self.other_ids.clone(),
             team: self.team.clone(),
             canvas_file: None,
-            total: self.total.clone(),
+            total: self.total.as_ref().map(total_view),
             tasks: self.tasks.iter().map(|task| task_view(task, reveal_hidden)).collect(),
         })
     }
@@ -62,6 +63,9 @@ fn task_view(task: &TaskResult, reveal_hidden: bool) -> TaskResult {
         passed: task.passed,
         total: task.total,
         groups: task.groups.clone(),
+        rubric: task.rubric.as_ref().map(rubric_view),
+        comments: task.comments.clone(),
+        basis: None,
         cases: cases.map(case_view).collect(),
         source: task.source.as_ref().map(source_view),
         ungraded_files: Vec::new(),
@@ -77,6 +81,41 @@ fn task_view(task: &TaskResult, reveal_hidden: bool) -> TaskResult {
         inputs_searched: task.inputs_searched,
         smallest_failure: task.smallest_failure.as_ref().map(failure_view),
         failures: failures.map(failure_view).collect(),
+    }
+}
+
+fn total_view(total: &LabTotal) -> LabTotal {
+    LabTotal {
+        score: total.score,
+        parts: total.parts,
+        max_score: total.max_score,
+        adjustments: total.adjustments.clone(),
+        rubric: total.rubric.as_ref().map(rubric_view),
+        basis: None,
+    }
+}
+
+fn rubric_view(rubric: &RubricResult) -> RubricResult {
+    RubricResult {
+        state: if rubric.state.is_open() { MarkingState::Unmarked } else { rubric.state },
+        criteria: rubric.criteria.iter().map(criterion_view).collect(),
+        markers: Vec::new(),
+        flag: None,
+    }
+}
+
+fn criterion_view(criterion: &CriterionResult) -> CriterionResult {
+    // An id may hold words that staff have since thought better of.
+    let items = criterion.items.iter().map(|item| Item {
+        id: String::new(),
+        name: item.name.clone(),
+        marks: item.marks,
+    });
+    CriterionResult {
+        name: criterion.name.clone(),
+        score: criterion.score,
+        marks: criterion.marks,
+        items: items.collect(),
     }
 }
 

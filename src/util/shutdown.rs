@@ -8,12 +8,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 type Action = Box<dyn FnOnce() + Send>;
 
 static ACTIONS: Mutex<BTreeMap<u64, Action>> = Mutex::new(BTreeMap::new());
+static LAST_STEP: Mutex<Option<Action>> = Mutex::new(None);
 static GATE: RwLock<()> = RwLock::new(());
 
 pub fn listen() -> std::io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
     std::thread::spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
+        if let Some(step) = lock(&LAST_STEP).take() {
+            step();
+        }
         // Neither lock is given back, so the other threads stop at their next write or clean-up
         // and never take the shutdown for a student's failure.
         let _gate = GATE.write();
@@ -23,6 +27,11 @@ pub fn listen() -> std::io::Result<()> {
         std::process::exit(128 + signal);
     });
     Ok(())
+}
+
+/// Has a signal wait for this step, which may still write files.
+pub fn finish_with(step: impl FnOnce() + Send + 'static) {
+    *lock(&LAST_STEP) = Some(Box::new(step));
 }
 
 /// Runs a short step that a signal must not cut in half. Steps must not be nested.

@@ -12,7 +12,7 @@ use toml::de::{DeTable, DeValue};
 pub const FORMAT: i64 = 1;
 
 /// Room for ten adjustments for each of 3,000 students.
-const MOST_BYTES: u64 = 4 << 20;
+pub const MOST_BYTES: u64 = 4 << 20;
 
 /// The file's text, with its keys in lower case.
 pub fn read(path: &Path) -> anyhow::Result<String> {

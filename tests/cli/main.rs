@@ -20,6 +20,7 @@ mod instructor;
 mod interruption;
 mod labs;
 mod machine_faults;
+mod marking;
 mod observations;
 mod pages;
 mod policy;

@@ -3,39 +3,45 @@
 use super::Adjustment;
 use crate::class::deadline::Clock;
 use crate::results::marks::exact;
-use crate::results::{Adjusted, Marks, Scored, shown};
+use crate::results::{Adjusted, Decision, Marks, Scored, shown};
 use crate::util::text::{counted, printable};
 
+/// In the form that results keep.
+pub fn decisions(adjustments: &[&Adjustment], clock: &Clock) -> Vec<Decision> {
+    let each = adjustments.iter().map(|adjustment| Decision {
+        earlier_changes: earlier_changes(adjustment, clock),
+        score: adjustment.score,
+        add: adjustment.add,
+        comment: adjustment.comment.clone(),
+        reason: adjustment.reason.clone(),
+    });
+    each.collect()
+}
+
 /// Applies changes of score, and gives every adjustment as it is to be listed.
-pub fn apply(
-    scored: &mut impl Scored,
-    adjustments: &[&Adjustment],
-    clock: &Clock,
-) -> Vec<Adjusted> {
+pub fn apply(scored: &mut impl Scored, decisions: &[Decision]) -> Vec<Adjusted> {
     let mut listed = Vec::new();
-    for adjustment in adjustments {
-        let mut changes = earlier_changes(adjustment, clock);
-        if let Some(score) = adjustment.score {
+    for decision in decisions {
+        let mut changes = decision.earlier_changes.clone();
+        if let Some(score) = decision.score {
             changes.push(format!("Score set to {score} (it was {})", shown(score_of(scored))));
             scored.adjust_to(Marks::earned(&exact(score), scored.max_score()));
         }
-        if let Some(add) = adjustment.add {
-            let before = score_of(scored);
-            if let Some(score) = before {
+        if let Some(add) = decision.add {
+            if let Some(score) = score_of(scored) {
                 scored.adjust_to(Marks::earned(&(score.exact() + exact(add)), scored.max_score()));
+                let after = shown(score_of(scored));
+                changes.push(format!("{add:+} marks (from {score} to {after})"));
+            } else {
+                changes.push(format!("{add:+} marks, once there is a score"));
             }
-            changes.push(format!(
-                "{add:+} marks (from {} to {})",
-                shown(before),
-                shown(score_of(scored))
-            ));
         }
-        if let Some(comment) = &adjustment.comment {
+        if let Some(comment) = &decision.comment {
             changes.push(format!("Comment: {comment}"));
         }
         listed.push(Adjusted {
             change: printable(changes.join("; ")),
-            reason: printable(&adjustment.reason),
+            reason: printable(&decision.reason),
         });
     }
     listed

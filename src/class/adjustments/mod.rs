@@ -1,11 +1,13 @@
 //! `adjustments.toml`: the TA's extensions, choices of file, score changes and comments.
 
+mod append;
 mod apply;
 
-pub use apply::{apply, settles};
+pub use append::{NewAdjustment, appended};
+pub use apply::{apply, decisions, settles};
 
 use crate::class::intake::Person;
-use crate::results::{Identity, Marks, folded, loosely};
+use crate::results::{Identity, Marks, folded, loosely, rubric_marks};
 use crate::suite::{LAB_FILE, SETTINGS_FILE, Suite};
 use crate::util::problem::{at_line, bad_input, suggestion};
 use crate::util::time::Time;
@@ -108,7 +110,8 @@ impl Adjustments {
             .filter(|suite| suite.origin.is_lab() && adjustment.task.is_none() && !names_work)
         {
             // There is a total, and so a maximum, only if all the exercises are graded.
-            let total: Marks = suites.iter().map(Suite::max_score).sum();
+            let total: Marks =
+                rubric_marks(&suite.settings.lab_rubric) + suites.iter().map(with_rubric).sum();
             adjustment.check(
                 suite,
                 if suites.len() == known_tasks.len() { total.into() } else { f64::MAX },
@@ -119,7 +122,7 @@ impl Adjustments {
         }
         let task = adjustment.task_among(known_tasks)?;
         if let Some(suite) = suites.iter().find(|suite| suite.name == task) {
-            adjustment.check(suite, suite.max_score().into())?;
+            adjustment.check(suite, with_rubric(suite).into())?;
             let person = aliases.identify(&adjustment.student)?;
             self.listed.entry((person.id.clone(), task)).or_default().push(adjustment);
         }
@@ -183,6 +186,10 @@ impl Adjustment {
     }
 }
 
+fn with_rubric(suite: &Suite) -> Marks {
+    suite.max_score() + rubric_marks(&suite.settings.rubric)
+}
+
 /// The students under every id and name that they have.
 struct Aliases<'a> {
     people: &'a [Person],
@@ -217,7 +224,8 @@ impl<'a> Aliases<'a> {
     }
 }
 
-fn text_or_number<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+/// A student's id, with or without quotes.
+pub(super) fn text_or_number<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     Ok(match toml::Value::deserialize(from)? {
         toml::Value::String(text) => text.trim().into(),
         other => other.to_string(),

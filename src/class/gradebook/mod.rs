@@ -37,6 +37,7 @@ enum Remark {
     NotAssigned,
     Locked,
     Undecided,
+    Unmarked,
     NotGraded,
     NotInSheet,
     PerhapsNotMissing,
@@ -52,6 +53,7 @@ impl fmt::Display for Remark {
             Remark::NotAssigned => "Not assigned, or still anonymous in Canvas, so left as N/A",
             Remark::Locked => "Moodle says that the grade cannot be changed, so left as it was",
             Remark::Undecided => "No score yet (error or ambiguous), so left as it was",
+            Remark::Unmarked => "No score until `c4grade mark` has given the rubric's marks, so left as it was",
             Remark::NotGraded => {
                 "In the sheet but not in the results, so left as it was (grade with --roster to give 0)"
             }
@@ -141,19 +143,20 @@ impl<'a> Filler<'a> {
         let old = row.cell(self.column.index);
         let score = student.score_in(self.request.tasks);
         let is_missing = own.iter().all(|result| result.status == Status::Missing);
+        let waiting = if student.awaits_marks() { Remark::Unmarked } else { Remark::Undecided };
         match score {
             _ if old.eq_ignore_ascii_case("EX") => self.list(Remark::Excused, who),
             _ if old.eq_ignore_ascii_case("N/A") => self.list(Remark::NotAssigned, who),
             _ if row.cell_if(self.changeable).eq_ignore_ascii_case("no") => {
                 self.list(Remark::Locked, who)
             }
-            None if old.is_empty() => self.list(Remark::Undecided, who),
-            None => self.list(Remark::Undecided, format!("{who}, whose cell still holds {old}")),
+            None if old.is_empty() => self.list(waiting, who),
+            None => self.list(waiting, format!("{who}, whose cell still holds {old}")),
             Some(Marks::ZERO) if is_missing && self.holds_back_zeroes => {
                 self.list(Remark::PerhapsNotMissing, who)
             }
             Some(score) => {
-                let out_of = own.iter().map(|result| result.max_score).sum();
+                let out_of = student.max_score_in(self.request.tasks);
                 let new = self.enter(row, score, out_of, who)?;
                 if own.iter().any(|result| !result.flags.is_empty()) {
                     self.list(Remark::Flagged, format!("{who}: {new}"));

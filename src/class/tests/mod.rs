@@ -2,6 +2,7 @@
 
 mod files;
 mod lateness;
+mod marking;
 
 use super::batch::Batch;
 use super::intake::{self, OwnFolders, Tasks};

@@ -33,6 +33,8 @@ pub struct Folder {
     pub earlier: Option<Results>,
     ledger: Ledger,
     _lock: File,
+    /// While this is held, other runs wait where they would otherwise give up.
+    turn: Option<File>,
 }
 
 /// Where builds and runs are remembered.
@@ -44,7 +46,15 @@ impl Folder {
     /// Proves that reports can be written there, and keeps other runs out. Only with `replace` may
     /// it hold results that cannot be read.
     pub fn claim(root: &Path, replace: bool) -> Result<Folder> {
-        let lock = open_lock(root).map_err(|error| unwritable(root, error))?;
+        let mut folder = Folder::claim_briefly(root, replace)?;
+        folder.turn = None;
+        Ok(folder)
+    }
+
+    /// As [`Folder::claim`], only to write reports with nothing graded. Other runs wait for that.
+    pub fn claim_briefly(root: &Path, replace: bool) -> Result<Folder> {
+        let turn = awaited(root, "turn")?;
+        let lock = open_lock(root, "lock").map_err(|error| unwritable(root, error))?;
         // A file system without locks is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             refuse!(
@@ -57,12 +67,18 @@ impl Folder {
             Err(fault) => (None, Some(fault)),
         };
         let ledger = Ledger::read(&root.join(ledger_path()), earlier.is_some().then_some(root))?;
-        let folder = Folder { root: root.into(), earlier, ledger, _lock: lock };
+        let folder = Folder { root: root.into(), earlier, ledger, _lock: lock, turn: Some(turn) };
         folder.check_free(CLASS_FILES.map(PathBuf::from))?;
         if let Some(fault) = fault.filter(|_| root.join(results::FILE_NAME).exists() && !replace) {
             refuse!("{fault}\nTo grade all the same, choose another --out, or pass --replace");
         }
         Ok(folder)
+    }
+
+    /// As [`Folder::claim_briefly`], once any run of `grade` is done.
+    pub fn claim_when_free(root: &Path) -> Result<Folder> {
+        drop(awaited(root, "lock")?);
+        Folder::claim_briefly(root, false)
     }
 
     /// Refuses if somebody else's file is where a report on one of these students would go.
@@ -162,11 +178,19 @@ fn ledger_path() -> PathBuf {
     Path::new(PRIVATE_FOLDER).join(ledger::FILE_NAME)
 }
 
-fn open_lock(root: &Path) -> io::Result<File> {
+fn awaited(root: &Path, name: &str) -> Result<File> {
+    let file = open_lock(root, name).map_err(|error| unwritable(root, error))?;
+    if let Err(error) = file.lock() {
+        tracing::debug!("{} is not waited for: {error}", root.display());
+    }
+    Ok(file)
+}
+
+fn open_lock(root: &Path, name: &str) -> io::Result<File> {
     let private = root.join(PRIVATE_FOLDER);
     fs::create_dir_all(&private)?;
     tempfile::tempfile_in(root)?;
-    File::create(private.join("lock"))
+    File::create(private.join(name))
 }
 
 fn clear(staging: &Path) {

@@ -55,7 +55,9 @@ impl SettingsFiles {
         let settings = merged
             .try_into()
             .map_err(|error| vec![at_line(&self.task.path, 1, error.message())])?;
-        Ok(Settings { submission: self.submission(), ..settings })
+        let lab = self.lab.as_ref().map(|lab| toml_file::parse::<Settings>(&lab.path, &lab.text));
+        let lab_rubric = lab.transpose()?.map(|lab| lab.rubric).unwrap_or_default();
+        Ok(Settings { submission: self.submission(), lab_rubric, ..settings })
     }
 
     /// The default where it has faults, which [`SettingsFiles::parse`] reports.
@@ -74,9 +76,10 @@ impl SettingsFiles {
         submission
     }
 
-    /// Every setting that either file states. A task's list replaces the lab's whole.
+    /// Every setting that either file states, but for the lab's rubric. A task's list replaces the lab's whole.
     pub fn merged(&self) -> Table {
         let mut merged = self.lab.as_ref().map(table_of).unwrap_or_default();
+        merged.remove("rubric");
         if let Some(Value::Table(submission)) = merged.get_mut("submission")
             && (states(&self.task, "file") || states(&self.task, "files"))
         {

@@ -3,6 +3,7 @@
 mod compare;
 mod files;
 mod games;
+mod rubric;
 mod submission;
 mod values;
 
@@ -14,7 +15,7 @@ pub use values::{are_arguments, is_plain_name};
 
 use crate::exec::compile::USUAL_FLAGS;
 use crate::exec::sandbox;
-use crate::results::HintLevel;
+use crate::results::{Criterion, HintLevel};
 use crate::util::time::Time;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
@@ -55,6 +56,12 @@ pub struct Settings {
     pub custom: Option<Custom>,
     #[serde(default, rename = "group")]
     pub groups: Vec<Group>,
+    /// The task's own.
+    #[serde(default, deserialize_with = "rubric::criteria")]
+    pub rubric: Vec<Criterion>,
+    /// That of `lab.toml`, which is for the lab as a whole and no default for its tasks.
+    #[serde(skip)]
+    pub lab_rubric: Vec<Criterion>,
 }
 
 impl Settings {
