@@ -43,9 +43,15 @@ impl Line {
     /// The 84 lines that fit on the board.
     pub fn all() -> &'static [Line] {
         static ALL: LazyLock<Vec<Line>> = LazyLock::new(|| {
-            let starts = || (0..ROWS).flat_map(|row| (0..COLUMNS).map(move |column| (row, column)));
-            let in_direction = |direction| starts().filter_map(move |at| Line::new(at, direction));
-            Direction::ALL.into_iter().flat_map(in_direction).collect()
+            let mut all = Vec::new();
+            for direction in Direction::ALL {
+                for row in 0..ROWS {
+                    all.extend(
+                        (0..COLUMNS).filter_map(|column| Line::new((row, column), direction)),
+                    );
+                }
+            }
+            all
         });
         &ALL
     }
@@ -95,8 +101,11 @@ impl Board {
 
     /// Every run of exactly four discs of this colour. A line of five holds two.
     pub fn lines(&self, colour: Colour) -> Vec<Line> {
-        let is_held = |line: &&Line| line.slots.iter().all(|&slot| self.at(slot) == Some(colour));
-        Line::all().iter().filter(is_held).copied().collect()
+        Line::all()
+            .iter()
+            .filter(|line: &&Line| line.slots.iter().all(|&slot| self.at(slot) == Some(colour)))
+            .copied()
+            .collect()
     }
 }
 

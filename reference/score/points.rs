@@ -107,10 +107,12 @@ impl Pattern {
 
 /// Everything that earns this player points.
 pub fn patterns(board: &Board, player: Player, pair_count: PairCount) -> Vec<Pattern> {
-    let leads =
-        |&column: &usize| board.count(column, player) > board.count(column, player.opponent());
-    let mut found: Vec<_> =
-        (2..=4).filter(leads).map(|column| Pattern::Majority { column }).collect();
+    let mut found: Vec<_> = (2..=4)
+        .filter(|&column: &usize| {
+            board.count(column, player) > board.count(column, player.opponent())
+        })
+        .map(|column| Pattern::Majority { column })
+        .collect();
     for run in board.runs(player) {
         if run.length >= 4 {
             found.push(Pattern::Four { run });

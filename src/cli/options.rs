@@ -123,11 +123,7 @@ impl Trust {
         if !rustix::process::geteuid().is_root() {
             refuse!("--run-as works only for root; leave it out");
         }
-        let id = |flag: &str| {
-            let output = std::process::Command::new("id").args([flag, "--", name]).output().ok()?;
-            String::from_utf8_lossy(&output.stdout).trim().parse().ok()
-        };
-        let user = id("-u").zip(id("-g")).map(|(uid, gid)| User { uid, gid });
+        let user = id("-u", name).zip(id("-g", name)).map(|(uid, gid)| User { uid, gid });
         user.map(Some)
             .ok_or_else(|| bad_input!("--run-as: there is no user `{name}`; try `nobody`"))
     }
@@ -143,4 +139,11 @@ impl Trust {
         }
         Ok((!missing.is_empty()).then(|| format!("Programs ran without {missing}.")))
     }
+}
+
+/// What the system's `id` says of a user, if it knows them.
+fn id(flag: &str, name: &str) -> Option<u32> {
+    let output = std::process::Command::new("id").args([flag, "--", name]).output();
+    let output = output.inspect_err(|error| tracing::debug!("cannot run `id`: {error}")).ok()?;
+    String::from_utf8_lossy(&output.stdout).trim().parse().ok()
 }

@@ -104,8 +104,9 @@ pub fn input(title: &str, detail: &Detail, most_lines: usize) -> String {
 
 /// Beside the two outputs, a diff of single lines that differ plainly would only repeat them.
 pub fn diff_adds_something(detail: &Detail) -> bool {
-    let is_short = |text: &String| text.lines().count() <= 1 && text.len() < 60;
-    let is_plain = is_short(&detail.expected) && is_short(&detail.actual);
+    let is_plain = [&detail.expected, &detail.actual]
+        .iter()
+        .all(|text| text.lines().count() <= 1 && text.len() < 60);
     !detail.diff.is_empty() && (!is_plain || diff_key(&detail.diff).is_some())
 }
 

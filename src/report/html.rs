@@ -111,11 +111,17 @@ fn diff_class(line: &str) -> &'static str {
 
 impl board::Board<'_> {
     fn spoken(&self) -> String {
-        let row = |row: &Vec<board::Slot>| row.iter().map(|slot| slot.letter).collect::<String>();
         format!(
             "{} board, from the top: {}",
             self.title,
-            self.rows.iter().map(row).collect::<Vec<_>>().join(", ")
+            self.rows
+                .iter()
+                .map(|row: &Vec<board::Slot>| row
+                    .iter()
+                    .map(|slot| slot.letter)
+                    .collect::<String>())
+                .collect::<Vec<_>>()
+                .join(", ")
         )
     }
 }

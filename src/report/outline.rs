@@ -44,13 +44,16 @@ impl<'a> Outline<'a> {
         };
         let first = first.or_else(|| example.map(|failure| Cause::unplaced(&failure.summary)));
         let later = diagnoses.chain(&result.smaller_faults);
-        let is_other = |failure: &&Failure| !example.is_some_and(|shown| repeats(failure, shown));
         Outline {
             result,
             first,
             example,
             later: later.map(|said| Cause::new(result, said, context / 2)).collect(),
-            other_failures: result.failures.iter().filter(is_other).collect(),
+            other_failures: result
+                .failures
+                .iter()
+                .filter(|failure: &&Failure| !example.is_some_and(|shown| repeats(failure, shown)))
+                .collect(),
         }
     }
 

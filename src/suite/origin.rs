@@ -31,20 +31,22 @@ pub enum Origin {
 impl Origin {
     /// The folder named, else `./cases` if that holds a suite, else the built-in suite.
     pub fn choose(named: Option<&Path>) -> Result<Origin> {
-        let holding_suite =
-            |path: PathBuf| Some(Origin::Folder(path)).filter(|o| !o.tasks().is_empty());
         let Some(named) = named else {
-            return Ok(holding_suite("cases".into()).unwrap_or(Origin::BuiltIn));
+            return Ok(Origin::holding_suite("cases".into()).unwrap_or(Origin::BuiltIn));
         };
-        holding_suite(named.into()).or_else(|| holding_suite(named.join("cases"))).ok_or_else(
-            || {
+        Origin::holding_suite(named.into())
+            .or_else(|| Origin::holding_suite(named.join("cases")))
+            .ok_or_else(|| {
                 bad_input!(
                     "{}: there is no <task>/{SETTINGS_FILE} in it; name the folder that holds the \
                  tasks' folders, or make one with `c4grade init DIR`",
                     named.display()
                 )
-            },
-        )
+            })
+    }
+
+    fn holding_suite(folder: PathBuf) -> Option<Origin> {
+        Some(Origin::Folder(folder)).filter(|origin| !origin.tasks().is_empty())
     }
 
     pub fn folder(&self) -> Option<&Path> {

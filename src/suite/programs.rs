@@ -213,8 +213,12 @@ impl Tool {
     /// The C compiler builds C++ too, but does not link its library unasked.
     fn build_cpp(&self, bytes: &[u8]) -> Result<Box<dyn Runner>> {
         let mut flags = Vec::from(["-xc++", "-std=gnu++17"].map(String::from));
-        let for_both = |flag: &&String| !flag.starts_with("-std=") || flag.contains("++");
-        flags.extend(self.flags.iter().filter(for_both).cloned());
+        flags.extend(
+            self.flags
+                .iter()
+                .filter(|flag: &&String| !flag.starts_with("-std=") || flag.contains("++"))
+                .cloned(),
+        );
         flags.push("-lstdc++".into());
         let sources = Sources::on_disk("tool.c", &self.path, bytes);
         let mut built = self.executor.build(&sources, &flags, Role::Tool)?;

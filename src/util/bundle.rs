@@ -25,13 +25,11 @@ impl Bundle {
         }
         let wanted: HashMap<PathBuf, &Vec<u8>> =
             self.0.iter().map(|(name, bytes)| (path.join(name), bytes)).collect();
-        let is_wanted = |file: &Path| {
-            wanted
-                .get(file)
-                .is_some_and(|&bytes| std::fs::read(file).is_ok_and(|old| old == *bytes))
-        };
         let mut present = WalkDir::new(path).min_depth(1).into_iter().flatten();
-        if present.any(|entry| !entry.file_type().is_dir() && !is_wanted(entry.path())) {
+        if present.any(|entry| {
+            !entry.file_type().is_dir()
+                && !wanted.get(entry.path()).is_some_and(|bytes| holds(entry.path(), bytes))
+        }) {
             refuse!(
                 "{}: it is not empty, and old files would mix with new; remove it, or choose another",
                 path.display()
@@ -54,4 +52,8 @@ impl Bundle {
         }
         Ok(zip.finish()?.into_inner())
     }
+}
+
+fn holds(file: &Path, bytes: &[u8]) -> bool {
+    std::fs::read(file).is_ok_and(|present| present == bytes)
 }

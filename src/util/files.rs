@@ -14,10 +14,9 @@ const MOST_BYTES: u64 = 1 << 30;
 /// The path `-` is standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut fill = |from: &mut dyn Read| from.take(MOST_BYTES).read_to_end(&mut bytes);
     let read = match path.to_str() {
-        Some("-") => fill(&mut io::stdin()),
-        _ => File::open(path).and_then(|mut file| fill(&mut file)),
+        Some("-") => io::stdin().take(MOST_BYTES).read_to_end(&mut bytes),
+        _ => File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)),
     };
     match read {
         Err(error) => refuse!("{}: cannot read it: {error}; check the path", path.display()),
@@ -45,9 +44,10 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Writes a file for the user, and never over another.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write =
-        || -> io::Result<()> { Ok(beside(path, bytes)?.persist_noclobber(path).map(drop)?) };
-    shutdown::uninterrupted(write).map_err(|error| match error.kind() {
+    let written = shutdown::uninterrupted(|| -> io::Result<_> {
+        Ok(beside(path, bytes)?.persist_noclobber(path)?)
+    });
+    written.map(drop).map_err(|error| match error.kind() {
         io::ErrorKind::AlreadyExists if path.exists() => {
             bad_input!("{}: it exists already; choose another name, or remove it", path.display())
         }

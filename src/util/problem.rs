@@ -34,8 +34,9 @@ pub fn at_line(path: &Path, line: usize, cause: impl fmt::Display) -> String {
 
 /// "; did you mean `x`?" if one of the names is close to the word, and otherwise nothing.
 pub fn suggestion<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), &name.to_lowercase());
-    let rated = names.into_iter().map(|name| (likeness(name), name));
+    let word = word.to_lowercase();
+    let rated =
+        names.into_iter().map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), name));
     let best = rated.filter(|(rating, _)| *rating > 0.8).max_by(|a, b| a.0.total_cmp(&b.0));
     best.map_or_else(String::new, |(_, name)| format!("; did you mean `{name}`?"))
 }

@@ -106,8 +106,6 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Vec<Stri
 fn in_plain_words(message: &str, line: &str) -> String {
     let message = message.trim().replace('\n', "; ").replace(" field ", " setting ");
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let has_decimal_comma =
-        |w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit();
     let advice = if message.starts_with("unknown") {
         suggestion(quoted.next().unwrap_or_default(), quoted)
     } else if message.starts_with("missing setting") {
@@ -116,7 +114,11 @@ fn in_plain_words(message: &str, line: &str) -> String {
         "; write straight quotes, as in \"text\"".into()
     } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
         "; this line has a no-break space, so type its spaces again".into()
-    } else if line.as_bytes().windows(3).any(has_decimal_comma) {
+    } else if line
+        .as_bytes()
+        .windows(3)
+        .any(|w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit())
+    {
         "; write a decimal point, as in 0.5".into()
     } else if message.starts_with("invalid type: string") && !message.contains("sequence") {
         "; write it without quotes".into()
@@ -133,8 +135,9 @@ pub fn line_at(text: &str, offset: usize) -> usize {
 
 /// The first line that is not a comment and holds this text, or else line 1.
 pub fn line_of(text: &str, wanted: &str) -> usize {
-    let holds = |line: &str| !line.trim_start().starts_with('#') && line.contains(wanted);
-    text.lines().position(holds).map_or(1, |index| index + 1)
+    text.lines()
+        .position(|line: &str| !line.trim_start().starts_with('#') && line.contains(wanted))
+        .map_or(1, |index| index + 1)
 }
 
 /// Reads a number for `deserialize_with`, so that one out of range is refused at its line.
@@ -143,7 +146,9 @@ pub fn number_in<'de, D: Deserializer<'de>>(
     range: RangeInclusive<f64>,
 ) -> Result<f64, D::Error> {
     let number = f64::deserialize(from)?;
-    let (least, most) = (range.start(), range.end());
-    let cause = || D::Error::custom(format!("{number} is out of range; write {least} to {most}"));
-    range.contains(&number).then_some(number).ok_or_else(cause)
+    let least = range.start();
+    let most = range.end();
+    range.contains(&number).then_some(number).ok_or_else(|| {
+        D::Error::custom(format!("{number} is out of range; write {least} to {most}"))
+    })
 }

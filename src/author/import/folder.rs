@@ -115,8 +115,9 @@ impl Folder {
 
     /// Reads a file, which then counts as carried over.
     pub fn take(&mut self, name: &str) -> Result<Vec<u8>> {
-        let missing = || bad_input!("{}: there is no such file", self.path.join(name).display());
-        let file = self.files.remove(name).ok_or_else(missing)?;
+        let file = self.files.remove(name).ok_or_else(|| {
+            bad_input!("{}: there is no such file", self.path.join(name).display())
+        })?;
         check_size(&file.path, file.size, LARGEST_CASE_FILE)?;
         files::read(&file.path)
     }

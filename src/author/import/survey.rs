@@ -62,8 +62,11 @@ fn read_folder(path: &Path, request: &Request) -> Result<Plan> {
     }
     take_whole_exercises(&mut folder, request, &mut plan)?;
     let pairs = paired::find(&mut folder, &name, request.reference.is_some(), &mut plan.omissions)?;
-    let is_named = |pair: &Pair| pair.exercise().is_some() && pair.exercise() == request.task;
-    if !plan.tasks.is_empty() || pairs.iter().any(is_named) {
+    if !plan.tasks.is_empty()
+        || pairs
+            .iter()
+            .any(|pair: &Pair| pair.exercise().is_some() && pair.exercise() == request.task)
+    {
         take_paired_exercises(&mut folder, pairs, request.task, &mut plan)?;
     } else if pairs.is_empty() {
         refuse!(
@@ -109,8 +112,9 @@ fn take_whole_exercises(folder: &mut Folder, request: &Request, plan: &mut Plan)
             plan.tasks.push(package::read(inner, child)?);
         }
     }
-    let is_package = |name: &String| names::base(name) == package::SETTINGS;
-    if let Some(deeper) = folder.names().into_iter().find(is_package) {
+    if let Some(deeper) =
+        folder.names().into_iter().find(|name: &String| names::base(name) == package::SETTINGS)
+    {
         refuse!(
             "{}: its problem packages are further down; name one, or the folder that holds \
              several, such as {}",

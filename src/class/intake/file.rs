@@ -104,10 +104,9 @@ impl File {
 
     /// By its name alone.
     pub fn is_source(&self) -> bool {
-        let has_ending = |name: &String| {
-            SOURCE_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
-        };
-        !self.is_folder() && (has_ending(&self.path) || self.names.iter().any(has_ending))
+        let mut names = self.names.iter().chain([&self.path]).map(|name| name.to_lowercase());
+        !self.is_folder()
+            && names.any(|name| SOURCE_ENDINGS.iter().any(|ending| name.ends_with(ending)))
     }
 
     /// Whether it is, or could hold, somebody's program.

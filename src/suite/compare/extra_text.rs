@@ -73,13 +73,16 @@ fn around<'a>(wanted: &str, line: &'a str) -> Option<[&'a str; 2]> {
         return Some(["", ""]);
     }
     let (before, after) = line.rsplit_once(wanted)?;
-    let is_digit = |c: char| c.is_ascii_digit();
     let lengthens_number = wanted.starts_with(is_digit)
         && before.ends_with(|c| is_digit(c) || c == '-' || c == '.')
         || wanted.ends_with(is_digit) && after.trim_start_matches('.').starts_with(is_digit);
-    let is_foreign = |c: char| !c.is_whitespace() && !wanted.contains(c);
-    let is_other_text = before.contains(is_foreign) || after.contains(is_foreign);
+    let is_other_text =
+        before.chars().chain(after.chars()).any(|c| !c.is_whitespace() && !wanted.contains(c));
     (is_other_text && !lengthens_number).then_some([before, after])
+}
+
+fn is_digit(c: char) -> bool {
+    c.is_ascii_digit()
 }
 
 #[cfg(test)]

@@ -7,8 +7,9 @@ use serde::{Deserialize, Deserializer};
 
 /// Whether this can name a file in one folder, and cannot be taken for a flag.
 pub fn is_plain_name(name: &str) -> bool {
-    let is_allowed = |c: char| c.is_alphanumeric() || "-_. ".contains(c);
-    name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed) && name.len() <= 200
+    name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c: char| c.is_alphanumeric() || "-_. ".contains(c))
+        && name.len() <= 200
 }
 
 fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
@@ -38,9 +39,18 @@ pub(super) fn c_file_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, 
 pub(super) fn spellings<'de, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Option<Vec<String>>, D::Error> {
-    let is_line = |text: &String| !text.trim().is_empty() && !text.contains(char::is_control);
     let advice = "write at least one spelling, each of one line, such as [\"Draw result\"]";
-    checked(from, |all: &Vec<String>| !all.is_empty() && all.iter().all(is_line), advice).map(Some)
+    checked(
+        from,
+        |all: &Vec<String>| {
+            !all.is_empty()
+                && all.iter().all(|text: &String| {
+                    !text.trim().is_empty() && !text.contains(char::is_control)
+                })
+        },
+        advice,
+    )
+    .map(Some)
 }
 
 pub(super) fn time_zone<'de, D: Deserializer<'de>>(from: D) -> Result<TimeZone, D::Error> {

@@ -29,8 +29,11 @@ impl Program {
         if has_build || mains.next().is_some() || names::parent(main) != home {
             return None;
         }
-        let is_header = |path: &&String| ["h", "hh", "hpp", "inc"].contains(&names::ending(path));
-        let headers = files.iter().filter(is_header).cloned().collect();
+        let headers = files
+            .iter()
+            .filter(|path: &&String| ["h", "hh", "hpp", "inc"].contains(&names::ending(path)))
+            .cloned()
+            .collect();
         Some(Program { home: home.into(), main: main.clone(), headers })
     }
 

@@ -105,10 +105,11 @@ pub fn says_hidden(name: &str) -> bool {
 /// Whether a folder's name says only what kind of files it holds.
 pub fn only_sorts(folder: &str) -> bool {
     let words = words(folder);
-    let is_known = |word: &String| {
-        role_of_word(word).is_some() || is_side(word) || FILLER_WORDS.contains(&word.as_str())
-    };
-    !words.is_empty() && words.iter().all(is_known) && !folder.contains(char::is_numeric)
+    !words.is_empty()
+        && words.iter().all(|word: &String| {
+            role_of_word(word).is_some() || is_side(word) || FILLER_WORDS.contains(&word.as_str())
+        })
+        && !folder.contains(char::is_numeric)
 }
 
 fn is_side(word: &str) -> bool {
