@@ -142,7 +142,7 @@ fn keys_and_keywords_may_be_in_any_letter_case_but_stand_only_once() {
         "Format = 1\n[[Adjustment]]\nStudent = \"a\"\nAdd = 1\nReason = \"On Appeal\"",
     );
     desk.hand_in("a", NO_DIAGONALS);
-    assert_eq!(desk.grade("class").outcome("a"), "graded 8");
+    assert_eq!(desk.grade_quickly("class").outcome("a"), "graded 8");
     assert_has(&desk.read("reports/students/a/report.txt"), &["On Appeal"]);
     desk.run("export student-kit --out kit").gives(0, &[]);
     assert!(!desk.read("kit/cases/replay/task.toml").contains("Mine.c"));

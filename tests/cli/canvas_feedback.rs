@@ -33,7 +33,7 @@ fn each_file_is_named_by_the_user_and_their_latest_attachment() {
     desk.write("class/four_4804_text.html", "see the link");
     let two = zipped(&[("a/connect.c", b"one"), ("b/connect.c", b"other")]);
     desk.write("class/five_4805_779105_lab.zip", two);
-    desk.grade("class");
+    desk.grade_quickly("class");
     let mut files = exported(&desk, &["no file: four (4804)", "no score yet: five (4805)"]);
     let names = [
         "one_4801_779107_report.txt",
@@ -51,7 +51,7 @@ fn an_anonymous_download_goes_back_by_its_anonymous_ids() {
     let desk = Desk::with_small_suite("");
     desk.write("class/anon_a1B2c_779101_connect.c", WORK);
     desk.write("class/LATE_anon_12345_779102_connect.c", WORK);
-    desk.grade("class");
+    desk.grade_quickly("class");
     let names = ["anon_12345_779102_report.txt", "anon_a1B2c_779101_report.txt"];
     assert!(exported(&desk, &[]).keys().eq(names));
 }
@@ -65,7 +65,7 @@ fn a_group_gets_one_report_with_nobodys_adjustments() {
     let adjustment =
         "format = 1\n[[adjustment]]\nstudent = \"4801\"\nadd = 1\nreason = \"Illness\"";
     desk.write("adjustments.toml", adjustment);
-    desk.grade("class");
+    desk.grade_quickly("class");
     let files = exported(&desk, &["their adjustments: one (4801)"]);
     assert!(files.keys().eq(["two_4802_779101_report.txt"]), "{:?}", files.keys());
 }
@@ -74,7 +74,7 @@ fn a_group_gets_one_report_with_nobodys_adjustments() {
 fn results_without_the_numbers_are_refused() {
     let desk = Desk::with_small_suite("");
     desk.write("class/one4801_question_77_779101_connect.c", WORK);
-    desk.grade("class");
+    desk.grade_quickly("class");
     desk.run("export canvas-feedback").gives(2, &["quiz"]);
     let stored = include_str!("../format-1/stored/results.json");
     let mut stored: serde_json::Value = serde_json::from_str(stored).unwrap();

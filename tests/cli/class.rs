@@ -43,7 +43,7 @@ fn the_sample_class_gets_its_expected_results_at_any_number_of_jobs() {
         ],
     );
 
-    desk.grade(&format!("{class} --jobs 1 --no-cache"));
+    desk.grade(&format!("{class} --jobs 1 --no-cache --quick"));
     assert_eq!(desk.read("reports/grades.csv"), first);
 }
 

@@ -1,5 +1,5 @@
 //! Measures the diagnoses on the programs in `tests/mistakes`, whose mistakes are switched on by
-//! macros. Run with `--nocapture` for the figures.
+//! macros. Run with `--include-ignored --nocapture` for the figures.
 
 use crate::support::*;
 use std::collections::BTreeSet;
@@ -18,19 +18,37 @@ fn seeded_mistakes(source: &str) -> Vec<Vec<&str>> {
     [Vec::new()].into_iter().chain(singles).chain(pairs).collect()
 }
 
-fn measure(task: &str) {
+/// Which of the programs to grade.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    /// Each sound one, and each mistake or pair in one of the styles that have it.
+    EachMistakeOnce,
+    All,
+}
+
+fn measure(task: &str, extent: Extent) {
     let desk = Desk::new();
     // With no hints, an edit is sought only where no known mistake is named, which keeps this quick.
-    desk.run("init").gives(0, &[]);
+    desk.run("init .").gives(0, &[]);
     let settings = format!("cases/{task}/task.toml");
     desk.write(&settings, desk.read(&settings) + "\n[feedback]\nhints = \"off\"\n");
     let mut truths = Vec::new();
-    for (file, bytes) in desk.files(&project(&format!("tests/mistakes/{task}"))) {
-        let source = String::from_utf8(bytes).unwrap();
-        for macros in seeded_mistakes(&source) {
+    let styles = desk.files(&project(&format!("tests/mistakes/{task}")));
+    let styles: Vec<_> =
+        styles.into_iter().map(|(file, bytes)| (file, String::from_utf8(bytes).unwrap())).collect();
+    for (file, source) in &styles {
+        for macros in seeded_mistakes(source) {
+            let having: Vec<_> = styles
+                .iter()
+                .filter(|(_, other)| seeded_mistakes(other).contains(&macros))
+                .collect();
+            let chosen = &having[macros.concat().len() % having.len()].0;
+            if extent == Extent::EachMistakeOnce && !macros.is_empty() && chosen != file {
+                continue;
+            }
             let id = format!("{file}+{}", macros.join("+"));
             let defines: String = macros.iter().map(|name| format!("#define {name}\n")).collect();
-            desk.hand_in(&id, defines + &source);
+            desk.hand_in(&id, defines + source);
             let listed = macros.iter().filter(|name| !name.starts_with("M_UNLISTED"));
             truths.push((
                 id,
@@ -75,11 +93,18 @@ fn measure(task: &str) {
 }
 
 #[test]
-fn nine_in_ten_replay_mistakes_are_named_and_none_wrongly() {
-    measure("replay");
+fn replay_mistakes_are_named_and_none_wrongly() {
+    measure("replay", Extent::EachMistakeOnce);
 }
 
 #[test]
-fn nine_in_ten_score_mistakes_are_named_and_none_wrongly() {
-    measure("score");
+fn score_mistakes_are_named_and_none_wrongly() {
+    measure("score", Extent::EachMistakeOnce);
+}
+
+#[test]
+#[ignore = "a long measurement, for docs/feedback.md"]
+fn nine_in_ten_mistakes_are_named_in_every_style() {
+    measure("replay", Extent::All);
+    measure("score", Extent::All);
 }

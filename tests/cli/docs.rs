@@ -1,6 +1,7 @@
 //! Runs the commands that the README and the docs show, page by page and in order.
 
 use crate::support::*;
+use rayon::prelude::*;
 
 /// The files that the pages speak of.
 fn furnished() -> Desk {
@@ -24,6 +25,8 @@ fn furnished() -> Desk {
         "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 11,A,,,10\n",
     );
     desk.shell(&format!("cp -R {} .", project("examples"))).gives(0, &[]);
+    // Another test grades the whole sample class.
+    desk.shell("rm -r examples/class/s[12]* examples/class/s0[3-9]*").gives(0, &[]);
     desk
 }
 
@@ -69,9 +72,7 @@ fn run_page(text: &str) -> usize {
 fn every_command_in_the_docs_works() {
     let desk = Desk::new();
     let pages = desk.files(&project("docs")).into_iter().filter(|page| page.0.ends_with(".md"));
-    let counts = pages
-        .map(|page| String::from_utf8(page.1).unwrap())
-        .chain([desk.read(&project("README.md"))])
-        .map(|page| run_page(&page));
-    assert!(counts.sum::<usize>() > 30);
+    let mut pages: Vec<String> = pages.map(|page| String::from_utf8(page.1).unwrap()).collect();
+    pages.push(desk.read(&project("README.md")));
+    assert!(pages.par_iter().map(|page| run_page(page)).sum::<usize>() > 30);
 }

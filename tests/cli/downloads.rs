@@ -13,7 +13,7 @@ fn assert_read_as(layout: &str, files: &[(&str, &[u8])], expected: &[&str]) -> D
     desk.write("download.zip", zipped(files));
     files.iter().for_each(|(name, bytes)| desk.write(format!("unpacked/download/{name}"), bytes));
     for source in ["unpacked", "unpacked/download", "download.zip"] {
-        let graded = desk.grade(source);
+        let graded = desk.grade_quickly(source);
         let line = |id: &&str| {
             let field = |name: &str| graded.student(id)[name].as_str().unwrap_or("");
             format!("{id}|{}|{}|{}", field("name"), field("lms_id"), graded.outcome(id))
@@ -150,7 +150,7 @@ fn a_file_named_after_another_student_does_not_become_theirs() {
     desk.write("class/a_1001_50001_connect.c", GOOD);
     desk.write("class/b_1002_50002_x_LATE_1001_50009_connect.c", WEAK);
     desk.write("class/c_9_50003_x_1001_50009_connect.c", WEAK);
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     assert_eq!(graded.ids(), ["1001", "1002", "9"]);
     assert_eq!(["1001", "1002"].map(|id| graded.outcome(id)), ["graded 10", "wrong-name 0"]);
 }
@@ -169,10 +169,11 @@ fn plain_names_that_look_like_canvass_are_read_as_plain() {
     let desk = Desk::with_small_suite("");
     desk.hand_in("a", GOOD);
     desk.write("class/a/test_1_2_input.txt", "");
-    assert_eq!(desk.grade("class").outcome("a"), "graded 10");
+    assert_eq!(desk.grade_quickly("class").outcome("a"), "graded 10");
     desk.write("flat/cs_101_2001_b.c", GOOD);
-    assert_eq!(desk.grade("flat --layout folders").outcome("cs_101_2001_b"), "graded 10");
-    desk.run("grade flat --layout moodle").gives(2, &["nothing in it fits --layout moodle"]);
+    assert_eq!(desk.grade_quickly("flat --layout folders").outcome("cs_101_2001_b"), "graded 10");
+    desk.run("grade --quick flat --layout moodle")
+        .gives(2, &["nothing in it fits --layout moodle"]);
 }
 
 #[test]
@@ -184,7 +185,7 @@ fn a_canvas_quiz() {
     let expected = ["024802|s|024802|graded 7", "4801|one_student|4801|graded 10"];
     let desk = assert_read_as("canvas", &files, &expected);
     desk.write("sheet.csv", "Student,ID,Section\nOne Student,4801,\nS02,4802,\n");
-    assert_eq!(desk.grade("download.zip --roster sheet.csv").ids(), ["4801", "4802"]);
+    assert_eq!(desk.grade_quickly("download.zip --roster sheet.csv").ids(), ["4801", "4802"]);
 }
 
 #[test]
@@ -194,7 +195,7 @@ fn a_number_that_the_task_asks_for_is_not_taken_for_canvass() {
     desk.write("class/b_2_92_lab-1-2.c", "#include \"part-2.h\"");
     desk.write("class/b_2_93_part-2-1.h", GOOD);
     desk.write("class/c_3_94_lab-2.c", GOOD);
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     let outcomes = ["1", "2", "3"].map(|id| graded.outcome(id));
     assert_eq!(outcomes, ["graded 10", "graded 10", "wrong-name 0"]);
 }
@@ -235,7 +236,7 @@ fn a_later_attempt_that_cannot_be_opened_is_flagged() {
         desk.write(format!("class/Lab_{id}_attempt_2026-09-23-20-00-00_connect.c"), WEAK);
         desk.write(format!("class/Lab_{id}_attempt_2026-09-24-20-00-00_{name}"), "packed");
     }
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     for (id, name) in names {
         assert_eq!(graded.outcome(id), "graded 7");
         assert_has(&graded.of(id)["flags"].to_string(), &[name, "an earlier attempt was graded"]);

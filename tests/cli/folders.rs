@@ -20,7 +20,7 @@ fn the_program_is_found_among_clutter_folders_and_archives() {
     desk.write("class/copies/backup.zip", &inner);
     desk.write("class/flat.c", REPLAY);
     desk.write("class/packed.zip", &inner);
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     assert_eq!(graded.ids(), ["cluttered", "copies", "flat", "nested", "packed", "zipped"]);
     graded.ids().iter().for_each(|id| assert_eq!(graded.outcome(id), "graded 10", "{id}"));
 }
@@ -33,7 +33,7 @@ fn a_wrong_name_is_named_and_one_setting_grades_it() {
     desk.write("class/two/one.c", REPLAY);
     desk.write("class/two/other.c", NO_DIAGONALS);
     std::fs::create_dir(desk.path("class/nothing")).unwrap();
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     for (id, name) in names {
         assert_eq!(graded.outcome(id), "wrong-name 0");
         assert_has(&desk.read(&format!("reports/students/{id}/report.txt")), &[name]);
@@ -43,7 +43,7 @@ fn a_wrong_name_is_named_and_one_setting_grades_it() {
         "[[group]]",
         "[submission]\naccept_wrong_name = true\n[[group]]",
     );
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     let outcomes = ["a", "b", "c", "two", "nothing"].map(|id| graded.outcome(id));
     assert_eq!(outcomes, ["graded 10", "graded 10", "graded 10", "ambiguous null", "missing 0"]);
 }
@@ -55,7 +55,7 @@ fn odd_student_names_are_graded_and_stay_text() {
     ids.iter().for_each(|id| desk.hand_in(id, REPLAY));
     desk.hand_in("line\nbreak\x1b[2J", REPLAY);
     desk.write(std::ffi::OsStr::from_bytes(b"class/bad\xff/connect.c"), REPLAY);
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     for id in ids.into_iter().chain([r"line\nbreak\x1B[2J", r"bad\xFF"]) {
         assert_eq!(graded.outcome(id), "graded 10");
         assert_has(&desk.read(&format!("reports/students/{id}/report.txt")), &[id]);
@@ -75,7 +75,7 @@ fn links_pipes_and_escaping_paths_are_flagged_and_not_followed() {
         "class/climber/work.zip",
         zipped(&[("../../victim/connect.c", NO_DIAGONALS.as_bytes())]),
     );
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     for (id, flag) in [
         ("link", "is a link"),
         ("twin", "is a link"),
@@ -103,7 +103,7 @@ fn a_class_can_come_as_zip_or_tar_with_or_without_a_folder_around_it() {
     );
     desk.shell("tar czf wrapped.tar.gz class; tar czf bare.tgz -C class .").gives(0, &[]);
     for archive in ["bare.zip", "wrapped.zip", "wrapped.tar.gz", "bare.tgz"] {
-        let graded = desk.grade(archive);
+        let graded = desk.grade_quickly(archive);
         assert_eq!(
             graded.ids().iter().map(|id| graded.outcome(id)).collect::<Vec<_>>(),
             ["graded 10", "graded 7"],
@@ -111,7 +111,7 @@ fn a_class_can_come_as_zip_or_tar_with_or_without_a_folder_around_it() {
         );
     }
     desk.write("one.zip", zipped(&[("a/connect.c", REPLAY.as_bytes())]));
-    assert_eq!(desk.grade("one.zip").ids(), ["a"]);
+    assert_eq!(desk.grade_quickly("one.zip").ids(), ["a"]);
 }
 
 #[test]
@@ -121,7 +121,8 @@ fn no_file_goes_unmentioned_and_two_students_are_never_one() {
     desk.write("class/a/essay.pdf", "");
     desk.write("class/a.c", NO_DIAGONALS);
     desk.write("class/list.xlsx", "");
-    desk.run("grade class").gives(0, &["belong to no student", "list.xlsx", "graded apart"]);
+    desk.run("grade --quick class")
+        .gives(0, &["belong to no student", "list.xlsx", "graded apart"]);
     assert_eq!(["a", "a~2"].map(|id| desk.results().outcome(id)), ["graded 10", "graded 7"]);
     assert_has(&desk.read("reports/students/a/report.txt"), &["essay.pdf"]);
 }
@@ -142,7 +143,7 @@ fn a_students_bad_archive_affects_only_that_student() {
         zipped(&names.iter().map(|name| (name.as_str(), &b""[..])).collect::<Vec<_>>()),
     );
     desk.write("class/huge/work.zip", claiming_size(5, 30 << 20));
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     for (id, flag) in [
         ("cut", "damaged"),
         ("deep", "nested more than 3"),
@@ -159,7 +160,7 @@ fn a_students_bad_archive_affects_only_that_student() {
 fn a_download_past_the_limit_is_refused_unread() {
     let desk = Desk::new();
     desk.write("class.zip", claiming_size(200, 30 << 20));
-    desk.run("grade class.zip").gives(2, &["class.zip", "limit of 4096 MB"]);
+    desk.run("grade --quick class.zip").gives(2, &["class.zip", "limit of 4096 MB"]);
 }
 
 /// A zip whose directory says that each of its files is this large.
@@ -179,10 +180,10 @@ fn stray_files_neither_add_a_task_nor_hide_a_program() {
     let desk = Desk::new();
     desk.write("both/a/score/connect.c", "oops");
     desk.write("both/a/README", "");
-    assert_eq!(strings(&desk.grade("both").0["tasks"], "task"), ["score"]);
+    assert_eq!(strings(&desk.grade_quickly("both").0["tasks"], "task"), ["score"]);
     desk.hand_in("a", REPLAY);
     desk.write("class/a/replay/notes.txt", "");
-    assert_eq!(desk.grade("class --replace").outcome("a"), "graded 100");
+    assert_eq!(desk.grade_quickly("class --replace").outcome("a"), "graded 100");
 }
 
 #[test]
@@ -194,7 +195,7 @@ fn an_archive_with_one_path_twice_or_an_endless_path_is_flagged() {
     }
     desk.write("class/twice/work.zip", twice);
     desk.write("class/long/work.zip", zipped(&[(&format!("{}.c", "x".repeat(60_000)), b"")]));
-    desk.run("grade class").gives(0, &["two files with the same path"]);
+    desk.run("grade --quick class").gives(0, &["two files with the same path"]);
     let report = desk.read("reports/students/long/report.txt");
     assert!(report.contains("over 1000 bytes") && report.len() < 2000, "{report}");
 }
@@ -208,7 +209,7 @@ fn copies_of_a_program_with_different_headers_are_ambiguous() {
             desk.write(format!("class/{id}/{folder}/game.h"), header);
         }
     }
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     assert_eq!(["same", "differs"].map(|id| graded.outcome(id)), ["graded 10", "ambiguous null"]);
 }
 
@@ -220,7 +221,7 @@ fn one_students_stray_program_adds_no_task() {
     }
     desk.write("class/a/scratch.c", "oops");
     desk.write("class/b/replay/connect.c", "oops");
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     assert_eq!(strings(&graded.0["tasks"], "task"), ["score"]);
     assert_eq!(["a", "b", "c"].map(|id| graded.outcome(id)), ["graded 20"; 3]);
     assert_has(&graded.of("a")["flags"].to_string(), &["scratch.c"]);
@@ -238,8 +239,8 @@ fn a_zip_with_other_compression_is_called_unsupported() {
     let desk = Desk::with_small_suite("");
     desk.write("class/a.zip", zip);
     desk.write("class/b.rar", "Rar!");
-    desk.run("grade class/a.zip").gives(2, &["unsupported kind of compression"]);
-    let graded = desk.grade("class");
+    desk.run("grade --quick class/a.zip").gives(2, &["unsupported kind of compression"]);
+    let graded = desk.grade_quickly("class");
     assert_has(&graded.of("a")["flags"].to_string(), &["unsupported kind of compression"]);
     assert_has(&graded.of("b")["flags"].to_string(), &["not supported"]);
 }
@@ -248,7 +249,8 @@ fn a_zip_with_other_compression_is_called_unsupported() {
 fn no_room_to_unpack_is_not_the_students_fault() {
     let desk = Desk::with_small_suite("");
     desk.write("class/a.zip", zipped(&[("connect.c", &vec![b' '; 1 << 20])]));
-    desk.shell("trap '' XFSZ; ulimit -f 64; c4grade grade class").gives(3, &["cannot unpack"]);
+    desk.shell("trap '' XFSZ; ulimit -f 64; c4grade grade --quick class")
+        .gives(3, &["cannot unpack"]);
 }
 
 #[test]
@@ -257,7 +259,7 @@ fn a_header_may_be_anywhere_in_the_submission() {
     desk.write("class/a/lab/src/connect.c", "#include \"../Game.h\"");
     desk.write("class/a/lab/game.h", REPLAY);
     desk.write("class/b/connect.c", "#include \"../a/lab/game.h\"");
-    let graded = desk.grade("class");
+    let graded = desk.grade_quickly("class");
     assert_eq!(["a", "b"].map(|id| graded.outcome(id)), ["graded 10", "compile-error 0"]);
 }
 
@@ -266,5 +268,5 @@ fn a_folder_that_only_starts_like_a_reports_folder_is_a_students() {
     let desk = Desk::with_small_suite("");
     desk.write("class/a/.c4grade/lock", "");
     desk.write("class/a/work.zip", zipped(&[("connect.c", REPLAY.as_bytes())]));
-    assert_eq!(desk.grade("class").outcome("a"), "graded 10");
+    assert_eq!(desk.grade_quickly("class").outcome("a"), "graded 10");
 }

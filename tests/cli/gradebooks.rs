@@ -28,7 +28,7 @@ fn graded_from_canvas() -> Desk {
     ];
     desk.write("download.zip", zipped(&files));
     desk.write("sheet.csv", canvas(["", "1", ""]));
-    desk.grade("download.zip");
+    desk.grade_quickly("download.zip");
     desk
 }
 
@@ -47,7 +47,7 @@ fn a_canvas_sheet_comes_back_with_only_its_scores_changed() {
         desk.run("export canvas sheet.csv --column lab5").gives(0, &remarks).stdout,
         canvas(["25", "17.5", ""])
     );
-    desk.grade("download.zip --roster sheet.csv");
+    desk.grade_quickly("download.zip --roster sheet.csv");
     let held = desk.run("export canvas sheet.csv --column 72").gives(0, &["may be theirs"]);
     assert_eq!(held.stdout, canvas(["25", "17.5", ""]));
     let zeroed = desk.run("export canvas sheet.csv --column 72 --zero-missing");
@@ -78,7 +78,7 @@ fn folders_named_by_login_match_a_canvas_sheet() {
     let desk = Desk::with_small_suite("");
     desk.hand_in("S02", NO_DIAGONALS);
     desk.write("sheet.csv", canvas(["", "", ""]));
-    desk.grade("class");
+    desk.grade_quickly("class");
     assert_eq!(desk.run("export canvas sheet.csv --column 72").stdout, canvas(["", "17.5", ""]));
 }
 
@@ -101,7 +101,7 @@ fn a_moodle_worksheet_is_roster_clock_and_gradebook_in_any_language() {
         )
     };
     desk.write("sheet.csv", english(["", "", ""]));
-    desk.grade("download.zip --roster sheet.csv");
+    desk.grade_quickly("download.zip --roster sheet.csv");
     assert_eq!(desk.run("export moodle sheet.csv").stdout, english(["50", "70", "0"]));
 
     let german = |[a, b]: [&str; 2]| {
@@ -131,7 +131,7 @@ fn with_two_tasks_one_is_chosen_or_both_are_added_up() {
     desk.write("class/s01/replay/connect.c", "oops");
     desk.write("class/s01/score/connect.c", SCORE);
     desk.write("sheet.csv", canvas(["", "", ""]));
-    desk.grade("class");
+    desk.grade_quickly("class");
     desk.run("export canvas sheet.csv --column 72").gives(2, &["choose with --task"]);
     assert_eq!(
         desk.run("export canvas sheet.csv --column 72 --task score").stdout,
@@ -159,7 +159,7 @@ fn an_export_says_what_to_look_at_before_the_upload_and_replaces_no_other_file()
     let desk = Desk::with_small_suite("");
     ["s01", "s02"].iter().for_each(|id| desk.hand_in(id, SCORE));
     desk.write("sheet.csv", canvas(["20", "", ""]));
-    desk.grade("class");
+    desk.grade_quickly("class");
     desk.write("adjustments.toml", "format = 1");
     let remarks = [
         "Lowered from what the sheet held:\n  s01: 20 -> 0",
@@ -177,7 +177,7 @@ fn an_lms_number_is_not_taken_for_another_students_id() {
     let desk = Desk::with_small_suite("");
     desk.write("class/Student Two_1_assignsubmission_file/connect.c", REPLAY);
     desk.write("list.csv", "id,name\n1,Pupil One\n2,Student Two\n");
-    let graded = desk.grade("class --roster list.csv");
+    let graded = desk.grade_quickly("class --roster list.csv");
     assert_eq!(graded.student("1")["name"], "Student Two");
     assert_eq!(
         (graded.outcome("1"), graded.outcome("1~2")),
@@ -195,7 +195,7 @@ fn rows_that_are_nobodys_are_passed_over_in_a_worksheet() {
         )
     };
     desk.write("sheet.csv", sheet(""));
-    assert_eq!(desk.grade("class --roster sheet.csv").ids(), ["11"]);
+    assert_eq!(desk.grade_quickly("class --roster sheet.csv").ids(), ["11"]);
     assert_eq!(desk.run("export moodle sheet.csv").stdout, sheet("5"));
 }
 
@@ -204,7 +204,7 @@ fn an_anonymous_download_gives_nobody_a_zero() {
     let desk = Desk::with_small_suite("");
     desk.write("class/anon_aB3x_990001_connect.c", REPLAY);
     desk.write("sheet.csv", canvas(["", "", ""]));
-    desk.run("grade class --roster sheet.csv").gives(0, &["no student for 1 submission"]);
+    desk.run("grade --quick class --roster sheet.csv").gives(0, &["no student for 1 submission"]);
     let ran = desk.run("export canvas sheet.csv --column 72").gives(0, &["aB3x", "may be theirs"]);
     assert_eq!(ran.stdout, canvas(["", "", ""]));
 }
@@ -238,7 +238,7 @@ fn a_worksheets_extensions_drafts_and_locks_are_honoured() {
         )
     });
     desk.write("sheet.csv", before);
-    let graded = desk.grade("class --roster sheet.csv");
+    let graded = desk.grade_quickly("class --roster sheet.csv");
     assert_has(&graded.of("1")["notes"].to_string(), &["extension until 2026-03-06 23:59"]);
     assert_has(&graded.of("2")["flags"].to_string(), &["draft"]);
     assert_eq!(desk.run("export moodle sheet.csv").gives(0, &["cannot be changed"]).stdout, after);

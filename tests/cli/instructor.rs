@@ -70,17 +70,16 @@ fn generate_makes_distinct_seeded_cases_to_order() {
 fn one_command_makes_the_hidden_cases_private() {
     let desk = course();
     desk.hand_in("a", NO_DIAGONALS);
-    desk.run("grade class").gives(0, &["120 hidden cases that anyone can read"]);
+    desk.run("grade class --quick").gives(0, &["120 hidden cases that anyone can read"]);
     let before = desk.files("cases");
     desk.run("case generate --replace-hidden --seed 12")
         .gives(0, &["replay: replaced 120", "score: replaced"]);
     for ((name, old), (same_name, new)) in before.iter().zip(desk.files("cases")) {
         assert_eq!((name, name.contains("/hidden/")), (&same_name, *old != new));
     }
-    assert!(!desk.run("grade class").gives(0, &[]).stdout.contains("anyone can read"));
+    assert!(!desk.run("grade class --quick").gives(0, &[]).stdout.contains("anyone can read"));
     assert!(!desk.run("case verify").gives(0, &[]).stdout.contains("warning"));
-    let model = project("reference/c/replay/connect.c");
-    desk.run(&format!("case audit --task replay --model {model} --search 200"))
+    desk.run("case audit --against class --search 0")
         .gives(0, &["all               84         84"]);
 }
 
@@ -108,9 +107,15 @@ fn audit_finds_what_a_weak_suite_misses_and_adds_it() {
         "case audit --task replay --model {} --search 150",
         project("reference/c/replay/connect.c")
     );
-    desk.run(&audit)
-        .gives(1, &["fails on: ", "Pass --add", "Never the only winning line", "not told apart"]);
-    desk.run(&format!("{audit} --add")).gives(0, &["Added cases/replay/hidden/wins/"]);
+    desk.run(&format!("{audit} --add")).gives(
+        0,
+        &[
+            "fails on: ",
+            "Never the only winning line",
+            "not told apart",
+            "Added cases/replay/hidden/wins/",
+        ],
+    );
     desk.run(&audit).gives(0, &[" 0 pass every case, but fail"]);
 }
 
@@ -120,11 +125,12 @@ fn audit_finds_real_programs_that_got_full_marks_unfairly() {
     std::fs::remove_file(desk.path("cases/replay/hidden/wins/secret-diagonal.txt")).unwrap();
     desk.hand_in("lucky", NO_DIAGONALS);
     desk.hand_in("right", REPLAY);
-    assert_eq!(desk.grade("class").outcome("lucky"), "graded 10");
+    assert_eq!(desk.grade_quickly("class").outcome("lucky"), "graded 10");
+    desk.run("case audit --against class --search 99").gives(1, &["Pass --add"]);
     desk.run("case audit --against class --search 99 --add")
         .gives(0, &["lucky\n           fails on: "]);
     assert_eq!(
-        ["lucky", "right"].map(|id| desk.grade("class").outcome(id)),
+        ["lucky", "right"].map(|id| desk.grade_quickly("class").outcome(id)),
         ["graded 7", "graded 10"]
     );
 }

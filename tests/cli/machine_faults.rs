@@ -32,7 +32,7 @@ fn assert_never_blamed(desk: &Desk, faulty: Ran) {
         (0, Some("graded 10")) | (3, None | Some("error null"))
     );
     assert!(is_honest, "{} {outcome:?}\n{}{}", faulty.status, faulty.stdout, faulty.stderr);
-    assert_eq!(desk.grade("class").outcome("a"), "graded 10");
+    assert_eq!(desk.grade_quickly("class").outcome("a"), "graded 10");
 }
 
 const ON_SMALL_DISK: &str = "TMPDIR=$PWD/small ./without namespaces c4grade grade class --jobs 2";
@@ -105,7 +105,7 @@ fn a_references_output_that_a_full_disk_cut_off_is_not_the_answer() {
 #[test]
 fn a_cache_on_a_full_disk_only_costs_time() {
     let desk = class_of_one();
-    desk.grade("class");
+    desk.grade_quickly("class");
     let script = "head -c 8k /dev/zero >small/filler; mount --bind small reports/.c4grade/cache; \
                   c4grade grade class";
     with_small_disk(&desk, 8, script).gives(0, &["Made 2 builds"]);
@@ -128,7 +128,7 @@ fn a_compiler_that_breaks_after_its_trial_fails_no_student() {
     desk.shell("rm tools/lib/sound; c4grade grade class --cc tools/bin/flaky").gives(3, &[]);
     assert_eq!(desk.results().outcome("a"), "error null");
     desk.write("tools/lib/sound", "");
-    assert_eq!(desk.grade("class --cc tools/bin/flaky").outcome("a"), "graded 10");
+    assert_eq!(desk.grade_quickly("class --cc tools/bin/flaky").outcome("a"), "graded 10");
 }
 
 #[test]

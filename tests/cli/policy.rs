@@ -25,7 +25,7 @@ fn adjust(desk: &Desk, entries: &[&str]) {
 #[test]
 fn late_work_is_refused_or_loses_a_share_a_day() {
     let outcomes = |settings: &str| {
-        let graded = class(settings).grade("class --roster roster.csv");
+        let graded = class(settings).grade_quickly("class --roster roster.csv");
         ["early", "late", "absent"].map(|id| graded.outcome(id))
     };
     assert_eq!(outcomes(DEADLINE), ["graded 10", "late 0", "missing 0"]);
@@ -33,13 +33,13 @@ fn late_work_is_refused_or_loses_a_share_a_day() {
         outcomes(&format!("{DEADLINE}\npenalty_per_day = 0.15")),
         ["graded 10", "graded 7", "missing 0"]
     );
-    class(DEADLINE).run("grade class").gives(0, &["no time for 2 submissions"]);
+    class(DEADLINE).run("grade --quick class").gives(0, &["no time for 2 submissions"]);
 }
 
 #[test]
 fn a_roster_may_be_saved_in_any_usual_way() {
     let desk = class(DEADLINE);
-    desk.grade("class --roster roster.csv");
+    desk.grade_quickly("class --roster roster.csv");
     let clean = desk.read("reports/grades.csv");
     assert_has(&clean, &["Student Ë", "\"Two, Student\""]);
     let semicolons = ROSTER.replace(',', ";").replace("Two;", "Two,");
@@ -54,7 +54,7 @@ fn a_roster_may_be_saved_in_any_usual_way() {
             .into_bytes(),
     ] {
         desk.write("roster.csv", &saved);
-        desk.grade("class --roster roster.csv");
+        desk.grade_quickly("class --roster roster.csv");
         assert_eq!(desk.read("reports/grades.csv"), clean, "{}", String::from_utf8_lossy(&saved));
     }
 }
@@ -74,7 +74,7 @@ fn a_roster_that_needs_a_guess_is_refused() {
     ] {
         let desk = class(DEADLINE);
         desk.write("roster.csv", ROSTER.replace(from, to));
-        desk.run("grade class --roster roster.csv").gives(2, &[words]);
+        desk.run("grade --quick class --roster roster.csv").gives(2, &[words]);
     }
 }
 
@@ -85,7 +85,7 @@ fn adjustments_are_applied_shown_with_their_reasons_and_survive_a_regrade() {
     desk.write("class/twice/v1/connect.c", REPLAY);
     desk.write("class/twice/v2/connect.c", NO_DIAGONALS);
     desk.write("kept/mailed.c", NO_DIAGONALS);
-    desk.grade("class --roster roster.csv");
+    desk.grade_quickly("class --roster roster.csv");
     adjust(
         &desk,
         &[
@@ -104,7 +104,7 @@ fn adjustments_are_applied_shown_with_their_reasons_and_survive_a_regrade() {
         "twice, replay: none -> 7",
         "(absent), replay: 0 -> 10",
     ];
-    desk.run("grade class --adjustments kept/changes.toml")
+    desk.run("grade --quick class --adjustments kept/changes.toml")
         .gives(0, &changes.map(|change| change.trim_start_matches("late")));
     assert_has(
         &desk.read("reports/students/late/report.txt"),
@@ -114,9 +114,9 @@ fn adjustments_are_applied_shown_with_their_reasons_and_survive_a_regrade() {
         &desk.read("reports/students/early/report.html"),
         &["-1.5 marks (from 10 to 8.5)", "&#60;b&#62;Tidy up", "Reason: Style"],
     );
-    desk.run("grade class").gives(0, &["Adjustments: ", "Roster: ", "No score changed"]);
+    desk.run("grade --quick class").gives(0, &["Adjustments: ", "Roster: ", "No score changed"]);
     std::fs::remove_file(desk.path("kept/changes.toml")).unwrap();
-    desk.run("grade class").gives(2, &["changes.toml", "it is gone"]);
+    desk.run("grade --quick class").gives(2, &["changes.toml", "it is gone"]);
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn staff_can_state_the_days_that_canvas_does_not() {
     let desk = Desk::with_small_suite(&format!("{DEADLINE}\npenalty_per_day = 0.1"));
     desk.write("download.zip", zipped(&[("s01_LATE_4801_990001_connect.c", REPLAY.as_bytes())]));
     adjust(&desk, &["student = 4801\ndays_late = 3\nreason = \"From SpeedGrader\""]);
-    let graded = desk.grade("download.zip");
+    let graded = desk.grade_quickly("download.zip");
     assert_eq!(
         (graded.outcome("4801").as_str(), graded.of("4801")["flags"].to_string().as_str()),
         ("graded 7", "[]")
@@ -146,17 +146,17 @@ fn a_faulty_adjustment_stops_the_run_at_its_line() {
         ("student = \"early\"\ndays_late = 1\nreason = \"x\"", "no deadline"),
     ] {
         adjust(&desk, &[entry]);
-        desk.run("grade class").gives(2, &[words]);
+        desk.run("grade --quick class").gives(2, &[words]);
     }
     desk.write("reports/inside.toml", "format = 1");
-    desk.run("grade class --adjustments reports/inside.toml").gives(2, &["inside --out"]);
+    desk.run("grade --quick class --adjustments reports/inside.toml").gives(2, &["inside --out"]);
 }
 
 #[test]
 fn an_extension_that_the_classs_deadline_has_passed_costs_nothing() {
     let desk = class(&format!("{DEADLINE}\npenalty_per_day = 0.1"));
     adjust(&desk, &["student = \"early\"\nextension = \"2026-02-28 23:59\"\nreason = \"Was ill\""]);
-    assert_eq!(desk.grade("class --roster roster.csv").outcome("early"), "graded 10");
+    assert_eq!(desk.grade_quickly("class --roster roster.csv").outcome("early"), "graded 10");
     assert_has(&desk.read("reports/students/early/report.txt"), &["a later deadline counts"]);
 }
 
@@ -165,7 +165,7 @@ fn either_of_canvass_attempts_can_count() {
     let desk = Desk::with_small_suite(DEADLINE);
     desk.write("class/ab_4823_9101_connect.c", NO_DIAGONALS);
     desk.write("class/ab_LATE_4823_9102_connect-1.c", REPLAY);
-    desk.run("grade class").gives(0, &["marks LATE with no time: connect-1.c"]);
+    desk.run("grade --quick class").gives(0, &["marks LATE with no time: connect-1.c"]);
     let extension = "extension = \"2026-03-05 12:00\"";
     for (change, outcome) in [
         (extension.to_owned(), "graded 10"),
@@ -176,7 +176,7 @@ fn either_of_canvass_attempts_can_count() {
         (format!("{extension}\nfile = \"connect.c\""), "graded 7"),
     ] {
         adjust(&desk, &[&format!("student = 4823\nreason = \"x\"\n{change}")]);
-        assert_eq!(desk.grade("class").outcome("4823"), outcome, "{change}");
+        assert_eq!(desk.grade_quickly("class").outcome("4823"), outcome, "{change}");
     }
 }
 
@@ -188,7 +188,7 @@ fn an_id_matches_without_its_zeros_and_however_its_accents_are_encoded() {
     }
     desk.write("roster.csv", "id,name\n429,A\n0077,B\nzo\u{eb},C\némile,D\n5,E\n05,F\n");
     adjust(&desk, &["student = \"zo\u{eb}\"\nadd = -1\nreason = \"x\""]);
-    let graded = desk.grade("class --roster roster.csv");
+    let graded = desk.grade_quickly("class --roster roster.csv");
     assert_eq!(strings(&graded.0["students"], "name"), ["A", "F", "E", "B", "C", "D"]);
     assert_eq!(graded.outcome("zoe\u{308}"), "graded 9");
 }
@@ -203,7 +203,7 @@ fn github_classrooms_folders_match_its_roster_and_its_grades() {
         "roster.csv",
         "identifier,github_username,github_id,name\nStudent 1,s-01,9,A\nStudent 2,01,8,B\nStudent 3,late,7,C\nStudent 4,,,D\n",
     );
-    let graded = desk.grade("class --roster roster.csv");
+    let graded = desk.grade_quickly("class --roster roster.csv");
     assert_eq!(graded.ids(), ["Student 4", "lab-5-01", "lab-5-Late", "lab-5-s-01"]);
     assert_eq!(strings(&graded.0["students"], "name"), ["D", "B", "C", "A"]);
     desk.write(
@@ -213,7 +213,7 @@ fn github_classrooms_folders_match_its_roster_and_its_grades() {
          Lab 5,01,,lab-5-01,\n\
          Lab 5,late,c@example.edu,lab-5-late,2026-03-01T17:00:00Z\n",
     );
-    let graded = desk.grade("class --roster grades.csv");
+    let graded = desk.grade_quickly("class --roster grades.csv");
     let outcomes: Vec<String> = graded.ids().iter().map(|id| graded.outcome(id)).collect();
     assert_eq!(outcomes, ["graded 10", "late 0", "graded 10"]);
 }
@@ -221,7 +221,7 @@ fn github_classrooms_folders_match_its_roster_and_its_grades() {
 #[test]
 fn a_sheet_past_the_limits_is_refused() {
     let desk = class("");
-    desk.grade("class");
+    desk.grade_quickly("class");
     std::fs::File::create(desk.path("large.csv")).unwrap().set_len(40 << 20).unwrap();
     desk.write("long.csv", format!("id\n{}", "a\n".repeat(50_001)));
     for command in ["grade class --roster", "export canvas", "export moodle"] {
@@ -240,9 +240,10 @@ fn a_roster_may_have_been_through_a_spreadsheet() {
         "roster.csv",
         "name;id;group\nA;1.000;Reds\nB;1,002;\nC;1.003E+03;\nD;1004;Ｒｅｄｓ.\nTotal;4009;\n",
     );
-    let graded = desk.grade("class --roster roster.csv");
+    let graded = desk.grade_quickly("class --roster roster.csv");
     assert_eq!(strings(&graded.0["students"], "name"), ["A", "B", "C", "D"]);
     assert_eq!(graded.outcome("1004"), "graded 10");
     desk.edit("roster.csv", "A;", "-;-;-\nA;");
-    desk.run("grade class --roster roster.csv").gives(2, &["roster.csv:2: this row has no id"]);
+    desk.run("grade --quick class --roster roster.csv")
+        .gives(2, &["roster.csv:2: this row has no id"]);
 }

@@ -194,6 +194,12 @@ impl Desk {
         self.results()
     }
 
+    /// The same with no search for causes, for a test that is not about feedback.
+    #[track_caller]
+    pub fn grade_quickly(&self, arguments: &str) -> Graded {
+        self.grade(&format!("{arguments} --quick"))
+    }
+
     pub fn results(&self) -> Graded {
         Graded(serde_json::from_str(&self.read("reports/results.json")).unwrap())
     }

@@ -24,9 +24,9 @@ fn a_moodle_teams_mark_goes_to_its_members_and_not_to_its_number() {
     for header in [ENGLISH, GERMAN] {
         let desk = moodle_teams();
         desk.write("sheet.csv", worksheet(header, ["", "", ""]));
-        desk.grade("class");
+        desk.grade_quickly("class");
         assert_eq!(desk.run("export moodle sheet.csv").stdout, worksheet(header, ["10", "7", ""]));
-        let graded = desk.grade("class --roster sheet.csv");
+        let graded = desk.grade_quickly("class --roster sheet.csv");
         let outcomes = ["11", "12", "13", "14"].map(|id| graded.outcome(id));
         assert_eq!(outcomes, ["graded 10", "graded 7", "graded 10", "missing 0"]);
         assert_eq!(desk.run("export moodle sheet.csv").stdout, worksheet(header, ["10", "7", "0"]));
@@ -39,7 +39,7 @@ fn a_moodle_team_that_the_sheet_lacks_is_nobodys() {
     let desk = moodle_teams();
     let sheet = worksheet(ENGLISH, ["", "", ""]).replace("Team A", "Renamed");
     desk.write("sheet.csv", sheet);
-    desk.run("grade class --roster sheet.csv").gives(0, &["Team A (12)", "no single row"]);
+    desk.run("grade --quick class --roster sheet.csv").gives(0, &["Team A (12)", "no single row"]);
     let expected = worksheet(ENGLISH, ["", "7", ""]).replace("Team A", "Renamed");
     assert_eq!(desk.run("export moodle sheet.csv").stdout, expected);
 }
@@ -52,7 +52,7 @@ fn feedback_for_a_moodle_team_goes_under_the_teams_number() {
         "adjustments.toml",
         "format = 1\n[[adjustment]]\nstudent = 11\ncomment = \"Private\"",
     );
-    desk.grade("class --roster sheet.csv");
+    desk.grade_quickly("class --roster sheet.csv");
     desk.run("export moodle-feedback").gives(0, &["no group number: Student Four"]);
     let file = std::fs::File::open(desk.path("feedback.zip")).unwrap();
     let mut zip = zip::ZipArchive::new(file).unwrap();
@@ -73,7 +73,7 @@ fn one_members_file_from_canvas_is_shared_by_the_rosters_groups() {
         "groups.csv",
         "id,name,group\n1,Student One,Reds\n2,Student Two,reds\n3,Student Three,Blues\n4,Student Four,Blues\n5,Student Five,\n",
     );
-    desk.run("grade class --roster groups.csv").gives(0, &["graded for 2 students"]);
+    desk.run("grade --quick class --roster groups.csv").gives(0, &["graded for 2 students"]);
     let [before, after] = [[""; 3], ["10", "7", "0"]].map(|[a, b, c]| {
         format!(
             "Student,ID,Section,Lab (7)\nPoints Possible,,,10\nOne,1,,{a}\nTwo,2,,{a}\nThree,3,,{b}\nFour,4,,{b}\nFive,5,,{c}\n"
@@ -88,6 +88,6 @@ fn groups_in_which_each_hands_in_their_own_work_are_not_teams() {
     let desk = Desk::with_small_suite("");
     ["a", "b", "c", "d", "e"].iter().for_each(|id| desk.hand_in(id, REPLAY));
     desk.write("roster.csv", "id,group\na,Mon\nb,Mon\nc,Tue\nd,Tue\ne,Wed\nf,Wed\n");
-    desk.run("grade class --roster roster.csv").gives(0, &["taken for sections"]);
+    desk.run("grade --quick class --roster roster.csv").gives(0, &["taken for sections"]);
     assert_eq!(desk.results().outcome("f"), "missing 0");
 }
