@@ -15,7 +15,7 @@ const FEATURES_IN_A_NAME: usize = 3;
 
 /// Where a new case goes.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct CaseSlot {
     pub group: usize,
     pub is_public: bool,
 }
@@ -98,7 +98,13 @@ impl Draft {
     }
 
     /// Any answer that the test states is stored with it.
-    pub fn add(&mut self, place: Place, naming: Naming, test: Test, is_exact: bool) -> Result<()> {
+    pub fn add(
+        &mut self,
+        place: CaseSlot,
+        naming: Naming,
+        test: Test,
+        is_exact: bool,
+    ) -> Result<()> {
         let side = if place.is_public { "public" } else { "hidden" };
         let name = format!(
             "{side}/{}/{}",

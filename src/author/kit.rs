@@ -12,7 +12,7 @@ use toml::{Table, Value};
 
 /// Whom a suite is packed for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reader<'a> {
+pub enum KitUser<'a> {
     /// With the name and version of the compiler that staff grade with, if there is one.
     Student {
         compiler: Option<&'a str>,
@@ -32,7 +32,7 @@ pub fn for_students(suites: &[Suite], compiler: Option<&str>) -> Result<Bundle> 
                 suite.folder().display()
             );
         }
-        pack(&mut bundle, suite, Reader::Student { compiler })?;
+        pack(&mut bundle, suite, KitUser::Student { compiler })?;
         readme += &format!(
             "- `c4grade check --task {}` checks `{}`.",
             text::shell_word(&suite.name),
@@ -66,12 +66,12 @@ fn add_handout(bundle: &mut Bundle, suite: &Suite) -> Result<Option<String>> {
 }
 
 /// Adds `cases/<task>`. The settings are written anew, so comments for staff do not travel.
-pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: Reader) -> Result<()> {
+pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: KitUser) -> Result<()> {
     let root = format!("cases/{}", suite.name);
     let mut settings = settings_for(suite, reader)?;
     for program in suite.settings.custom().programs() {
         let custom = table_in(&mut settings, "custom")?;
-        if reader != Reader::Grader && program.setting != "validator" {
+        if reader != KitUser::Grader && program.setting != "validator" {
             custom.remove(program.setting);
             continue;
         }
@@ -96,7 +96,7 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: Reader) -> Result<()> {
         bundle.add(format!("cases/{LAB_FILE}"), toml::to_string(&lab)?);
     }
     bundle.add(format!("{root}/{SETTINGS_FILE}"), toml::to_string(&settings)?);
-    for case in if reader == Reader::Grader { &suite.cases } else { suite.public_cases() } {
+    for case in if reader == KitUser::Grader { &suite.cases } else { suite.public_cases() } {
         for file in files_for(suite, case, reader)? {
             bundle.add(format!("{root}/{}", file.path), file.bytes);
         }
@@ -104,7 +104,7 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: Reader) -> Result<()> {
     Ok(())
 }
 
-fn settings_for(suite: &Suite, reader: Reader) -> Result<Table> {
+fn settings_for(suite: &Suite, reader: KitUser) -> Result<Table> {
     let mut settings = suite.settings_files.merged();
     settings.remove("model");
     // Neither `check` nor an autograder can give its marks, and its items are for staff.
@@ -112,7 +112,7 @@ fn settings_for(suite: &Suite, reader: Reader) -> Result<Table> {
     if let Some(Value::Table(custom)) = settings.get_mut("custom") {
         custom.remove("handout");
     }
-    let Reader::Student { compiler } = reader else { return Ok(settings) };
+    let KitUser::Student { compiler } = reader else { return Ok(settings) };
     if let Some(compiler) = compiler {
         table_in(&mut settings, "compile")?.entry("compiler").or_insert(compiler.into());
     }
@@ -134,9 +134,9 @@ fn table_in<'a>(settings: &'a mut Table, name: &str) -> Result<&'a mut Table> {
 }
 
 /// Students get the answers of a reference that they do not get.
-fn files_for(suite: &Suite, case: &Case, reader: Reader) -> Result<Vec<case_files::CaseFile>> {
+fn files_for(suite: &Suite, case: &Case, reader: KitUser) -> Result<Vec<case_files::CaseFile>> {
     let mut test = case.test.clone();
-    if reader != Reader::Grader && suite.settings.rules() == Rules::Custom {
+    if reader != KitUser::Grader && suite.settings.rules() == Rules::Custom {
         let expected = suite.expected(&case.test).map_err(|cause| {
             bad_input!("{}: the reference fails on it: {cause}", case.path.display())
         })?;
@@ -147,7 +147,7 @@ fn files_for(suite: &Suite, case: &Case, reader: Reader) -> Result<Vec<case_file
 }
 
 /// A program of the task's own, and then the files that it includes.
-fn program_files(suite: &Suite, path: &Path, reader: Reader) -> Result<Vec<(String, Vec<u8>)>> {
+fn program_files(suite: &Suite, path: &Path, reader: KitUser) -> Result<Vec<(String, Vec<u8>)>> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let bytes = files::read(path)?;
     if files::is_executable(&bytes) {
@@ -162,13 +162,13 @@ fn program_files(suite: &Suite, path: &Path, reader: Reader) -> Result<Vec<(Stri
 }
 
 /// `name` is a file that the program at `path` needs.
-fn refuse_solution(suite: &Suite, path: &Path, name: &str, reader: Reader) -> Result<()> {
+fn refuse_solution(suite: &Suite, path: &Path, name: &str, reader: KitUser) -> Result<()> {
     let solutions =
         suite.settings.custom().reference.into_iter().chain(suite.settings.model.clone());
     // One that is not there cannot be given away.
     let solutions: Vec<PathBuf> =
         solutions.flat_map(|name| suite.folder().join(name).canonicalize()).collect();
-    if reader != Reader::Grader
+    if reader != KitUser::Grader
         && path.with_file_name(name).canonicalize().is_ok_and(|file| solutions.contains(&file))
     {
         refuse!(

@@ -9,7 +9,7 @@ const MOST_FILES: usize = 200;
 const MOST_BYTES: usize = 8 << 20;
 
 /// A path, and the file's bytes.
-pub type File = (String, Vec<u8>);
+pub type NamedBytes = (String, Vec<u8>);
 
 /// A name that Windows or macOS would take for one of the program's files.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -20,7 +20,7 @@ pub struct Alias {
 
 impl Alias {
     /// A file that includes the target. A copy would get past `#pragma once`.
-    pub fn forwarder(&self) -> File {
+    pub fn forwarder(&self) -> NamedBytes {
         let to_root = "../".repeat(self.name.matches('/').count());
         (self.name.clone(), format!("#include \"{to_root}{}\"\n", self.target).into())
     }
@@ -37,9 +37,9 @@ pub struct Include {
 /// Adds what `files` include, and what that includes. `find` may give a file whose path is spelt
 /// a little differently. The `Err` says why the program is not worth compiling.
 pub fn follow(
-    files: &mut Vec<File>,
+    files: &mut Vec<NamedBytes>,
     aliases: &mut Vec<Alias>,
-    find: &dyn Fn(&str) -> Option<File>,
+    find: &dyn Fn(&str) -> Option<NamedBytes>,
 ) -> Result<(), String> {
     let mut sought: HashSet<String> = files.iter().map(|(path, _)| path.clone()).collect();
     sought.extend(aliases.iter().map(|alias| alias.name.clone()));
@@ -64,7 +64,7 @@ pub fn follow(
 }
 
 /// The `Err` says why the program is not worth compiling.
-pub fn add(files: &mut Vec<File>, path: String, bytes: &[u8]) -> Result<(), String> {
+pub fn add(files: &mut Vec<NamedBytes>, path: String, bytes: &[u8]) -> Result<(), String> {
     if let Some(cause) = saved::why_not_c(&path, bytes) {
         files.push((path, Vec::new()));
         return Err(cause);
@@ -73,7 +73,7 @@ pub fn add(files: &mut Vec<File>, path: String, bytes: &[u8]) -> Result<(), Stri
     check_size(files, files.len())
 }
 
-fn check_size(files: &[File], count: usize) -> Result<(), String> {
+fn check_size(files: &[NamedBytes], count: usize) -> Result<(), String> {
     let bytes: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
     if count > MOST_FILES || bytes > MOST_BYTES {
         return Err(format!(
@@ -86,7 +86,7 @@ fn check_size(files: &[File], count: usize) -> Result<(), String> {
 }
 
 /// The C files that a file asks for.
-pub fn included_by((path, bytes): &File) -> Vec<Include> {
+pub fn included_by((path, bytes): &NamedBytes) -> Vec<Include> {
     let text = String::from_utf8_lossy(bytes);
     let names = text.lines().filter_map(quoted_name);
     names.filter_map(|name| resolve(folder(path), name)).collect()
@@ -144,7 +144,7 @@ pub fn file_name(path: &str) -> &str {
 }
 
 /// The innermost folder that holds the files and every way from one to another.
-pub fn common_folder(files: &[File], aliases: &[Alias]) -> String {
+pub fn common_folder(files: &[NamedBytes], aliases: &[Alias]) -> String {
     let paths = files.iter().map(|(path, _)| path).chain(aliases.iter().map(|alias| &alias.name));
     let mut folders: Vec<String> = paths.map(|path| folder(path).to_owned()).collect();
     folders.extend(files.iter().flat_map(included_by).map(|include| include.via));

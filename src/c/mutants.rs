@@ -1,6 +1,6 @@
 //! Small changes to a C program, each of which a good suite should notice.
 
-use super::edits::{self, Change, Edit, Kind, SIMPLE_STATEMENTS};
+use super::edits::{self, Change, Edit, EditKind, SIMPLE_STATEMENTS};
 use super::syntax;
 use super::tokens::{self, Token};
 use crate::util::text;
@@ -45,7 +45,8 @@ impl Mutant {
 
     /// The same as an edit of the file with this index, which a switch can make.
     pub fn edit(&self, file: usize) -> Edit {
-        let kind = if self.replacement == ";" { Kind::ExtraStatement } else { Kind::Operator };
+        let kind =
+            if self.replacement == ";" { EditKind::ExtraStatement } else { EditKind::Operator };
         Edit { kind, file, changes: vec![self.change()] }
     }
 

@@ -96,7 +96,7 @@ pub fn shape(source: &str) -> Option<String> {
         }
     }
     (shape.len() >= FEWEST_TOKENS_TO_COMPARE)
-        .then(|| crate::util::hash::of(&shape).to_hex()[..16].into())
+        .then(|| crate::util::hash::digest(&shape).to_hex()[..16].into())
 }
 
 #[cfg(test)]

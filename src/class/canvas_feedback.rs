@@ -4,7 +4,7 @@
 //! user's, and that of a file which they handed in. It posts the file to that user's whole group,
 //! under the name of the file that was handed in.
 
-use super::moodle_feedback::Feedback;
+use super::moodle_feedback::FeedbackFiles;
 use crate::results::{CanvasFile, Layout, Results, Student, student_page};
 use crate::util::bundle::Bundle;
 use crate::util::files;
@@ -14,9 +14,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 /// One file for each submission, however many students share it.
-pub fn collect(results: &Results, reports: &Path) -> Result<Feedback> {
+pub fn collect(results: &Results, reports: &Path) -> Result<FeedbackFiles> {
     check(results, reports)?;
-    let mut feedback = Feedback::default();
+    let mut feedback = FeedbackFiles::default();
     let mut by_attachment = BTreeMap::<&str, Vec<(&Student, &CanvasFile)>>::new();
     for student in &results.students {
         match &student.canvas_file {

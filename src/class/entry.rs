@@ -2,7 +2,7 @@
 
 use super::adjustments::{Adjustment, Adjustments};
 use super::deadline::{Clock, Contender};
-use super::intake::candidates::{self, Found, Program, Wanted};
+use super::intake::candidates::{self, ChosenProgram, Found, Wanted};
 use super::intake::{Attempt, File, Person, Tasks, file_sets};
 use super::remarks::Paths;
 use crate::c::Sources;
@@ -112,7 +112,7 @@ impl<'a> Entry<'a> {
         };
         let found = match attempt.and_then(|attempt| self.named_file(attempt)) {
             Some(file) if allows_executables && files::is_executable(&file.read()?) => {
-                Found::Program(Program::Executable(file))
+                Found::Program(ChosenProgram::Executable(file))
             }
             Some(file) => Found::Program(wanted.program_among(file, &own_or_all(file, &own, all))),
             None => wanted.find(&own, all)?,

@@ -10,14 +10,14 @@ use std::path::Path;
 
 /// The zip's files, and whom they leave out.
 #[derive(Default)]
-pub struct Feedback {
+pub struct FeedbackFiles {
     pub bundle: Bundle,
     /// A line for each student.
     pub left_out: Vec<String>,
 }
 
 /// Where teams hand in, Moodle takes every number for a team's, and shows that file to all in it.
-pub fn collect(results: &Results, reports: &Path) -> Result<Feedback> {
+pub fn collect(results: &Results, reports: &Path) -> Result<FeedbackFiles> {
     if results.layout != Layout::Moodle {
         refuse!(
             "{}: these results are not from a Moodle download; grade that, so that students have Moodle's numbers",
@@ -25,7 +25,7 @@ pub fn collect(results: &Results, reports: &Path) -> Result<Feedback> {
         );
     }
     let is_by_team = results.students.iter().any(|student| team_number(student).is_some());
-    let mut feedback = Feedback::default();
+    let mut feedback = FeedbackFiles::default();
     let mut numbers = HashSet::new();
     for student in &results.students {
         let (name, number) = match &student.team {
@@ -59,7 +59,7 @@ fn team_number(student: &Student) -> Option<&String> {
     student.team.as_ref()?.lms_id.as_ref()
 }
 
-impl Feedback {
+impl FeedbackFiles {
     pub(super) fn leave_out(&mut self, student: &Student, reason: &str) {
         self.left_out.push(format!("Left out, {reason}: {}", student.label()));
     }

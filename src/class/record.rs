@@ -97,7 +97,7 @@ fn absolute(path: &Path) -> Option<String> {
 }
 
 fn protections(machine: &Machine) -> Protections {
-    let sandbox::Protections { files, system_calls, fixed_paths, fixed_addresses } =
+    let sandbox::Granted { files, system_calls, fixed_paths, fixed_addresses } =
         machine.protections();
     Protections { files, system_calls, fixed_paths, fixed_addresses }
 }

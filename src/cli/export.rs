@@ -4,9 +4,9 @@ use super::mark::publish;
 use super::options::Common;
 use super::{Exit, output};
 use crate::author::{gradescope, kit};
-use crate::class::gradebook::{self, Request, checks};
-use crate::class::moodle_feedback::{self, Feedback};
-use crate::class::sheet::{Kind, Sheet};
+use crate::class::gradebook::{self, ExportRequest, checks};
+use crate::class::moodle_feedback::{self, FeedbackFiles};
+use crate::class::sheet::{Sheet, SheetKind};
 use crate::class::{canvas_feedback, marking};
 use crate::report::{self, style};
 use crate::results::Results;
@@ -117,8 +117,8 @@ pub struct Gradebook {
 impl Export {
     pub fn run(self, common: &Common) -> Result<Exit> {
         match self {
-            Export::Canvas(gradebook) => gradebook.fill(Kind::Canvas)?,
-            Export::Moodle(gradebook) => gradebook.fill(Kind::Moodle)?,
+            Export::Canvas(gradebook) => gradebook.fill(SheetKind::Canvas)?,
+            Export::Moodle(gradebook) => gradebook.fill(SheetKind::Moodle)?,
             Export::CanvasFeedback(zip) => zip.write(canvas_feedback::collect)?,
             Export::MoodleFeedback(zip) => zip.write(moodle_feedback::collect)?,
             Export::StudentKit { task, out } => {
@@ -158,7 +158,7 @@ impl Export {
 }
 
 impl FeedbackZip {
-    fn write(self, collect: fn(&Results, &Path) -> Result<Feedback>) -> Result<()> {
+    fn write(self, collect: fn(&Results, &Path) -> Result<FeedbackFiles>) -> Result<()> {
         let feedback = collect(&publish::current_results(&self.from.results)?, &self.from.results)?;
         feedback.bundle.write_zip(&self.out)?;
         feedback.left_out.iter().for_each(output::say);
@@ -168,14 +168,14 @@ impl FeedbackZip {
 }
 
 impl Gradebook {
-    fn fill(self, kind: Kind) -> Result<()> {
+    fn fill(self, kind: SheetKind) -> Result<()> {
         let reports = &self.from.results;
         let sheet = Sheet::read(&self.sheet)?;
         let results = publish::current_results(reports)?;
         checks::kind(&sheet, kind)?;
         let tasks = checks::tasks(&results, reports, self.task)?;
         let column = self.column.as_deref();
-        let request = Request { tasks: &tasks, column, zeroes_missing: self.zero_missing };
+        let request = ExportRequest { tasks: &tasks, column, zeroes_missing: self.zero_missing };
         let filled = gradebook::fill(&sheet, &results, &request)?;
         let doubts = checks::doubts(&results, reports, &tasks)?;
         match &self.out {

@@ -11,7 +11,7 @@ use crate::class::{regrade, sources};
 use crate::exec::cache::Cache;
 use crate::exec::machine::Machine;
 use crate::grade::Effort;
-use crate::report::folder::{self, Folder};
+use crate::report::folder::{self, ReportsFolder};
 use crate::report::{style, summary};
 use crate::results::{GradeRun, Layout, Results, Status};
 use crate::suite::{Course, Origin, Suite};
@@ -79,7 +79,7 @@ impl Grade {
             machine.compiler()?;
         }
 
-        let folder = Folder::claim(&self.out, self.replace)?;
+        let folder = ReportsFolder::claim(&self.out, self.replace)?;
         let earlier = folder.earlier.as_ref().filter(|_| !self.replace);
         if let Some(earlier) = earlier {
             regrade::check_tasks(earlier, &self.out, &origin, &tasks.graded)?;

@@ -2,7 +2,7 @@
 
 use super::options::Common;
 use super::{Exit, output};
-use crate::author::import::{self, ImportedTask, Omissions, Plan, Request};
+use crate::author::import::{self, ImportRequest, ImportedTask, Omissions, Plan};
 use crate::util::text;
 use anyhow::Result;
 use clap::Args;
@@ -35,7 +35,7 @@ pub struct Import {
 impl Import {
     pub fn run(self, common: &Common) -> Result<Exit> {
         let destination = common.named_cases().unwrap_or(Path::new(USUAL_FOLDER));
-        let plan = import::import(&Request {
+        let plan = import::import(&ImportRequest {
             source: &self.path,
             destination,
             task: self.task.as_deref(),

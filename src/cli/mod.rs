@@ -55,7 +55,7 @@ enum Command {
     Init(init::Init),
     Import(import::Import),
     #[command(subcommand)]
-    Case(case::Case),
+    Case(case::CaseCommand),
     #[command(subcommand)]
     Export(export::Export),
     /// Print a script that makes a shell complete c4grade's commands

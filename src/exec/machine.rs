@@ -5,7 +5,7 @@ use super::compile::{Build, Compiler};
 use super::monitor::{self, Monitor};
 use super::runner::{CachedRunner, Standing};
 use super::sandbox::reach::Secrets;
-use super::sandbox::{End, Job, Limits, Protections, Role, Sandbox, User};
+use super::sandbox::{End, Granted, Job, Limits, Role, Sandbox, User};
 use super::{Built, Executor, Runner, steady};
 use crate::c::Sources;
 use crate::c::instrument::{Instrumented, instrument};
@@ -63,7 +63,8 @@ impl Machine {
         // Only glibc keeps this index.
         let libraries = Path::new(LIBRARY_INDEX).metadata().and_then(|file| file.modified()).ok();
         let own_code = (env!("CARGO_PKG_VERSION"), CACHE_FORMAT, steady::SOURCE);
-        let system = hash::of(&(own_code, sandbox.protections, user, libraries, compiler.is_ok()));
+        let system =
+            hash::digest(&(own_code, sandbox.protections, user, libraries, compiler.is_ok()));
         let shared = Shared {
             sandbox,
             cache,
@@ -82,7 +83,7 @@ impl Machine {
     }
 
     /// Which of the sandbox's features this system grants.
-    pub fn protections(&self) -> Protections {
+    pub fn protections(&self) -> Granted {
         self.shared.sandbox.protections
     }
 
@@ -151,7 +152,7 @@ impl Machine {
 
     fn instrumented(&self, sources: &Sources, flags: &[String]) -> Result<Instrumented> {
         let compiler = self.compiler()?;
-        let key = hash::of(&(self.shared.build_key(compiler, sources, flags).as_bytes(), "-E"));
+        let key = hash::digest(&(self.shared.build_key(compiler, sources, flags).as_bytes(), "-E"));
         let outputs = match self.shared.cache.get(key) {
             Some(outputs) => outputs,
             None => {
@@ -223,7 +224,7 @@ impl Shared {
 
     fn build_key(&self, compiler: &Compiler, sources: &Sources, flags: &[String]) -> blake3::Hash {
         let installed = self.cache.is_stored().then(|| *compiler.installed_files(flags).as_bytes());
-        hash::of(&(
+        hash::digest(&(
             self.system,
             &compiler.identity,
             installed,

@@ -52,7 +52,7 @@ impl CachedRunner {
         let format = executable::format(&bytes)?;
         let static_memory = executable::static_memory(&bytes);
         let program = program(machine, bytes, format, standing);
-        let key = hash::of(&(machine.system, program.id));
+        let key = hash::digest(&(machine.system, program.id));
         Ok(CachedRunner {
             machine: machine.clone(),
             standing,
@@ -66,7 +66,7 @@ impl CachedRunner {
     }
 
     fn observe(&self, job: &Job, limits: Limits, mode: Mode) -> Result<Observed> {
-        let id = hash::of(&(job, limits, mode)).into();
+        let id = hash::digest(&(job, limits, mode)).into();
         if let Some(observed) = lock(&self.known).get(&id) {
             return Ok(observed.clone());
         }
@@ -139,7 +139,7 @@ impl Runner for CachedRunner {
     }
 
     fn run_perturbed(&self, job: &Job, limits: Limits) -> Result<Run> {
-        let [a, b, c, d, ..] = *hash::of(job).as_bytes();
+        let [a, b, c, d, ..] = *hash::digest(job).as_bytes();
         let seed = u32::from_le_bytes([a, b, c, d]).max(1);
         Ok(self.observe(job, limits, Mode::Perturbed(seed))?.run)
     }

@@ -195,7 +195,7 @@ impl Suite {
         }
         let mut settings = self.settings_files.task.text.clone();
         settings.extend(self.settings_files.lab.as_ref().map(|lab| lab.text.as_str()));
-        hash::of(&(settings, cases, programs)).to_string()
+        hash::digest(&(settings, cases, programs)).to_string()
     }
 
     /// The case whose name is this, or ends in it.
@@ -277,10 +277,10 @@ impl Suite {
 fn hash_of_case(case: &Case) -> [u8; 32] {
     let Test { input, stated, .. } = &case.test;
     if !case.test.is_plain() {
-        return hash::of(&(&case.name, input, stated)).into();
+        return hash::digest(&(&case.name, input, stated)).into();
     }
     let answers = stated.stdout.as_ref().map(|answer| Ok::<_, ()>(vec![answer]));
-    hash::of(&(&case.name, &input.stdin, answers)).into()
+    hash::digest(&(&case.name, &input.stdin, answers)).into()
 }
 
 /// Whether one path is the end of the other.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-pub fn of(value: &impl Serialize) -> blake3::Hash {
+pub fn digest(value: &impl Serialize) -> blake3::Hash {
     let bytes = postcard::to_stdvec(value).expect("plain data always serialises");
     blake3::hash(&bytes)
 }

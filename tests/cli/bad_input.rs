@@ -45,8 +45,10 @@ fn a_missing_or_unusable_place_is_named() {
 fn a_missing_or_broken_compiler_is_not_the_students_fault() {
     let desk = ready();
     for arguments in [&["grade", "class"][..], &["check", "class/a/connect.c"]] {
-        Ran::of(desk.command(EXECUTABLE).args(arguments).env("PATH", "/nowhere").env_remove("CC"))
-            .gives(2, &["no C compiler", "install"]);
+        Ran::from_command(
+            desk.command(EXECUTABLE).args(arguments).env("PATH", "/nowhere").env_remove("CC"),
+        )
+        .gives(2, &["no C compiler", "install"]);
     }
     assert_refused(&desk, "grade class --cc true", &["neither gcc nor clang"]);
     desk.edit(

@@ -75,7 +75,7 @@ fn a_program_whose_output_varies_is_flagged() {
     );
     desk.hand_in("steady", NO_DIAGONALS);
     desk.run("grade class").gives(0, &["clock, replay (graded): its output varies"]);
-    assert_eq!(desk.results().of("steady")["flags"].to_string(), "[]");
+    assert_eq!(desk.results().task_of("steady")["flags"].to_string(), "[]");
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn check_gives_the_verdicts_of_grade_and_predicts_no_score() {
     let desk = with_program(NO_DIAGONALS);
     desk.hand_in("a", NO_DIAGONALS);
     let checked = desk.run("check --all --json").gives(1, &[]).json();
-    assert_eq!(checked["cases"], desk.grade("class").of("a")["cases"]);
+    assert_eq!(checked["cases"], desk.grade("class").task_of("a")["cases"]);
     assert!(checked["score"].is_null());
 }
 
@@ -68,7 +68,7 @@ fn a_wrong_score_comes_with_the_boards_points() {
 fn boards_are_coloured_only_where_colour_is_wanted() {
     let desk = with_program(NO_DIAGONALS);
     let screen = |no_color: &str| {
-        Ran::of(
+        Ran::from_command(
             desk.command(EXECUTABLE)
                 .arg("check")
                 .env("CLICOLOR_FORCE", "1")

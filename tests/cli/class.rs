@@ -54,7 +54,10 @@ fn a_groups_size_does_not_change_its_weight() {
     assert_eq!(desk.grade("class").outcome("a"), "graded 7");
     desk.write("cases/replay/public/draws/dropped-in.txt", "1\n");
     let graded = desk.grade("class");
-    assert_eq!((graded.outcome("a").as_str(), &graded.of("a")["total"]), ("graded 7", &5.into()));
+    assert_eq!(
+        (graded.outcome("a").as_str(), &graded.task_of("a")["total"]),
+        ("graded 7", &5.into())
+    );
 }
 
 #[test]
@@ -142,7 +145,7 @@ fn results_record_what_a_grade_rests_on() {
     let before = desk.grade("class");
     assert_has(before.0["compiler"].as_str().unwrap(), &["version"]);
     assert_has(&before.0["tasks"][0]["compiler_flags"].to_string(), &["-std=gnu17"]);
-    assert_eq!(before.of("a")["source"]["hash"], blake3::hash(REPLAY.as_bytes()).to_string());
+    assert_eq!(before.task_of("a")["source"]["hash"], blake3::hash(REPLAY.as_bytes()).to_string());
     desk.write("cases/replay/public/draws/short.txt", "4\n");
     assert_ne!(desk.grade("class").0["tasks"][0]["suite_hash"], before.0["tasks"][0]["suite_hash"]);
 }

@@ -90,11 +90,14 @@ fn assert_confined(is_ordinary: bool, launch: &str) {
         desk.shell(&format!("chown -R {NOBODY}:{NOBODY} .")).gives(0, &[]);
     }
 
-    let graded =
-        Ran::of(&mut shell_as(&desk, is_ordinary, &format!("{launch} ./c4grade grade class")));
+    let graded = Ran::from_command(&mut shell_as(
+        &desk,
+        is_ordinary,
+        &format!("{launch} ./c4grade grade class"),
+    ));
     let is_untouched = desk.files("own").iter().filter(|(_, bytes)| bytes == b"kept").count() == 7;
     let unconfined = |attempt: &String| {
-        Ran::of(&mut shell_as(
+        Ran::from_command(&mut shell_as(
             &desk,
             is_ordinary,
             &format!("cd reports; echo {attempt} | ../unconfined"),
@@ -109,7 +112,7 @@ fn assert_confined(is_ordinary: bool, launch: &str) {
 
     graded.gives(0, &[]);
     let results = desk.results();
-    let verdicts = strings(&results.of("a")["cases"], "verdict");
+    let verdicts = strings(&results.task_of("a")["cases"], "verdict");
     let allowed: Vec<&String> = attempts
         .iter()
         .zip(&verdicts)
@@ -218,8 +221,10 @@ fn a_program_that_prints_its_surroundings_prints_the_same_every_time() {
     for (body, _) in shown.into_iter().filter(|(_, is_fixed)| *is_fixed) {
         desk.write("connect.c", around_solution(body));
         let screen = |noise: &str| {
-            Ran::of(desk.command(EXECUTABLE).args(["check", "--case", "row"]).env("NOISE", noise))
-                .stdout
+            Ran::from_command(
+                desk.command(EXECUTABLE).args(["check", "--case", "row"]).env("NOISE", noise),
+            )
+            .stdout
         };
         assert_eq!(screen("a"), screen(&"b".repeat(999)));
     }

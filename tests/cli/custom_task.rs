@@ -63,7 +63,7 @@ fn a_reference_or_validator_that_fails_gives_error_and_no_score() {
         desk.run("grade class").gives(3, &[file, cause]);
         let graded = desk.results();
         assert_eq!(
-            (graded.outcome("s01-last-pair").as_str(), verdicts(graded.of("s01-last-pair"))),
+            (graded.outcome("s01-last-pair").as_str(), verdicts(graded.task_of("s01-last-pair"))),
             ("error null", vec!["error"])
         );
         desk.run("check class/s01-last-pair/pair.c").gives(3, &[cause]);

@@ -61,8 +61,10 @@ fn measure(task: &str, extent: Extent) {
     let graded = desk.grade(&format!("class --task {task}"));
     let (mut unnamed, mut misnamed, mut uncaught) = (Vec::new(), Vec::new(), Vec::new());
     for (id, truth) in &truths {
-        let mut said: BTreeSet<String> =
-            strings(&graded.of(id)["diagnoses"], "mistake").into_iter().map(String::from).collect();
+        let mut said: BTreeSet<String> = strings(&graded.task_of(id)["diagnoses"], "mistake")
+            .into_iter()
+            .map(String::from)
+            .collect();
         if !id.ends_with('+') {
             // It says where the output goes wrong, and names no mistake.
             said.remove("first-wrong-output");
@@ -76,7 +78,7 @@ fn measure(task: &str, extent: Extent) {
         } else if said != *truth {
             unnamed.push(id);
         }
-        if id.ends_with('+') != (verdicts(graded.of(id)) == ["pass"]) {
+        if id.ends_with('+') != (verdicts(graded.task_of(id)) == ["pass"]) {
             uncaught.push(id);
         }
     }

@@ -51,8 +51,8 @@ fn canvas() {
         "aB3x||aB3x|graded 10",
     ];
     let graded = assert_read_as("canvas", &files, &expected).results();
-    assert_has(&graded.of("4805")["flags"].to_string(), &["LATE but gives no time"]);
-    assert!(graded.of("4805")["submitted"].is_null());
+    assert_has(&graded.task_of("4805")["flags"].to_string(), &["LATE but gives no time"]);
+    assert!(graded.task_of("4805")["submitted"].is_null());
 }
 
 #[test]
@@ -239,6 +239,9 @@ fn a_later_attempt_that_cannot_be_opened_is_flagged() {
     let graded = desk.grade_quickly("class");
     for (id, name) in names {
         assert_eq!(graded.outcome(id), "graded 7");
-        assert_has(&graded.of(id)["flags"].to_string(), &[name, "an earlier attempt was graded"]);
+        assert_has(
+            &graded.task_of(id)["flags"].to_string(),
+            &[name, "an earlier attempt was graded"],
+        );
     }
 }

@@ -83,7 +83,7 @@ fn links_pipes_and_escaping_paths_are_flagged_and_not_followed() {
         ("climber", "leads out"),
     ] {
         assert_eq!(graded.outcome(id), "missing 0");
-        assert_has(&graded.of(id)["flags"].to_string(), &[flag]);
+        assert_has(&graded.task_of(id)["flags"].to_string(), &[flag]);
     }
     assert_eq!(graded.outcome("victim"), "graded 10");
 }
@@ -151,7 +151,7 @@ fn a_students_bad_archive_affects_only_that_student() {
         ("huge", "128 MB"),
     ] {
         assert_eq!(graded.outcome(id), "missing 0");
-        assert_has(&graded.of(id)["flags"].to_string(), &[flag]);
+        assert_has(&graded.task_of(id)["flags"].to_string(), &[flag]);
     }
     assert_eq!(graded.outcome("fine"), "graded 10");
 }
@@ -224,9 +224,9 @@ fn one_students_stray_program_adds_no_task() {
     let graded = desk.grade_quickly("class");
     assert_eq!(strings(&graded.0["tasks"], "task"), ["score"]);
     assert_eq!(["a", "b", "c"].map(|id| graded.outcome(id)), ["graded 20"; 3]);
-    assert_has(&graded.of("a")["flags"].to_string(), &["scratch.c"]);
-    assert_has(&graded.of("b")["flags"].to_string(), &["replay/connect.c"]);
-    assert_eq!(graded.of("c")["flags"].to_string(), "[]");
+    assert_has(&graded.task_of("a")["flags"].to_string(), &["scratch.c"]);
+    assert_has(&graded.task_of("b")["flags"].to_string(), &["replay/connect.c"]);
+    assert_eq!(graded.task_of("c")["flags"].to_string(), "[]");
 }
 
 #[test]
@@ -241,8 +241,8 @@ fn a_zip_with_other_compression_is_called_unsupported() {
     desk.write("class/b.rar", "Rar!");
     desk.run("grade --quick class/a.zip").gives(2, &["unsupported kind of compression"]);
     let graded = desk.grade_quickly("class");
-    assert_has(&graded.of("a")["flags"].to_string(), &["unsupported kind of compression"]);
-    assert_has(&graded.of("b")["flags"].to_string(), &["not supported"]);
+    assert_has(&graded.task_of("a")["flags"].to_string(), &["unsupported kind of compression"]);
+    assert_has(&graded.task_of("b")["flags"].to_string(), &["not supported"]);
 }
 
 #[test]

@@ -239,7 +239,7 @@ fn a_worksheets_extensions_drafts_and_locks_are_honoured() {
     });
     desk.write("sheet.csv", before);
     let graded = desk.grade_quickly("class --roster sheet.csv");
-    assert_has(&graded.of("1")["notes"].to_string(), &["extension until 2026-03-06 23:59"]);
-    assert_has(&graded.of("2")["flags"].to_string(), &["draft"]);
+    assert_has(&graded.task_of("1")["notes"].to_string(), &["extension until 2026-03-06 23:59"]);
+    assert_has(&graded.task_of("2")["flags"].to_string(), &["draft"]);
     assert_eq!(desk.run("export moodle sheet.csv").gives(0, &["cannot be changed"]).stdout, after);
 }

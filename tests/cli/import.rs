@@ -197,7 +197,7 @@ fn a_validator_in_cpp_judges_and_travels_in_the_kit() {
     desk.run("export student-kit --out kit").gives(0, &[]);
     assert!(names(&desk, "kit").contains(&"cases/sum/validator/codes.hpp".into()));
     if desk.shell("echo '#include <cstdio>' | cc -x c++ -fsyntax-only -").status == 0 {
-        assert_eq!(desk.grade("class").of("s01")["passed"], 2);
+        assert_eq!(desk.grade("class").task_of("s01")["passed"], 2);
     } else {
         desk.run("case verify").gives(1, &["it is C++, which this compiler cannot build"]);
     }

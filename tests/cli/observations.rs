@@ -53,7 +53,7 @@ fn assert_diagnosed(samples: &[Sample], verdict: Option<&str>) {
         }
         let graded = desk.grade(&format!("class --cc {compiler}"));
         for (index, sample) in own {
-            let result = graded.of(&format!("s{index}"));
+            let result = graded.task_of(&format!("s{index}"));
             let mut all = result["diagnoses"].as_array().unwrap().iter();
             let said = all.find(|said| said["mistake"] != "small-edit").unwrap_or(&Value::Null);
             let line = sample.source.lines().position(|line| line.contains("/*!*/")).unwrap() + 2;
@@ -202,9 +202,9 @@ fn a_fault_costs_marks_only_under_a_penalty_and_then_the_same_if_quick() {
     desk.edit("class/unseen/all.h", "#define OK", "#include <sys/syscall.h>\n#define OK");
     let graded = desk.grade("class");
     assert_eq!(graded.outcome("leaks"), "graded 7.5");
-    assert_eq!(graded.of("leaks")["parts"]["memory"], -2.5);
+    assert_eq!(graded.task_of("leaks")["parts"]["memory"], -2.5);
     assert_eq!(graded.outcome("unseen"), "graded 10");
-    assert_has(&graded.of("unseen")["flags"].to_string(), &["could not be checked"]);
+    assert_has(&graded.task_of("unseen")["flags"].to_string(), &["could not be checked"]);
 }
 
 fn place(said: &Value) -> String {
@@ -222,8 +222,8 @@ fn staffs_code_is_never_blamed_and_hidden_cases_never_speak() {
     write_program(&desk, "class/secret", "int v[4];\nint same(int n) { v[n] = 0; return n; }");
     write_program(&desk, "class/wrong", "int same(int n) { n++;\nreturn n; }\nint main(void) {}");
     let graded = desk.grade("class");
-    assert_eq!(graded.of("secret")["diagnoses"].to_string(), "[]");
-    let said = graded.of("wrong")["diagnoses"].as_array().unwrap();
+    assert_eq!(graded.task_of("secret")["diagnoses"].to_string(), "[]");
+    let said = graded.task_of("wrong")["diagnoses"].as_array().unwrap();
     assert_eq!(place(said.last().unwrap()), "first-wrong-output connect.c:3");
 }
 
@@ -241,7 +241,7 @@ fn a_wanted_file_and_an_exit_status_have_their_lines_too() {
     );
     let graded = desk.grade("class");
     for (id, line) in [("file", 3), ("status", 4)] {
-        let said = graded.of(id)["diagnoses"].as_array().unwrap().last().unwrap();
+        let said = graded.task_of(id)["diagnoses"].as_array().unwrap().last().unwrap();
         assert_eq!(place(said), format!("first-wrong-output connect.c:{line}"));
     }
 }

@@ -39,7 +39,7 @@ pub fn assert_in_browser(desk: &Desk, page: &str, expression: &str, expected: &s
         desk.read(page).replace("script-src 'none'", "script-src 'unsafe-inline'") + &probe,
     );
     let flags = "--headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --user-data-dir=browser --dump-dom";
-    let dom = Ran::of(
+    let dom = Ran::from_command(
         desk.command(browser)
             .env("HOME", desk.path(""))
             .args(flags.split(' '))

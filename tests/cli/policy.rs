@@ -126,7 +126,7 @@ fn staff_can_state_the_days_that_canvas_does_not() {
     adjust(&desk, &["student = 4801\ndays_late = 3\nreason = \"From SpeedGrader\""]);
     let graded = desk.grade_quickly("download.zip");
     assert_eq!(
-        (graded.outcome("4801").as_str(), graded.of("4801")["flags"].to_string().as_str()),
+        (graded.outcome("4801").as_str(), graded.task_of("4801")["flags"].to_string().as_str()),
         ("graded 7", "[]")
     );
 }

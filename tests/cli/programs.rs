@@ -8,7 +8,12 @@ fn assert_graded(settings: &str, body: &str, expected: &[&str], words: &[&str]) 
     let desk = Desk::with_small_suite(settings);
     desk.hand_in("a", around_solution(body));
     let graded = desk.grade("class");
-    assert_eq!(verdicts(graded.of("a")), expected, "{body}\n{:#}", graded.of("a")["failures"]);
+    assert_eq!(
+        verdicts(graded.task_of("a")),
+        expected,
+        "{body}\n{:#}",
+        graded.task_of("a")["failures"]
+    );
     assert_has(&desk.read("reports/students/a/report.txt"), words);
     desk
 }

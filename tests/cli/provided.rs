@@ -49,8 +49,8 @@ fn staffs_main_tests_the_students_function_whatever_else_is_handed_in() {
 
     desk.edit("cases/largest/driver.c", "largest(a, b)", "largest(b, a)");
     let again = desk.grade("class");
-    assert_eq!(verdicts(again.of("wrong")), ["pass", "wrong"]);
-    assert_eq!(again.of("wrong")["cases"][0]["verdict"], "wrong");
+    assert_eq!(verdicts(again.task_of("wrong")), ["pass", "wrong"]);
+    assert_eq!(again.task_of("wrong")["cases"][0]["verdict"], "wrong");
     assert_ne!(again.0["tasks"][0]["suite_hash"], graded.0["tasks"][0]["suite_hash"]);
 }
 

@@ -91,7 +91,7 @@ fn a_reports_folder_is_never_a_student_and_never_hides_one() {
     }
     let graded = desk.grade_quickly("class");
     assert_eq!(graded.ids(), ["a", "reports"]);
-    assert_eq!(graded.of("a")["notes"].to_string(), "[]");
+    assert_eq!(graded.task_of("a")["notes"].to_string(), "[]");
     assert!(!graded.0["warnings"].to_string().contains("belong to no student"));
 
     desk.write("other/staff/connect.c", REPLAY);

@@ -63,7 +63,7 @@ fn faults_of_logic_and_of_text_are_mended_together_under_both_compilers() {
     desk.hand_in("s1", wrong.replace("    scanf", "    puts(\"How many?\");\n    scanf"));
     for compiler in ["gcc", "clang"] {
         let graded = desk.grade(&format!("class --cc {compiler} --replace"));
-        let result = graded.of("s1");
+        let result = graded.task_of("s1");
         assert_eq!(lines(result), [4, 6, 9], "{result}");
         assert_has(
             &result["diagnoses"][0].to_string(),
@@ -91,7 +91,7 @@ fn a_crash_and_an_endless_loop_are_mended_and_a_regrade_does_nothing() {
     desk.hand_in("crash", SUM.replace("&n", "n"));
     desk.hand_in("loop", SUM.replace("i <= n; i++", "i <= n; n++"));
     let first = desk.grade("class");
-    assert_eq!([lines(first.of("crash")), lines(first.of("loop"))], [[4], [5]]);
+    assert_eq!([lines(first.task_of("crash")), lines(first.task_of("loop"))], [[4], [5]]);
     desk.run("grade class").gives(0, &["Made 0 builds and 0 runs"]);
     assert_eq!(desk.results().0["students"], first.0["students"]);
 }
@@ -103,7 +103,7 @@ fn a_hidden_case_neither_starts_a_search_nor_chooses_an_edit() {
     desk.hand_in("right", SUM);
     desk.hand_in("wrong", SUM.replace("i <= n", "i < n"));
     let graded = desk.grade("class");
-    assert_eq!([lines(graded.of("right")), lines(graded.of("wrong"))], [vec![], vec![5]]);
+    assert_eq!([lines(graded.task_of("right")), lines(graded.task_of("wrong"))], [vec![], vec![5]]);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn with_one_case_the_answer_is_not_written_into_the_program() {
     desk.hand_in("text", format!("{start}puts(\"Sum: 9\");\n}}"));
     desk.hand_in("number", format!("{start}printf(\"Sum: %d\\n\", 9);\n}}"));
     let graded = desk.grade("class");
-    assert!(edits(graded.of("text")).is_empty() && edits(graded.of("number")).is_empty());
+    assert!(edits(graded.task_of("text")).is_empty() && edits(graded.task_of("number")).is_empty());
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn only_the_students_file_is_edited_in_a_program_with_arguments_and_files() {
     );
     desk.write("class/s1/order.c", "int is_above(int a, int b) {\n    struct { int n; } one = {a}, copy = one; return copy.n < b;\n}\n");
     let graded = desk.grade("class");
-    let result = graded.of("s1");
+    let result = graded.task_of("s1");
     assert_eq!(lines(result), [2], "{result}");
     assert_eq!(edits(result)[0]["file"], "order.c");
 }

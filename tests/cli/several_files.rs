@@ -58,8 +58,8 @@ fn named_files_must_be_there_and_others_are_left_out() {
     desk.write("class/b/main.c", MAIN);
     let graded = desk.grade("class --quick");
     assert_eq!(["a", "b"].map(|id| graded.outcome(id)), ["graded 1", "wrong-name 0"]);
-    assert_has(&graded.of("a")["notes"].to_string(), &["Other files handed in: scratch.c."]);
-    assert_has(&graded.of("b")["notes"].to_string(), &["main.c and answer.c"]);
+    assert_has(&graded.task_of("a")["notes"].to_string(), &["Other files handed in: scratch.c."]);
+    assert_has(&graded.task_of("b")["notes"].to_string(), &["main.c and answer.c"]);
     desk.run("check class/b").gives(2, &["asks for main.c and answer.c"]);
 }
 

@@ -71,7 +71,7 @@ pub struct Ran {
 }
 
 impl Ran {
-    pub fn of(command: &mut Command) -> Ran {
+    pub fn from_command(command: &mut Command) -> Ran {
         let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr]
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
@@ -175,15 +175,15 @@ impl Desk {
 
     /// Runs c4grade with arguments that spaces separate.
     pub fn run(&self, arguments: &str) -> Ran {
-        Ran::of(self.command(EXECUTABLE).args(arguments.split_whitespace()))
+        Ran::from_command(self.command(EXECUTABLE).args(arguments.split_whitespace()))
     }
 
     pub fn shell(&self, script: &str) -> Ran {
-        Ran::of(self.command("sh").args(["-ec", script]))
+        Ran::from_command(self.command("sh").args(["-ec", script]))
     }
 
     pub fn compile(&self, source: &str, executable: &str) {
-        Ran::of(self.command("cc").args(["-w", "-pthread", "-o", executable, source]))
+        Ran::from_command(self.command("cc").args(["-w", "-pthread", "-o", executable, source]))
             .gives(0, &[]);
     }
 
@@ -224,14 +224,14 @@ impl Graded {
 
     /// The student's first task.
     #[track_caller]
-    pub fn of(&self, id: &str) -> &Value {
+    pub fn task_of(&self, id: &str) -> &Value {
         &self.student(id)["tasks"][0]
     }
 
     /// "graded 10", or "ambiguous null".
     #[track_caller]
     pub fn outcome(&self, id: &str) -> String {
-        let task = self.of(id);
+        let task = self.task_of(id);
         format!(
             "{} {}",
             task["status"].as_str().unwrap(),

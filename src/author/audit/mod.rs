@@ -34,7 +34,7 @@ pub enum Detection {
 }
 
 /// One audited program.
-pub struct Finding {
+pub struct Audited {
     /// A mutant's change, or a student's id.
     pub program: String,
     pub detection: Detection,
@@ -80,7 +80,7 @@ impl<'a> Audit<'a> {
     }
 
     /// A finding for each mutant of the model.
-    pub fn mutants(&self, model: &Model, on_progress: &(dyn Fn() + Sync)) -> Result<Vec<Finding>> {
+    pub fn mutants(&self, model: &Model, on_progress: &(dyn Fn() + Sync)) -> Result<Vec<Audited>> {
         let baseline = model.tester(self.executor, self.suite)?;
         let runs = baseline.run_cases(&self.suite.cases);
         if let Some(run) = runs.iter().find(|run| run.verdict() != Verdict::Pass) {
@@ -98,7 +98,7 @@ impl<'a> Audit<'a> {
         let text = model.sources.text();
         let findings = mutants.par_iter().enumerate().with_max_len(1).map(|(index, mutant)| {
             let lead = switched.as_ref().map_or(Lead::Unknown, |switched| switched.lead(index));
-            Ok(Finding {
+            Ok(Audited {
                 program: format!("line {}: {}", mutant.line, mutant.in_words(&text)),
                 detection: self.mutant(model, mutant, &baseline, allowance, lead)?,
             })
@@ -130,7 +130,7 @@ impl<'a> Audit<'a> {
     }
 
     /// The same for a real program.
-    pub fn submission(&self, student: &str, work: &Work) -> Result<Finding> {
+    pub fn submission(&self, student: &str, work: &Work) -> Result<Audited> {
         let detection = match grade::build(self.executor, self.suite, work)?.runner {
             Some(runner) => self.detect(
                 &Tester { suite: self.suite, runner },
@@ -139,7 +139,7 @@ impl<'a> Audit<'a> {
             )?,
             None => Detection::Unviable,
         };
-        Ok(Finding { program: student.into(), detection })
+        Ok(Audited { program: student.into(), detection })
     }
 
     fn detect(
@@ -168,7 +168,7 @@ impl<'a> Audit<'a> {
 }
 
 /// The tests that would catch the missed programs, each once.
-pub fn tests_found(findings: &[Finding]) -> Vec<Test> {
+pub fn tests_found(findings: &[Audited]) -> Vec<Test> {
     let mut by_input = BTreeMap::new();
     for finding in findings {
         if let Detection::Missed(test) = &finding.detection {

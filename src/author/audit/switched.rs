@@ -3,7 +3,7 @@
 
 use super::Audit;
 use crate::author::model::Model;
-use crate::c::edits::Program;
+use crate::c::edits::ParsedProgram;
 use crate::c::edits::switchboard::{Switch, Switchboard};
 use crate::c::mutants::Mutant;
 use crate::grade::feedback::repair::bench::{Bench, Trial};
@@ -57,7 +57,7 @@ impl<'a> Switched<'a> {
             !model.flags.iter().any(|flag| flag.starts_with("-fsanitize=")),
             "the bench has no sanitizers"
         );
-        let program = Program::new(&model.sources);
+        let program = ParsedProgram::new(&model.sources);
         let file = program.files.iter().position(|file| file.name == model.sources.name());
         let file = file.context("the model cannot be parsed")?;
         let mut board = Switchboard::new(&program);

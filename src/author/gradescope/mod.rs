@@ -2,7 +2,7 @@
 
 mod libraries;
 
-use super::kit::{self, Reader};
+use super::kit::{self, KitUser};
 use crate::suite::Suite;
 use crate::util::bundle::Bundle;
 use crate::util::files;
@@ -30,7 +30,7 @@ pub fn autograder(suites: &[Suite], visibility: &str) -> Result<Bundle> {
         bundle.add(format!("bin/{name}"), files::read(&path)?);
     }
     for suite in suites {
-        kit::pack(&mut bundle, suite, Reader::Grader)?;
+        kit::pack(&mut bundle, suite, KitUser::Grader)?;
     }
     Ok(bundle)
 }

@@ -19,7 +19,7 @@ use anyhow::Result;
 use std::path::Path;
 
 /// What to import, and where to.
-pub struct Request<'a> {
+pub struct ImportRequest<'a> {
     pub source: &'a Path,
     /// The suite's folder, which need not exist.
     pub destination: &'a Path,
@@ -31,7 +31,7 @@ pub struct Request<'a> {
 }
 
 /// Writes the whole suite or nothing, and returns what it wrote.
-pub fn import(request: &Request) -> Result<Plan> {
+pub fn import(request: &ImportRequest) -> Result<Plan> {
     check_names(request)?;
     let mut plan = survey::plan(request)?;
     if let Some(file) = request.file {
@@ -54,7 +54,7 @@ pub fn import(request: &Request) -> Result<Plan> {
     Ok(plan)
 }
 
-fn check_names(request: &Request) -> Result<()> {
+fn check_names(request: &ImportRequest) -> Result<()> {
     if let Some(task) = request.task.filter(|task| !is_plain_name(task)) {
         refuse!("--task: `{task}` cannot name a folder; use letters, digits, `-`, `_` and `.`");
     }

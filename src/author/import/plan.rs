@@ -1,7 +1,7 @@
 //! What every kind of source is read into, before anything is written.
 
 use super::names::{self, Taken};
-use crate::suite::settings::{Compare, Limits, MOST_GROUPS};
+use crate::suite::settings::{Compare, LimitSettings, MOST_GROUPS};
 use crate::suite::{Input, Stated, Test};
 use crate::util::problem::refuse;
 use crate::util::text;
@@ -206,7 +206,7 @@ impl ImportedTask {
                 );
             }
             let needed = (answer_kb * 2.0).min(*SIZES.end());
-            if answer_kb > limits.output_kb.unwrap_or(Limits::default().output_kb / 2.0) {
+            if answer_kb > limits.output_kb.unwrap_or(LimitSettings::default().output_kb / 2.0) {
                 limits.output_kb = Some(needed);
             }
         }

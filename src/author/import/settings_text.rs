@@ -1,7 +1,7 @@
 //! Writes `task.toml` and `lab.toml`, with comments for the instructor who will edit them.
 
 use super::plan::{ImportedTask, Omissions, Plan, StatedLimits};
-use crate::suite::settings::{Compare, Limits, Match};
+use crate::suite::settings::{Compare, LimitSettings, Match};
 use crate::util::text;
 use crate::util::toml_file::FORMAT;
 use anyhow::Result;
@@ -76,7 +76,10 @@ fn compile(task: &ImportedTask) -> String {
 fn limits(limits: &StatedLimits) -> String {
     let stated = [
         ("cpu_seconds", limits.cpu_seconds),
-        ("wait_seconds", limits.cpu_seconds.filter(|&cpu| cpu > Limits::default().wait_seconds)),
+        (
+            "wait_seconds",
+            limits.cpu_seconds.filter(|&cpu| cpu > LimitSettings::default().wait_seconds),
+        ),
         ("memory_mb", limits.memory_mb),
         ("output_kb", limits.output_kb),
     ];

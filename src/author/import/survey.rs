@@ -4,7 +4,7 @@ use super::folder::Folder;
 use super::names::{self, Taken};
 use super::paired::{self, Pair};
 use super::plan::{ImportedTask, Plan, USUAL_MARKS};
-use super::{Request, classroom, package};
+use super::{ImportRequest, classroom, package};
 use crate::util::problem::{bad_input, refuse};
 use crate::util::{files, text};
 use anyhow::Result;
@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 /// Reads the source. The plan has at least one task, and each task at least one case.
-pub fn plan(request: &Request) -> Result<Plan> {
+pub fn plan(request: &ImportRequest) -> Result<Plan> {
     let source = request.source;
     let metadata = source.metadata().map_err(|error| {
         bad_input!("{}: cannot read it: {error}; check the path", source.display())
@@ -52,7 +52,7 @@ pub fn folder_name(path: &Path) -> Result<String> {
     Ok(whole.file_name().unwrap_or_default().to_string_lossy().into())
 }
 
-fn read_folder(path: &Path, request: &Request) -> Result<Plan> {
+fn read_folder(path: &Path, request: &ImportRequest) -> Result<Plan> {
     let mut plan = Plan::default();
     let mut folder = Folder::scan(path, request.destination, &mut plan.omissions)?;
     let name = folder_name(path)?;
@@ -90,7 +90,11 @@ fn read_folder(path: &Path, request: &Request) -> Result<Plan> {
 }
 
 /// The folders that are problem packages or Classroom repositories.
-fn take_whole_exercises(folder: &mut Folder, request: &Request, plan: &mut Plan) -> Result<()> {
+fn take_whole_exercises(
+    folder: &mut Folder,
+    request: &ImportRequest,
+    plan: &mut Plan,
+) -> Result<()> {
     let files = folder.names();
     let mut children: Vec<&str> =
         files.iter().filter_map(|name| Some(name.split_once('/')?.0)).collect();

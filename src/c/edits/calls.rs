@@ -1,7 +1,7 @@
 //! Edits of the arguments of a call.
 
-use super::names::Class;
-use super::{Editor, Kind, operands, parts};
+use super::names::TypeClass;
+use super::{EditKind, Editor, operands, parts};
 use tree_sitter::Node;
 
 /// Of a longer list, only neighbours are swapped.
@@ -10,7 +10,7 @@ const MOST_ARGUMENTS: usize = 5;
 pub fn offer(editor: &mut Editor, node: Node) {
     let Some(call) = Call::new(node, editor.source) else { return };
     // To read in another order hides a fault more often than it mends one.
-    let kind = if call.name.ends_with("scanf") { Kind::Value } else { Kind::Order };
+    let kind = if call.name.ends_with("scanf") { EditKind::Value } else { EditKind::Order };
     for (index, &first) in call.arguments.iter().enumerate() {
         let reach = if call.arguments.len() > MOST_ARGUMENTS { 1 } else { MOST_ARGUMENTS };
         for &second in call.arguments[index + 1..].iter().take(reach) {
@@ -22,17 +22,17 @@ pub fn offer(editor: &mut Editor, node: Node) {
     let after_format = call.arguments.iter().skip_while(|node| node.kind() != "string_literal");
     for &argument in after_format.skip(1) {
         let text = editor.text(argument);
-        let is_number = editor.names.class(argument, editor.source) != Class::Other;
+        let is_number = editor.names.class(argument, editor.source) != TypeClass::Other;
         let has_address =
             matches!(argument.kind(), "identifier" | "subscript_expression" | "field_expression");
         if call.name.ends_with("scanf") && is_number && has_address {
-            editor.replace(Kind::Address, argument, format!("&{text}"));
+            editor.replace(EditKind::Address, argument, format!("&{text}"));
         }
         if let Some(value) = text.strip_prefix('&') {
             let is_pointer =
                 editor.names.find(value, node.start_byte()).is_some_and(|name| name.depth > 0);
             if call.name.ends_with("printf") || is_pointer {
-                editor.replace(Kind::Address, argument, value);
+                editor.replace(EditKind::Address, argument, value);
             }
         }
     }
@@ -41,7 +41,7 @@ pub fn offer(editor: &mut Editor, node: Node) {
 fn are_alike(editor: &Editor, first: Node, second: Node) -> bool {
     let [one, other] = [first, second].map(|node| editor.names.class(node, editor.source));
     let names = [first, second].map(|node| editor.names.behind(node, editor.source));
-    one != Class::Other && one == other
+    one != TypeClass::Other && one == other
         || matches!(names, [Some(one), Some(other)] if one.is_like(other))
         || [first, second].iter().all(|&node| editor.text(node).starts_with('&'))
 }

@@ -1,6 +1,6 @@
 //! Edits that make a condition cover more cases, or fewer.
 
-use super::{Binary, Editor, Kind, unbracketed};
+use super::{Binary, EditKind, Editor, unbracketed};
 use tree_sitter::Node;
 
 /// What ends a word, a line or the input.
@@ -11,7 +11,7 @@ pub fn offer(editor: &mut Editor, node: Node) {
         && let Some(condition) = node.child_by_field_name("condition").map(unbracketed)
         && Binary::new(condition).is_none_or(|binary| binary.is_logical())
     {
-        editor.replace(Kind::Condition, condition, format!("!{}", editor.operand(condition)));
+        editor.replace(EditKind::Condition, condition, format!("!{}", editor.operand(condition)));
     }
     match Binary::new(node) {
         Some(binary) if binary.is_logical() => logical(editor, node, binary),
@@ -23,19 +23,19 @@ pub fn offer(editor: &mut Editor, node: Node) {
 fn logical(editor: &mut Editor, node: Node, binary: Binary) {
     let other = if binary.sign() == "&&" { "||" } else { "&&" };
     let [left, right] = [binary.left, binary.right].map(|side| clause(editor, side));
-    editor.replace(Kind::Operator, node, fitted(node, format!("{left} {other} {right}")));
+    editor.replace(EditKind::Operator, node, fitted(node, format!("{left} {other} {right}")));
     if Binary::new(binary.left).is_some_and(|inner| inner.sign() == binary.sign()) {
         let all = editor.text(node).replace(binary.sign(), other);
-        editor.replace(Kind::Operator, node, fitted(node, all));
+        editor.replace(EditKind::Operator, node, fitted(node, all));
     }
-    editor.replace(Kind::Condition, node, editor.text(binary.left));
-    editor.replace(Kind::Condition, node, editor.text(binary.right));
+    editor.replace(EditKind::Condition, node, editor.text(binary.left));
+    editor.replace(EditKind::Condition, node, editor.text(binary.right));
     // As in `c == 'a' || 'b'`.
     if binary.right.kind().ends_with("_literal")
         && let Some(first) = Binary::new(binary.left).filter(Binary::is_comparison)
     {
         let whole = format!("{} {} {right}", editor.text(first.left), first.sign());
-        editor.replace(Kind::Brackets, binary.right, whole);
+        editor.replace(EditKind::Brackets, binary.right, whole);
     }
 }
 
@@ -61,7 +61,7 @@ fn other_endings(editor: &mut Editor, node: Node, binary: Binary) {
         let is_in_chain =
             node.parent().and_then(Binary::new).is_some_and(|outer| outer.sign() == joint);
         editor.replace(
-            Kind::Condition,
+            EditKind::Condition,
             node,
             if is_in_chain { wider } else { fitted(node, wider) },
         );

@@ -3,7 +3,7 @@
 
 use super::calls::Call;
 use super::formats::{NumberStyles, conversions};
-use super::{Change, Editor, Kind, parts};
+use super::{Change, EditKind, Editor, parts};
 use tree_sitter::Node;
 
 /// A larger size is room to spare, and no count that has to be exact.
@@ -17,7 +17,7 @@ pub fn offer(editor: &mut Editor, node: Node, styles: &NumberStyles) {
         for value in ["1", "-1"] {
             let at = variable.end_byte();
             editor.offer(
-                Kind::InitialValue,
+                EditKind::InitialValue,
                 vec![Change { span: at..at, text: format!(" = {value}") }],
             );
         }
@@ -60,7 +60,7 @@ fn size(editor: &mut Editor, definition: Node) {
         let span = value.start_byte()..value.start_byte() + digits.len();
         for other in [number + 1, number - 1] {
             editor.offer(
-                Kind::Constant,
+                EditKind::Constant,
                 vec![Change { span: span.clone(), text: other.to_string() }],
             );
         }
@@ -96,5 +96,5 @@ fn retype(editor: &mut Editor, declaration: Node, old: &str, new: &str, letters:
             }
         }
     }
-    editor.offer(Kind::Type, changes);
+    editor.offer(EditKind::Type, changes);
 }

@@ -1,7 +1,7 @@
 //! What the parts that offer edits have to work with.
 
 use super::names::Names;
-use super::{Change, Edit, Kind};
+use super::{Change, Edit, EditKind};
 use crate::c::syntax;
 use tree_sitter::Node;
 
@@ -37,14 +37,14 @@ impl<'a> Editor<'a> {
             .filter(move |node| node.end_byte() <= span.end)
     }
 
-    pub fn replace(&mut self, kind: Kind, node: Node, text: impl Into<String>) {
+    pub fn replace(&mut self, kind: EditKind, node: Node, text: impl Into<String>) {
         let text = text.into();
         if text != self.text(node) {
             self.offer(kind, vec![Change { span: node.byte_range(), text }]);
         }
     }
 
-    pub fn offer(&mut self, kind: Kind, changes: Vec<Change>) {
+    pub fn offer(&mut self, kind: EditKind, changes: Vec<Change>) {
         self.edits.push(Edit { kind, file: self.file, changes });
     }
 }

@@ -1,8 +1,8 @@
 //! Edits of the conversions in a format of `printf` or `scanf`.
 
 use super::calls::Call;
-use super::names::Class;
-use super::{Change, Editor, Kind, changed};
+use super::names::TypeClass;
+use super::{Change, EditKind, Editor, changed};
 use crate::util::pattern;
 use regex_lite::Regex;
 use std::collections::BTreeSet;
@@ -47,9 +47,9 @@ impl NumberStyles {
     }
 
     /// What may stand between the `%` and the letters of a conversion.
-    fn layouts(&self, class: Class) -> Vec<String> {
+    fn layouts(&self, class: TypeClass) -> Vec<String> {
         let mut layouts = vec![String::new()];
-        if class == Class::Real {
+        if class == TypeClass::Real {
             let precisions = self.precisions.iter().take(MOST_STYLES).chain(&[0]);
             layouts.extend(precisions.map(|precision| format!(".{precision}")));
         } else {
@@ -69,11 +69,11 @@ pub struct Conversion<'a> {
 }
 
 impl Conversion<'_> {
-    fn class(&self) -> Class {
+    fn class(&self) -> TypeClass {
         match self.letters.chars().last() {
-            Some('d' | 'i' | 'u') => Class::Integer,
-            Some('f' | 'g' | 'e') => Class::Real,
-            _ => Class::Other,
+            Some('d' | 'i' | 'u') => TypeClass::Integer,
+            Some('f' | 'g' | 'e') => TypeClass::Real,
+            _ => TypeClass::Other,
         }
     }
 
@@ -111,7 +111,7 @@ pub fn offer(editor: &mut Editor, node: Node, styles: &NumberStyles) {
     };
     for changes in rewrites {
         editor.replace(
-            Kind::Conversion,
+            EditKind::Conversion,
             literal,
             changed(text, 0..text.len(), changes.iter().collect()),
         );
@@ -126,7 +126,7 @@ fn printed(
 ) -> Vec<Vec<Change>> {
     let conversions = conversions(format);
     let mut rewrites = Vec::new();
-    for class in [Class::Integer, Class::Real] {
+    for class in [TypeClass::Integer, TypeClass::Real] {
         for layout in styles.layouts(class) {
             let alike = conversions.iter().filter(|conversion| conversion.class() == class);
             let all: Vec<Change> = alike.map(|own| own.written(&layout, own.letters)).collect();
@@ -137,10 +137,10 @@ fn printed(
     for (conversion, &value) in conversions.iter().zip(values) {
         let class = editor.names.class(value, editor.source);
         let letters: &[&str] = match (class, conversion.class()) {
-            (Class::Real, Class::Real) => &["f", "g"],
-            (Class::Real, _) => &["f"],
-            (Class::Integer, _) => &["d", "c", "ld"],
-            (Class::Other, _) => &[],
+            (TypeClass::Real, TypeClass::Real) => &["f", "g"],
+            (TypeClass::Real, _) => &["f"],
+            (TypeClass::Integer, _) => &["d", "c", "ld"],
+            (TypeClass::Other, _) => &[],
         };
         rewrites.extend(
             letters.iter().map(|letters| vec![conversion.written(conversion.layout, letters)]),

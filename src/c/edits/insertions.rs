@@ -1,8 +1,8 @@
 //! Edits that add a statement.
 
-use super::names::{Class, Name, Role};
+use super::names::{Name, NameKind, TypeClass};
 use super::prints::Print;
-use super::{Binary, Change, Editor, Kind, ancestors, is_loop, parts, unbracketed};
+use super::{Binary, Change, EditKind, Editor, ancestors, is_loop, parts, unbracketed};
 use tree_sitter::Node;
 
 /// How many variables, and how many of a function's own statements, are tried in one place.
@@ -17,7 +17,7 @@ pub fn offer(editor: &mut Editor, node: Node) {
     if node.kind() == "case_statement"
         && let Some(&last) = parts(node).last().filter(|last| last.kind() == "expression_statement")
     {
-        editor.replace(Kind::Break, last, format!("{} break;", editor.text(last)));
+        editor.replace(EditKind::Break, last, format!("{} break;", editor.text(last)));
     }
     if is_loop(node) {
         unfinished_work(editor, node);
@@ -113,60 +113,61 @@ pub fn last_newline(editor: &mut Editor, node: Node) {
         [.., brace] => brace,
         [] => return,
     };
-    editor.offer(Kind::MissingOutput, vec![before(editor, end, &printing(editor, r"\n"))]);
+    editor.offer(EditKind::MissingOutput, vec![before(editor, end, &printing(editor, r"\n"))]);
 }
 
 fn missing_steps(editor: &mut Editor, block: Node, follower: Node) {
     let at = follower.start_byte();
     let mut steps = vec![
-        (Kind::MissingOutput, printing(editor, r"\n")),
-        (Kind::MissingOutput, printing(editor, " ")),
+        (EditKind::MissingOutput, printing(editor, r"\n")),
+        (EditKind::MissingOutput, printing(editor, " ")),
     ];
     let is_in_loop = ancestors(block).any(is_loop);
     let is_last = follower.kind() == "}";
     if is_in_loop && is_last {
-        steps.push((Kind::Break, "break;".into()));
+        steps.push((EditKind::Break, "break;".into()));
     }
     if editor.source.contains("getchar") || editor.source.contains("%c") {
-        steps.push((Kind::MissingStatement, "getchar();".into()));
+        steps.push((EditKind::MissingStatement, "getchar();".into()));
     }
-    let visible = editor.names.visible(at).filter(|name| name.class() != Class::Other);
+    let visible = editor.names.visible(at).filter(|name| name.class() != TypeClass::Other);
     let (variables, others): (Vec<&Name>, Vec<&Name>) =
-        visible.partition(|name| name.role == Role::Variable);
+        visible.partition(|name| name.role == NameKind::Variable);
     let variables = &variables[..variables.len().min(MOST_VARIABLES)];
     for variable in variables {
         let name = &variable.text;
-        steps.push((Kind::MissingStatement, format!("{name} = 0;")));
-        steps.push((Kind::MissingAssignment, format!("{name} = 1;")));
+        steps.push((EditKind::MissingStatement, format!("{name} = 0;")));
+        steps.push((EditKind::MissingAssignment, format!("{name} = 1;")));
         if is_in_loop && is_last {
-            steps.push((Kind::MissingStatement, format!("{name}++;")));
-            steps.push((Kind::MissingStatement, format!("{name}--;")));
+            steps.push((EditKind::MissingStatement, format!("{name}++;")));
+            steps.push((EditKind::MissingStatement, format!("{name}--;")));
         }
         if !is_in_loop
             && (is_last || follower.kind() == "return_statement")
-            && variable.class() == Class::Integer
+            && variable.class() == TypeClass::Integer
         {
-            steps.push((Kind::MissingStatement, format!(r#"printf("%d\n", {name});"#)));
+            steps.push((EditKind::MissingStatement, format!(r#"printf("%d\n", {name});"#)));
         }
         for other in variables.iter().filter(|other| other.text != *name && other.is_like(variable))
         {
-            steps.push((Kind::MissingAssignment, format!("{name} = {};", other.text)));
+            steps.push((EditKind::MissingAssignment, format!("{name} = {};", other.text)));
         }
     }
     if is_last && block.parent().is_some_and(|outer| outer.kind() == "function_definition") {
-        let returns_number = others.iter().any(|name| name.role == Role::Function);
+        let returns_number = others.iter().any(|name| name.role == NameKind::Function);
         let values = variables.iter().filter(|_| returns_number && returns_value(editor, block));
-        steps.extend(
-            values.map(|variable| (Kind::MissingStatement, format!("return {};", variable.text))),
-        );
+        steps
+            .extend(values.map(|variable| {
+                (EditKind::MissingStatement, format!("return {};", variable.text))
+            }));
     }
     steps.extend(
         string_ends(editor, variables, follower)
             .into_iter()
-            .map(|step| (Kind::MissingStatement, step)),
+            .map(|step| (EditKind::MissingStatement, step)),
     );
     steps.extend(
-        copies(editor, block, at).into_iter().map(|copy| (Kind::MissingStatement, copy.into())),
+        copies(editor, block, at).into_iter().map(|copy| (EditKind::MissingStatement, copy.into())),
     );
     for (kind, step) in steps {
         editor.offer(kind, vec![before(editor, follower, &step)]);
@@ -187,10 +188,11 @@ fn string_ends(editor: &Editor, variables: &[&Name], follower: Node) -> Vec<Stri
     let mut steps = Vec::new();
     if follower.prev_named_sibling().is_some_and(is_loop) {
         let visible = editor.names.visible(follower.start_byte());
-        let strings = visible
-            .filter(|name| name.role == Role::Variable && name.base == "char" && name.depth == 1);
+        let strings = visible.filter(|name| {
+            name.role == NameKind::Variable && name.base == "char" && name.depth == 1
+        });
         for string in strings.take(MOST_VARIABLES) {
-            let indexes = variables.iter().filter(|index| index.class() == Class::Integer);
+            let indexes = variables.iter().filter(|index| index.class() == TypeClass::Integer);
             steps.extend(indexes.map(|index| format!(r"{}[{}] = '\0';", string.text, index.text)));
         }
     }
@@ -246,7 +248,7 @@ fn unfinished_work(editor: &mut Editor, repeat: Node) {
     }
     for step in steps {
         if let Some(change) = after(editor, repeat, &step) {
-            editor.offer(Kind::AfterLoop, vec![change]);
+            editor.offer(EditKind::AfterLoop, vec![change]);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 /// What an edit changes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum EditKind {
     /// What a statement prints around its values.
     Text,
     /// How `printf` or `scanf` converts a value.
@@ -48,10 +48,10 @@ pub enum Kind {
     MissingAssignment,
 }
 
-impl Kind {
+impl EditKind {
     /// From 1 up. The rarer the mistake, the likelier that such an edit passes by chance.
     pub fn rarity(self) -> u32 {
-        use Kind::*;
+        use EditKind::*;
         match self {
             Text | Conversion | Spelling | Address | Semicolon | Equals => 1,
             Separator | ExtraOutput | MissingOutput | Division | Brackets | Comparison => 2,
@@ -67,12 +67,12 @@ impl Kind {
 
     /// Whether it leaves alone all that the program works out.
     pub fn is_about_output(self) -> bool {
-        use Kind::*;
+        use EditKind::*;
         matches!(self, Text | Conversion | Separator | ExtraOutput | MissingOutput)
     }
 
     pub(super) fn is_often_repeated(self) -> bool {
-        use Kind::*;
+        use EditKind::*;
         matches!(
             self,
             Conversion | Spelling | Comparison | Constant | Equals | Operator | OffByOne | Address
@@ -81,7 +81,7 @@ impl Kind {
 
     /// What to look at in the line, without giving the change away.
     pub fn advice(self) -> &'static str {
-        use Kind::*;
+        use EditKind::*;
         match self {
             Text => {
                 "Compare the text that it prints with the expected output, character by character"

@@ -1,8 +1,8 @@
 //! Edits of the pointers in lists and trees.
 
 use super::insertions::{before, followers};
-use super::names::{Name, Role};
-use super::{Binary, Editor, Kind};
+use super::names::{Name, NameKind};
+use super::{Binary, EditKind, Editor};
 use tree_sitter::Node;
 
 /// How many of the pointers in scope are tried in one place.
@@ -16,7 +16,7 @@ pub fn offer(editor: &mut Editor, node: Node) {
     let is_pointer = matches!(node.kind(), "identifier" | "field_expression");
     let Some(own) = names
         .behind(node, editor.source)
-        .filter(|own| is_pointer && own.is_link() && own.role != Role::Function)
+        .filter(|own| is_pointer && own.is_link() && own.role != NameKind::Function)
     else {
         return;
     };
@@ -27,27 +27,27 @@ pub fn offer(editor: &mut Editor, node: Node) {
         .parent()
         .and_then(Binary::new)
         .is_some_and(|outer| outer.sign() == "=" && outer.left == node);
-    let is_read_only = is_assigned && own.role == Role::Constant;
+    let is_read_only = is_assigned && own.role == NameKind::Constant;
     for link in links(editor, own).into_iter().filter(|_| !is_read_only) {
-        editor.replace(Kind::Link, node, format!("{}->{}", editor.text(node), link.text));
+        editor.replace(EditKind::Link, node, format!("{}->{}", editor.text(node), link.text));
     }
     if let Some(holder) = node.child_by_field_name("argument")
         && names.behind(holder, editor.source).is_some_and(|holder| holder.is_like(own))
     {
-        editor.replace(Kind::Link, node, editor.text(holder));
+        editor.replace(EditKind::Link, node, editor.text(holder));
     }
 }
 
 /// The fields that lead from one such struct to another.
 fn links<'a>(editor: &Editor<'a>, pointer: &Name) -> Vec<&'a Name> {
-    let fields = editor.names.visible(usize::MAX - 1).filter(|name| name.role == Role::Field);
+    let fields = editor.names.visible(usize::MAX - 1).filter(|name| name.role == NameKind::Field);
     fields.filter(|field| field.is_like(pointer) && field.is_recursive).collect()
 }
 
 fn missing_links(editor: &mut Editor, follower: Node) {
     let visible = editor.names.visible(follower.start_byte());
     let pointers: Vec<&Name> = visible
-        .filter(|name| name.role == Role::Variable && name.is_link())
+        .filter(|name| name.role == NameKind::Variable && name.is_link())
         .take(MOST_POINTERS)
         .collect();
     for pointer in &pointers {
@@ -56,12 +56,13 @@ fn missing_links(editor: &mut Editor, follower: Node) {
         let values: Vec<&str> = others.map(|other| other.text.as_str()).chain(["NULL"]).collect();
         for link in links(editor, pointer) {
             let step = format!("{name} = {name}->{};", link.text);
-            editor.offer(Kind::MissingStatement, vec![before(editor, follower, &step)]);
+            editor.offer(EditKind::MissingStatement, vec![before(editor, follower, &step)]);
             for value in &values {
                 let steps =
                     [format!("{name}->{} = {value};", link.text), format!("{name} = {value};")];
                 for step in steps {
-                    editor.offer(Kind::MissingAssignment, vec![before(editor, follower, &step)]);
+                    editor
+                        .offer(EditKind::MissingAssignment, vec![before(editor, follower, &step)]);
                 }
             }
         }

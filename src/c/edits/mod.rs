@@ -24,7 +24,7 @@ mod tests;
 mod values;
 
 pub use formats::NumberStyles;
-pub use kind::Kind;
+pub use kind::EditKind;
 pub use statements::SIMPLE_STATEMENTS;
 pub use strings::Vocabulary;
 
@@ -53,23 +53,23 @@ pub struct Change {
 /// One mistake mended, or made. It takes several changes where, say, a statement is moved.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Edit {
-    pub kind: Kind,
+    pub kind: EditKind,
     /// An index into [`Program::files`].
     pub file: usize,
     pub changes: Vec<Change>,
 }
 
 /// A file that may be edited.
-pub struct File {
+pub struct EditableFile {
     pub name: String,
     pub text: String,
     tree: Tree,
 }
 
 /// A program whose own files are parsed. Those that staff provide are never edited.
-pub struct Program<'a> {
+pub struct ParsedProgram<'a> {
     pub sources: &'a Sources,
-    pub files: Vec<File>,
+    pub files: Vec<EditableFile>,
 }
 
 impl Change {
@@ -79,7 +79,7 @@ impl Change {
     }
 }
 
-impl File {
+impl EditableFile {
     /// The line, counted from 1, that holds this byte.
     pub fn line_at(&self, offset: usize) -> usize {
         self.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1
@@ -101,14 +101,14 @@ impl File {
     }
 }
 
-impl<'a> Program<'a> {
+impl<'a> ParsedProgram<'a> {
     /// Parses the student's files.
-    pub fn new(sources: &'a Sources) -> Program<'a> {
+    pub fn new(sources: &'a Sources) -> ParsedProgram<'a> {
         let files = sources.own_files().filter_map(|(name, _)| {
             let text = sources.text_of(name).filter(|text| text.len() <= MOST_BYTES)?;
-            Some(File { name: name.clone(), tree: syntax::parse(&text)?, text })
+            Some(EditableFile { name: name.clone(), tree: syntax::parse(&text)?, text })
         });
-        Program { sources, files: files.collect() }
+        ParsedProgram { sources, files: files.collect() }
     }
 
     /// The edit that prints a newline at the end of `main`, if that is the student's.

@@ -17,7 +17,7 @@ const MOST_DEPTH: usize = 20;
 
 /// What arithmetic can be done with a value.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Class {
+pub enum TypeClass {
     Integer,
     Real,
     /// No number, or not known to be one.
@@ -25,7 +25,7 @@ pub enum Class {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum NameKind {
     Variable,
     Constant,
     Function,
@@ -35,7 +35,7 @@ pub enum Role {
 /// One declared name.
 pub struct Name {
     pub text: String,
-    pub role: Role,
+    pub role: NameKind,
     /// The type as it is written before the name, such as `unsigned long`.
     pub base: String,
     /// How many stars and pairs of square brackets it has.
@@ -46,13 +46,13 @@ pub struct Name {
 }
 
 impl Name {
-    pub fn class(&self) -> Class {
+    pub fn class(&self) -> TypeClass {
         self.class_at(0)
     }
 
     /// Whether a value of the one can stand wherever one of the other does.
     pub fn is_like(&self, other: &Name) -> bool {
-        let is_same_number = self.class() != Class::Other && self.class() == other.class();
+        let is_same_number = self.class() != TypeClass::Other && self.class() == other.class();
         let is_same_type = stem(&self.base) == stem(&other.base) && self.depth == other.depth;
         is_same_number || is_same_type && !self.base.is_empty()
     }
@@ -60,17 +60,17 @@ impl Name {
     /// Whether it points to a struct.
     pub fn is_link(&self) -> bool {
         self.depth == 1
-            && self.class_at(1) == Class::Other
+            && self.class_at(1) == TypeClass::Other
             && !matches!(&*self.base, "FILE" | "void")
     }
 
     /// The class of what it holds or points to.
-    pub fn item_class(&self) -> Class {
+    pub fn item_class(&self) -> TypeClass {
         self.class_at(1)
     }
 
-    fn class_at(&self, subscripts: usize) -> Class {
-        if self.depth == subscripts { class_of_type(&self.base) } else { Class::Other }
+    fn class_at(&self, subscripts: usize) -> TypeClass {
+        if self.depth == subscripts { class_of_type(&self.base) } else { TypeClass::Other }
     }
 }
 
@@ -80,11 +80,11 @@ pub fn stem(base: &str) -> String {
     word.trim_end_matches("_t").trim_matches('_').to_lowercase()
 }
 
-fn class_of_type(base: &str) -> Class {
+fn class_of_type(base: &str) -> TypeClass {
     match base.split_whitespace().last() {
-        Some("float" | "double") => Class::Real,
-        Some(word) if is_among(INTEGER_WORDS, word) => Class::Integer,
-        _ => Class::Other,
+        Some("float" | "double") => TypeClass::Real,
+        Some(word) if is_among(INTEGER_WORDS, word) => TypeClass::Integer,
+        _ => TypeClass::Other,
     }
 }
 
@@ -120,7 +120,7 @@ impl Names {
 
     /// What a word means at this byte. A field is no such word.
     pub fn find(&self, text: &str, at: usize) -> Option<&Name> {
-        self.spelt(text).find(|name| name.role != Role::Field && name.scope.contains(&at))
+        self.spelt(text).find(|name| name.role != NameKind::Field && name.scope.contains(&at))
     }
 
     /// The names in scope at this byte, the latest first.
@@ -133,15 +133,15 @@ impl Names {
         let text = syntax::text(node, source);
         match node.kind() {
             "identifier" => self.find(text, node.start_byte()),
-            "field_identifier" => self.spelt(text).find(|name| name.role == Role::Field),
+            "field_identifier" => self.spelt(text).find(|name| name.role == NameKind::Field),
             "field_expression" => self.behind(node.child_by_field_name("field")?, source),
             _ => None,
         }
     }
 
     /// The class of an expression.
-    pub fn class(&self, node: Node, source: &str) -> Class {
-        self.class_under(node, source, 0, MOST_DEPTH).unwrap_or(Class::Other)
+    pub fn class(&self, node: Node, source: &str) -> TypeClass {
+        self.class_under(node, source, 0, MOST_DEPTH).unwrap_or(TypeClass::Other)
     }
 
     fn spelt(&self, text: &str) -> impl Iterator<Item = &Name> {
@@ -154,14 +154,16 @@ impl Names {
         source: &str,
         subscripts: usize,
         depth: usize,
-    ) -> Option<Class> {
+    ) -> Option<TypeClass> {
         let depth = depth.checked_sub(1)?;
         let text = syntax::text(node, source);
         let (inner, subscripts) = match node.kind() {
-            "number_literal" if text.contains('.') => return Some(Class::Real),
-            "number_literal" | "char_literal" | "sizeof_expression" => return Some(Class::Integer),
-            "identifier" if is_among(INTEGER_NAMES, text) => return Some(Class::Integer),
-            "identifier" if is_among(REAL_NAMES, text) => return Some(Class::Real),
+            "number_literal" if text.contains('.') => return Some(TypeClass::Real),
+            "number_literal" | "char_literal" | "sizeof_expression" => {
+                return Some(TypeClass::Integer);
+            }
+            "identifier" if is_among(INTEGER_NAMES, text) => return Some(TypeClass::Integer),
+            "identifier" if is_among(REAL_NAMES, text) => return Some(TypeClass::Real),
             "identifier" | "field_expression" => {
                 return Some(self.behind(node, source)?.class_at(subscripts));
             }
@@ -174,11 +176,11 @@ impl Names {
             "binary_expression" => {
                 let binary = Binary::new(node)?;
                 if binary.is_comparison() || binary.is_logical() {
-                    return Some(Class::Integer);
+                    return Some(TypeClass::Integer);
                 }
                 let left = self.class_under(binary.left, source, subscripts, depth)?;
                 let right = self.class_under(binary.right, source, 0, depth)?;
-                return Some(if left == Class::Other || right == Class::Integer {
+                return Some(if left == TypeClass::Other || right == TypeClass::Integer {
                     left
                 } else {
                     right

@@ -1,8 +1,8 @@
 //! Edits of constants, variables and bounds. No new value comes from a test: each is near the old
 //! one, or is in the program already.
 
-use super::names::{Class, Role};
-use super::{Binary, Change, Editor, Kind, ancestors, is_loop};
+use super::names::{NameKind, TypeClass};
+use super::{Binary, Change, EditKind, Editor, ancestors, is_loop};
 use tree_sitter::Node;
 
 /// How many other names, or other constants of the program, are tried in one place.
@@ -22,12 +22,12 @@ pub fn offer(editor: &mut Editor, node: Node) {
         "char_literal" => character(editor, node),
         "identifier" if editor.text(node) == "EOF" => character(editor, node),
         "identifier" | "field_identifier" => name(editor, node),
-        "true" => editor.replace(Kind::Constant, node, "false"),
-        "false" => editor.replace(Kind::Constant, node, "true"),
+        "true" => editor.replace(EditKind::Constant, node, "false"),
+        "false" => editor.replace(EditKind::Constant, node, "true"),
         "subscript_expression" => swap_indexes(editor, node),
         _ => {}
     }
-    if is_whole_value(node) && editor.names.class(node, editor.source) == Class::Integer {
+    if is_whole_value(node) && editor.names.class(node, editor.source) == TypeClass::Integer {
         off_by_one(editor, node);
     }
 }
@@ -49,7 +49,7 @@ fn number(editor: &mut Editor, node: Node) {
         .map(i64::from)
     {
         for other in [whole + 1, whole - 1] {
-            editor.replace(Kind::Constant, node, format!("{other}.0"));
+            editor.replace(EditKind::Constant, node, format!("{other}.0"));
         }
     }
     let Ok(value) = editor.text(node).parse::<i32>().map(i64::from) else { return };
@@ -62,7 +62,7 @@ fn number(editor: &mut Editor, node: Node) {
     if value >= 10 {
         far.extend(far.clone().iter().filter(|&&other| other >= 10).map(|other| other * other));
     }
-    for (kind, values) in [(Kind::Constant, near), (Kind::Value, far)] {
+    for (kind, values) in [(EditKind::Constant, near), (EditKind::Value, far)] {
         for other in values {
             let is_after_sign = editor.source[..node.start_byte()].ends_with('-');
             editor.replace(
@@ -73,36 +73,36 @@ fn number(editor: &mut Editor, node: Node) {
         }
     }
     if (0..=9).contains(&value) && is_compared(node) {
-        editor.replace(Kind::Constant, node, format!("'{value}'"));
+        editor.replace(EditKind::Constant, node, format!("'{value}'"));
     }
     let names = editor.names;
-    let variables = names.visible(node.start_byte()).filter(|name| name.role == Role::Variable);
+    let variables = names.visible(node.start_byte()).filter(|name| name.role == NameKind::Variable);
     let may_be_real = node.parent().is_some_and(|outer| {
         outer.kind() == "init_declarator"
             || Binary::new(outer).is_some_and(|outer| outer.sign() == "=")
     });
     let numbers = variables.filter(|name| {
-        name.class() == Class::Integer || may_be_real && name.class() == Class::Real
+        name.class() == TypeClass::Integer || may_be_real && name.class() == TypeClass::Real
     });
     for variable in numbers.take(MOST_OTHERS) {
-        editor.replace(Kind::Value, node, &variable.text);
+        editor.replace(EditKind::Value, node, &variable.text);
     }
 }
 
 fn character(editor: &mut Editor, node: Node) {
     for other in USUAL_CHARACTERS {
-        editor.replace(Kind::Constant, node, other);
+        editor.replace(EditKind::Constant, node, other);
     }
     for other in literals(editor, "char_literal") {
-        editor.replace(Kind::Value, node, other);
+        editor.replace(EditKind::Value, node, other);
     }
     if let [b'\'', digit @ b'0'..=b'9', b'\''] = editor.text(node).as_bytes() {
-        editor.replace(Kind::Constant, node, char::from(*digit));
+        editor.replace(EditKind::Constant, node, char::from(*digit));
     }
     if let [b'\'', letter, b'\''] = editor.text(node).as_bytes()
         && letter.is_ascii_alphabetic()
     {
-        editor.replace(Kind::Constant, node, format!("'{}'", char::from(letter ^ b' ')));
+        editor.replace(EditKind::Constant, node, format!("'{}'", char::from(letter ^ b' ')));
     }
 }
 
@@ -123,10 +123,10 @@ fn literals<'a>(editor: &Editor<'a>, kind: &str) -> Vec<&'a str> {
 fn name(editor: &mut Editor, node: Node) {
     let names = editor.names;
     let Some(own) = names.behind(node, editor.source) else { return };
-    if own.role == Role::Function {
+    if own.role == NameKind::Function {
         return;
     }
-    let kind = if own.role == Role::Constant { Kind::Constant } else { Kind::Variable };
+    let kind = if own.role == NameKind::Constant { EditKind::Constant } else { EditKind::Variable };
     let alike = names
         .visible(node.start_byte())
         .filter(|other| other.role == own.role && other.is_like(own));
@@ -139,12 +139,12 @@ fn swap_indexes(editor: &mut Editor, node: Node) {
     let inner =
         node.child_by_field_name("argument").and_then(|row| row.child_by_field_name("index"));
     if let (Some(first), Some(second)) = (inner, node.child_by_field_name("index")) {
-        swap(editor, Kind::Order, first, second);
+        swap(editor, EditKind::Order, first, second);
     }
 }
 
 /// Offers two expressions in each other's place.
-pub fn swap(editor: &mut Editor, kind: Kind, first: Node, second: Node) {
+pub fn swap(editor: &mut Editor, kind: EditKind, first: Node, second: Node) {
     if editor.text(first) != editor.text(second) {
         let between = &editor.source[first.end_byte()..second.start_byte()];
         let text = format!("{}{between}{}", editor.text(second), editor.text(first));
@@ -188,14 +188,14 @@ fn off_by_one(editor: &mut Editor, node: Node) {
     {
         return;
     }
-    editor.replace(Kind::OffByOne, node, format!("{text} + 1"));
-    editor.replace(Kind::OffByOne, node, format!("{text} - 1"));
+    editor.replace(EditKind::OffByOne, node, format!("{text} + 1"));
+    editor.replace(EditKind::OffByOne, node, format!("{text} - 1"));
     if is_compared(node) && ancestors(node).take(3).any(is_loop) {
-        editor.replace(Kind::Value, node, format!("2 * {}", editor.operand(node)));
-        editor.replace(Kind::Value, node, format!("{} / 2", editor.operand(node)));
+        editor.replace(EditKind::Value, node, format!("2 * {}", editor.operand(node)));
+        editor.replace(EditKind::Value, node, format!("{} / 2", editor.operand(node)));
     }
     // A digit that was read as a character.
     if !is_compared(node) && editor.source.contains("getchar") && node.kind() != "call_expression" {
-        editor.replace(Kind::Value, node, format!("{text} - '0'"));
+        editor.replace(EditKind::Value, node, format!("{text} - '0'"));
     }
 }

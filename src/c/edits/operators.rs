@@ -1,8 +1,8 @@
 //! Edits of operators, and of the order in which they apply.
 
-use super::names::{Class, Role};
+use super::names::{NameKind, TypeClass};
 use super::nodes::COMPARISONS;
-use super::{Binary, Editor, Kind, ancestors, is_loop, operands, unbracketed};
+use super::{Binary, EditKind, Editor, ancestors, is_loop, operands, unbracketed};
 use tree_sitter::Node;
 
 const ARITHMETIC: [&str; 5] = ["+", "-", "*", "/", "%"];
@@ -19,7 +19,7 @@ pub fn offer(editor: &mut Editor, node: Node) {
         ("update_expression", _) => update(editor, node),
         ("unary_expression", _) => {
             if let Some(argument) = node.child_by_field_name("argument") {
-                editor.replace(Kind::Operator, node, editor.text(argument));
+                editor.replace(EditKind::Operator, node, editor.text(argument));
             }
         }
         _ => {}
@@ -31,20 +31,20 @@ fn comparison(editor: &mut Editor, node: Node, binary: Binary) {
     let mut signs = COMPARISONS;
     signs.sort_by_key(|sign| sign[..1] != binary.sign()[..1]);
     for sign in signs {
-        editor.replace(Kind::Comparison, binary.operator, sign);
+        editor.replace(EditKind::Comparison, binary.operator, sign);
     }
     if binary.sign() == "==" && is_statement(node) {
-        editor.replace(Kind::Equals, binary.operator, "=");
+        editor.replace(EditKind::Equals, binary.operator, "=");
     }
     if let Some(inner) = Binary::new(binary.left).filter(Binary::is_comparison) {
         let middle = editor.text(inner.right);
         let chained = format!("{} && {middle}", editor.text(binary.left));
-        editor.replace(Kind::Brackets, binary.left, chained);
+        editor.replace(EditKind::Brackets, binary.left, chained);
     }
     if [binary.left, binary.right].iter().any(|side| side.kind() == "string_literal") {
         let [left, right] = [binary.left, binary.right].map(|side| editor.text(side));
         editor.replace(
-            Kind::Comparison,
+            EditKind::Comparison,
             node,
             format!("strcmp({left}, {right}) {} 0", binary.sign()),
         );
@@ -53,49 +53,53 @@ fn comparison(editor: &mut Editor, node: Node, binary: Binary) {
 
 fn arithmetic(editor: &mut Editor, node: Node, binary: Binary) {
     let classes = [binary.left, binary.right].map(|side| editor.names.class(side, editor.source));
-    let is_integer = classes == [Class::Integer; 2];
+    let is_integer = classes == [TypeClass::Integer; 2];
     let [left, right] = [binary.left, binary.right].map(|side| editor.text(side));
     let sign = binary.sign();
-    if classes.contains(&Class::Other) {
-        if classes[1] == Class::Integer && matches!(sign, "+" | "-") {
-            editor.replace(Kind::Operator, binary.operator, if sign == "+" { "-" } else { "+" });
-            editor.replace(Kind::OffByOne, node, left);
+    if classes.contains(&TypeClass::Other) {
+        if classes[1] == TypeClass::Integer && matches!(sign, "+" | "-") {
+            editor.replace(
+                EditKind::Operator,
+                binary.operator,
+                if sign == "+" { "-" } else { "+" },
+            );
+            editor.replace(EditKind::OffByOne, node, left);
         }
         return;
     }
     // Beside a `%`, another operator could regroup the operands so that one is a fraction.
     for other in ARITHMETIC.into_iter().filter(|&other| is_integer || other != "%") {
-        editor.replace(Kind::Operator, binary.operator, other);
+        editor.replace(EditKind::Operator, binary.operator, other);
     }
     if matches!(sign, "&" | "|") {
-        editor.replace(Kind::Operator, binary.operator, sign.repeat(2));
+        editor.replace(EditKind::Operator, binary.operator, sign.repeat(2));
     }
     if sign == "^" && right == "2" {
-        editor.replace(Kind::Operator, node, format!("{left} * {left}"));
+        editor.replace(EditKind::Operator, node, format!("{left} * {left}"));
     }
-    editor.replace(if right == "1" { Kind::OffByOne } else { Kind::Value }, node, left);
-    editor.replace(Kind::Value, node, right);
+    editor.replace(if right == "1" { EditKind::OffByOne } else { EditKind::Value }, node, left);
+    editor.replace(EditKind::Value, node, right);
     if matches!(sign, "-" | "/" | "%") {
         editor.replace(
-            Kind::Order,
+            EditKind::Order,
             node,
             format!("{right} {sign} {}", editor.operand(binary.left)),
         );
     }
     if sign == "/" && is_integer && !ancestors(node).any(needs_integer) {
         let cast = format!("(double) {}", editor.operand(binary.left));
-        editor.replace(Kind::Division, binary.left, cast);
+        editor.replace(EditKind::Division, binary.left, cast);
     }
     if let Some(inner) = Binary::new(binary.right) {
         let [middle, last] = [inner.left, inner.right].map(|side| editor.text(side));
         let regrouped = format!("({left} {sign} {middle}) {} {last}", inner.sign());
-        editor.replace(Kind::Brackets, node, regrouped);
+        editor.replace(EditKind::Brackets, node, regrouped);
     }
     if let Some(inner) = Binary::new(binary.left).filter(|_| is_integer || sign != "%") {
-        operands::swap(editor, Kind::Order, inner.right, binary.right);
+        operands::swap(editor, EditKind::Order, inner.right, binary.right);
         let [first, middle] = [inner.left, inner.right].map(|side| editor.text(side));
         let regrouped = format!("{first} {} ({middle} {sign} {right})", inner.sign());
-        editor.replace(Kind::Brackets, node, regrouped);
+        editor.replace(EditKind::Brackets, node, regrouped);
     }
 }
 
@@ -108,24 +112,28 @@ fn assignment(editor: &mut Editor, node: Node, binary: Binary) {
     let left = editor.text(binary.left);
     let right = editor.text(binary.right);
     if binary.sign() == "=" && !is_statement(node) {
-        editor.replace(Kind::Equals, binary.operator, "==");
+        editor.replace(EditKind::Equals, binary.operator, "==");
         if let Some(inner) = Binary::new(binary.right).filter(Binary::is_comparison) {
             let [value, other] = [inner.left, inner.right].map(|side| editor.text(side));
             editor.replace(
-                Kind::Brackets,
+                EditKind::Brackets,
                 node,
                 format!("({left} = {value}) {} {other}", inner.sign()),
             );
         }
     }
     let classes = [binary.left, binary.right].map(|side| editor.names.class(side, editor.source));
-    if classes.contains(&Class::Other) {
+    if classes.contains(&TypeClass::Other) {
         return;
     }
     if binary.sign() == "=" && right.starts_with(['+', '-']) {
         let (sign, rest) = right.split_at(1);
         if !rest.starts_with(sign) {
-            editor.replace(Kind::Operator, node, format!("{left} {sign}= {}", rest.trim_start()));
+            editor.replace(
+                EditKind::Operator,
+                node,
+                format!("{left} {sign}= {}", rest.trim_start()),
+            );
         }
     }
     // A sum is added to in a loop, and by something other than itself.
@@ -134,15 +142,15 @@ fn assignment(editor: &mut Editor, node: Node, binary: Binary) {
         && editor
             .names
             .behind(binary.right, editor.source)
-            .is_none_or(|name| name.role != Role::Constant);
+            .is_none_or(|name| name.role != NameKind::Constant);
     let signs: &[&str] = match binary.sign() {
         "=" if could_be_sum => &["+=", "-=", "*="],
         "=" => &[],
-        _ if classes == [Class::Integer; 2] => &["=", "+=", "-=", "*=", "/=", "%="],
+        _ if classes == [TypeClass::Integer; 2] => &["=", "+=", "-=", "*=", "/=", "%="],
         _ => &["=", "+=", "-=", "*=", "/="],
     };
     for &sign in signs {
-        editor.replace(Kind::Operator, binary.operator, sign);
+        editor.replace(EditKind::Operator, binary.operator, sign);
     }
 }
 
@@ -151,18 +159,18 @@ fn update(editor: &mut Editor, node: Node) {
     let Some(argument) = node.child_by_field_name("argument") else { return };
     let sign = operator.kind();
     let target = editor.text(argument);
-    editor.replace(Kind::Operator, operator, if sign == "++" { "--" } else { "++" });
+    editor.replace(EditKind::Operator, operator, if sign == "++" { "--" } else { "++" });
     let is_prefix = operator.start_byte() < argument.start_byte();
     if is_statement(node) {
-        editor.replace(Kind::Value, node, format!("{target} {}= 2", &sign[..1]));
+        editor.replace(EditKind::Value, node, format!("{target} {}= 2", &sign[..1]));
     } else {
         let turned = if is_prefix { format!("{target}{sign}") } else { format!("{sign}{target}") };
-        editor.replace(Kind::Operator, node, turned);
+        editor.replace(EditKind::Operator, node, turned);
     }
     if let Some(outer) = node.parent().filter(|outer| outer.kind() == "pointer_expression")
         && unbracketed(argument) == argument
     {
-        editor.replace(Kind::Brackets, outer, format!("(*{target}){sign}"));
+        editor.replace(EditKind::Brackets, outer, format!("(*{target}){sign}"));
     }
 }
 

@@ -1,14 +1,14 @@
 //! The names that a declaration makes, and how far each is in scope.
 
-use super::names::{Name, Role, stem};
+use super::names::{Name, NameKind, stem};
 use super::{ancestors, parts};
 use crate::c::syntax;
 use tree_sitter::Node;
 
 pub fn declared_by(node: Node, source: &str) -> Vec<Name> {
     let role = match node.kind() {
-        "declaration" | "parameter_declaration" | "function_definition" => Role::Variable,
-        "field_declaration" => Role::Field,
+        "declaration" | "parameter_declaration" | "function_definition" => NameKind::Variable,
+        "field_declaration" => NameKind::Field,
         "preproc_def" | "enumerator" => return Vec::from_iter(constant(node, source)),
         _ => return Vec::new(),
     };
@@ -25,19 +25,19 @@ pub fn declared_by(node: Node, source: &str) -> Vec<Name> {
             scope: 0..0,
         };
         let owner = node.parent().and_then(|fields| fields.parent()?.child_by_field_name("name"));
-        name.is_recursive = role == Role::Field
+        name.is_recursive = role == NameKind::Field
             && owner.is_some_and(|owner| stem(syntax::text(owner, source)) == stem(base));
         name.scope = declarator.end_byte()..scope_end(node);
         while let Some(inner) = declarator.child_by_field_name("declarator") {
             match declarator.kind() {
-                "function_declarator" => name.role = Role::Function,
+                "function_declarator" => name.role = NameKind::Function,
                 "pointer_declarator" | "array_declarator" => name.depth += 1,
                 _ => {}
             }
             declarator = inner;
         }
-        if is_const && name.role == Role::Variable {
-            name.role = Role::Constant;
+        if is_const && name.role == NameKind::Variable {
+            name.role = NameKind::Constant;
         }
         name.text = syntax::text(declarator, source).into();
         names.extend(declarator.kind().ends_with("identifier").then_some(name));
@@ -69,7 +69,7 @@ fn constant(node: Node, source: &str) -> Option<Name> {
     };
     Some(Name {
         text: syntax::text(node.child_by_field_name("name")?, source).into(),
-        role: Role::Constant,
+        role: NameKind::Constant,
         base: base.into(),
         depth: 0,
         is_recursive: false,

@@ -2,7 +2,7 @@
 
 use super::calls::Call;
 use super::insertions::{self, printing};
-use super::{Binary, Editor, Kind, ancestors, is_loop, parts, unbracketed};
+use super::{Binary, EditKind, Editor, ancestors, is_loop, parts, unbracketed};
 use tree_sitter::Node;
 
 const SEPARATORS: [&str; 4] = [" ", r"\t", r"\n", ", "];
@@ -27,7 +27,7 @@ fn missing(editor: &mut Editor, repeat: Node) {
         for separator in &SEPARATORS[..2] {
             let statement = format!("if ({guard}) {}", printing(editor, separator));
             let change = insertions::at_end(editor, body, &statement);
-            editor.offer(Kind::Separator, vec![change]);
+            editor.offer(EditKind::Separator, vec![change]);
         }
     }
 }
@@ -75,7 +75,7 @@ fn surplus(editor: &mut Editor, statement: Node) {
 fn offer_in_place(editor: &mut Editor, statement: Node, text: String) {
     let is_in_block = statement.parent().is_some_and(|outer| outer.kind() == "compound_statement");
     editor.replace(
-        Kind::Separator,
+        EditKind::Separator,
         statement,
         if is_in_block { text } else { format!("{{ {text} }}") },
     );

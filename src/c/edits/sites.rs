@@ -1,6 +1,6 @@
 //! The places in a file where a running program can choose between versions of its code.
 
-use super::{Change, File, declarations, insertions, unbracketed};
+use super::{Change, EditableFile, declarations, insertions, unbracketed};
 use std::ops::Range;
 use tree_sitter::Node;
 
@@ -21,13 +21,13 @@ pub enum Shape {
 
 /// One such place. Two sites are apart, or one holds the other.
 #[derive(Debug, Clone)]
-pub struct Site {
+pub struct EditSite {
     pub file: usize,
     pub span: Range<usize>,
     pub shape: Shape,
 }
 
-impl Site {
+impl EditSite {
     /// Whether a version of this site can hold the change.
     pub fn can_hold(&self, change: &Change) -> bool {
         if change.span.is_empty() {
@@ -37,7 +37,7 @@ impl Site {
     }
 
     /// Whether another version of this site would leave out the other site.
-    pub fn covers(&self, other: &Site) -> bool {
+    pub fn covers(&self, other: &EditSite) -> bool {
         let is_inside = if other.span.is_empty() {
             self.span.start < other.span.start && other.span.end < self.span.end
         } else {
@@ -48,11 +48,11 @@ impl Site {
 }
 
 /// The sites of a file, which has this index in its program.
-pub fn find(index: usize, file: &File) -> Vec<Site> {
+pub fn find(index: usize, file: &EditableFile) -> Vec<EditSite> {
     let mut sites = Vec::new();
     for node in file.nodes().into_iter().filter(|node| !node.has_error()) {
         let found = in_node(node, &file.text).into_iter();
-        sites.extend(found.map(|(shape, span)| Site { file: index, span, shape }));
+        sites.extend(found.map(|(shape, span)| EditSite { file: index, span, shape }));
     }
     sites
 }

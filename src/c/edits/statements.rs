@@ -2,7 +2,7 @@
 
 use super::insertions::{after, at_end, at_start, before, fits};
 use super::prints::Print;
-use super::{Change, Editor, Kind, is_loop, parts};
+use super::{Change, EditKind, Editor, is_loop, parts};
 use tree_sitter::Node;
 
 /// Calls, assignments and jumps.
@@ -18,18 +18,18 @@ pub fn offer(editor: &mut Editor, node: Node) {
     {
         let is_print = Print::new(node, editor.source).is_some();
         editor.offer(
-            if is_print { Kind::ExtraOutput } else { Kind::ExtraStatement },
+            if is_print { EditKind::ExtraOutput } else { EditKind::ExtraStatement },
             vec![removal(node)],
         );
         moves(editor, node);
     }
     match node.kind() {
         "if_statement" => branch(editor, node),
-        "while_statement" => keyword(editor, node, Kind::Repetition, "if"),
+        "while_statement" => keyword(editor, node, EditKind::Repetition, "if"),
         "break_statement" if super::ancestors(node).any(is_loop) => {
-            editor.replace(Kind::Break, node, "continue;")
+            editor.replace(EditKind::Break, node, "continue;")
         }
-        "continue_statement" => editor.replace(Kind::Break, node, "break;"),
+        "continue_statement" => editor.replace(EditKind::Break, node, "break;"),
         _ => {}
     }
     if let Some(body) = last_body(node).filter(|_| node.kind() != "do_statement") {
@@ -95,12 +95,12 @@ fn moves(editor: &mut Editor, statement: Node) {
     }
     for place in places {
         if fits(editor, statement, place.span.start) {
-            editor.offer(Kind::Placement, vec![removal(statement), place]);
+            editor.offer(EditKind::Placement, vec![removal(statement), place]);
         }
     }
 }
 
-fn keyword(editor: &mut Editor, node: Node, kind: Kind, word: &str) {
+fn keyword(editor: &mut Editor, node: Node, kind: EditKind, word: &str) {
     let has_jump = editor
         .within(node)
         .any(|inner| matches!(inner.kind(), "break_statement" | "continue_statement"));
@@ -113,11 +113,11 @@ fn branch(editor: &mut Editor, node: Node) {
     match node.child_by_field_name("alternative") {
         Some(clause) if is_in_block(node) => {
             if let Some(word) = clause.child(0) {
-                editor.replace(Kind::Else, word, "");
+                editor.replace(EditKind::Else, word, "");
             }
         }
         Some(_) => {}
-        None => keyword(editor, node, Kind::Repetition, "while"),
+        None => keyword(editor, node, EditKind::Repetition, "while"),
     }
     let mut last = node;
     while let Some(inner) =
@@ -133,7 +133,7 @@ fn branch(editor: &mut Editor, node: Node) {
         let span = node.end_byte() - 1..word.end_byte();
         let start = &editor.source[span.start..word.start_byte()];
         let text = format!("{start}else {}", editor.text(word));
-        editor.offer(Kind::Else, vec![Change { span, text }]);
+        editor.offer(EditKind::Else, vec![Change { span, text }]);
     }
 }
 
@@ -143,9 +143,9 @@ fn reach(editor: &mut Editor, node: Node, body: Node) {
     let span = body.start_byte()..next.end_byte();
     let rest = &editor.source[body.end_byte()..span.end];
     if editor.text(body) == ";" {
-        editor.offer(Kind::Semicolon, vec![Change { span, text: rest.into() }]);
+        editor.offer(EditKind::Semicolon, vec![Change { span, text: rest.into() }]);
     } else if SIMPLE_STATEMENTS.contains(&body.kind()) {
         let text = format!("{{ {}{rest} }}", editor.text(body));
-        editor.offer(Kind::Braces, vec![Change { span, text }]);
+        editor.offer(EditKind::Braces, vec![Change { span, text }]);
     }
 }

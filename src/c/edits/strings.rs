@@ -1,7 +1,7 @@
 //! Edits of the strings and letters that are no format, by the words in the tests.
 
 use super::calls::Call;
-use super::{Editor, Kind};
+use super::{EditKind, Editor};
 use std::collections::{BTreeMap, BTreeSet};
 use tree_sitter::Node;
 
@@ -60,10 +60,10 @@ pub fn offer(editor: &mut Editor, node: Node, vocabulary: &Vocabulary) {
             continue;
         }
         if strsim::osa_distance(&old.to_lowercase(), &phrase.to_lowercase()) <= old.len() / 4 {
-            editor.replace(Kind::Spelling, node, new);
+            editor.replace(EditKind::Spelling, node, new);
         } else if answers > 1 && strangers < MOST_STRANGERS && !editor.source.contains(&new) {
             strangers += 1;
-            editor.replace(Kind::Value, node, new);
+            editor.replace(EditKind::Value, node, new);
         }
     }
 }

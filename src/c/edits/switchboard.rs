@@ -4,8 +4,8 @@
 //! that prints calls a function that is told its number. `switches.h` declares all of these.
 
 use super::prints::Print;
-use super::sites::{self, Shape, Site};
-use super::{Change, Edit, Program, changed};
+use super::sites::{self, EditSite, Shape};
+use super::{Change, Edit, ParsedProgram, changed};
 use crate::c::Sources;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -33,11 +33,11 @@ pub struct PlacedPrint {
 
 /// The sites of a program, and the versions that each has been given.
 pub struct Switchboard<'a> {
-    pub program: &'a Program<'a>,
+    pub program: &'a ParsedProgram<'a>,
     /// By the numbers that the running program knows them by.
     pub prints: Vec<PlacedPrint>,
     /// By file and start, and the outer before the inner.
-    sites: Vec<Site>,
+    sites: Vec<EditSite>,
     /// A version that does not compile is blanked, so that the others keep their numbers.
     versions: HashMap<usize, Vec<Option<String>>>,
     version_bytes: usize,
@@ -45,7 +45,7 @@ pub struct Switchboard<'a> {
 
 impl<'a> Switchboard<'a> {
     /// With no edits so far.
-    pub fn new(program: &'a Program<'a>) -> Switchboard<'a> {
+    pub fn new(program: &'a ParsedProgram<'a>) -> Switchboard<'a> {
         let mut sites = Vec::new();
         let mut prints = Vec::new();
         for (index, file) in program.files.iter().enumerate() {
@@ -164,7 +164,7 @@ impl<'a> Switchboard<'a> {
     }
 
     fn version(&self, site: usize, changes: Vec<&Change>) -> String {
-        let Site { file, span, .. } = &self.sites[site];
+        let EditSite { file, span, .. } = &self.sites[site];
         let numbers = self.print_numbers(*file, span.clone());
         let mut all = changes.clone();
         for pair in numbers.chunks(2) {

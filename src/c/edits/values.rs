@@ -1,8 +1,8 @@
 //! Edits of a whole value that is stored, returned or printed.
 
 use super::calls::Call;
-use super::names::{Class, Name, Role};
-use super::{Editor, Kind, parts};
+use super::names::{Name, NameKind, TypeClass};
+use super::{EditKind, Editor, parts};
 use tree_sitter::Node;
 
 /// How many of the variables in scope are tried in one place.
@@ -13,32 +13,34 @@ pub fn offer(editor: &mut Editor, node: Node) {
         dropped_result(editor, node);
     }
     let class = editor.names.class(node, editor.source);
-    if class == Class::Other || !is_result(editor, node) {
+    if class == TypeClass::Other || !is_result(editor, node) {
         return;
     }
     let names = editor.names;
     let variables: Vec<&Name> =
-        names.visible(node.start_byte()).filter(|name| name.role == Role::Variable).collect();
+        names.visible(node.start_byte()).filter(|name| name.role == NameKind::Variable).collect();
     if node.kind() == "number_literal" {
         // As where the largest so far starts at 0.
-        for array in
-            variables.iter().filter(|name| name.item_class() != Class::Other).take(MOST_VARIABLES)
+        for array in variables
+            .iter()
+            .filter(|name| name.item_class() != TypeClass::Other)
+            .take(MOST_VARIABLES)
         {
-            editor.replace(Kind::InitialValue, node, format!("{}[0]", array.text));
+            editor.replace(EditKind::InitialValue, node, format!("{}[0]", array.text));
         }
         return;
     }
     for variable in
-        variables.iter().filter(|name| name.class() != Class::Other).take(MOST_VARIABLES)
+        variables.iter().filter(|name| name.class() != TypeClass::Other).take(MOST_VARIABLES)
     {
         if variable.class() == class {
-            editor.replace(Kind::Value, node, &variable.text);
+            editor.replace(EditKind::Value, node, &variable.text);
         }
         // A fraction would not suit the conversion of an integer.
-        if variable.class() == class || class == Class::Real {
+        if variable.class() == class || class == TypeClass::Real {
             for sign in ["/", "*", "+"] {
                 editor.replace(
-                    Kind::MissingTerm,
+                    EditKind::MissingTerm,
                     node,
                     format!("{} {sign} {}", editor.operand(node), variable.text),
                 );
@@ -70,15 +72,15 @@ fn dropped_result(editor: &mut Editor, statement: Node) {
     let Some(function) = function.filter(|function| function.base != "void") else { return };
     let keepers = names
         .visible(node.start_byte())
-        .filter(|name| name.role == Role::Variable && name.is_like(function));
+        .filter(|name| name.role == NameKind::Variable && name.is_like(function));
     for keeper in keepers.take(MOST_VARIABLES) {
-        editor.replace(Kind::Result, node, format!("{} = {}", keeper.text, editor.text(node)));
+        editor.replace(EditKind::Result, node, format!("{} = {}", keeper.text, editor.text(node)));
     }
     if names
         .visible(node.start_byte())
-        .find(|name| name.role == Role::Function)
+        .find(|name| name.role == NameKind::Function)
         .is_some_and(|own| own.text == function.text)
     {
-        editor.replace(Kind::Result, statement, format!("return {}", editor.text(statement)));
+        editor.replace(EditKind::Result, statement, format!("return {}", editor.text(statement)));
     }
 }

@@ -1,11 +1,11 @@
 //! Which statements can matter: not those of a function that is never called, nor those that only
 //! set a variable that is never read.
 
-use super::outline::{Outline, Statement};
+use super::outline::{ProgramOutline, Statement};
 use std::collections::{HashMap, HashSet};
 
 /// One for each statement. A program with no `main` is used from outside, so all of it matters.
-pub fn are_live(outline: &Outline) -> Vec<bool> {
+pub fn are_live(outline: &ProgramOutline) -> Vec<bool> {
     let statements = &outline.statements;
     if !outline.defined.contains("main") {
         return vec![true; statements.len()];

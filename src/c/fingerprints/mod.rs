@@ -9,7 +9,7 @@ mod terms;
 #[cfg(test)]
 pub mod tests;
 
-use outline::Outline;
+use outline::ProgramOutline;
 use std::collections::HashMap;
 use terms::Term;
 
@@ -20,7 +20,7 @@ const WINDOW: usize = 4;
 
 /// The lines of one statement, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct LineRange {
     /// An index into the files that were given.
     pub file: usize,
     pub first_line: usize,
@@ -32,22 +32,22 @@ pub struct Fingerprint {
     pub hash: u64,
     /// It is of names or of the words in strings, which a disguise can change.
     pub is_verbatim: bool,
-    pub place: Place,
+    pub place: LineRange,
 }
 
 /// Of the code that can matter in the program which these texts make up. They need not compile.
 pub fn in_use(files: &[&str]) -> Vec<Fingerprint> {
-    let outline = Outline::new(files);
+    let outline = ProgramOutline::new(files);
     take(&outline, &live::are_live(&outline))
 }
 
 /// Of unused functions and variables too.
 pub fn all(files: &[&str]) -> Vec<Fingerprint> {
-    let outline = Outline::new(files);
+    let outline = ProgramOutline::new(files);
     take(&outline, &vec![true; outline.statements.len()])
 }
 
-fn take(outline: &Outline, are_live: &[bool]) -> Vec<Fingerprint> {
+fn take(outline: &ProgramOutline, are_live: &[bool]) -> Vec<Fingerprint> {
     let mut fingerprints = Vec::new();
     let mut forms = Vec::new();
     // By function and variable, the form of the statement that last set it.
@@ -98,7 +98,7 @@ fn take(outline: &Outline, are_live: &[bool]) -> Vec<Fingerprint> {
 }
 
 /// A named constant is its value, and only the library's functions keep their names.
-fn resolved<'a>(term: Term<'a>, outline: &Outline<'a>) -> Term<'a> {
+fn resolved<'a>(term: Term<'a>, outline: &ProgramOutline<'a>) -> Term<'a> {
     match term {
         Term::Name(name) => outline.constants.get(name).copied().unwrap_or(term),
         Term::Callee(name) if outline.defined.contains(name) => Term::Callee(""),

@@ -3,7 +3,7 @@
 //! Every loop is a `while`, a declaration is at most an assignment, and what plainly never runs
 //! is left out.
 
-use super::Place;
+use super::LineRange;
 use super::terms::{DEEPEST, Term, Terms};
 use crate::c::syntax;
 use std::collections::{HashMap, HashSet};
@@ -15,15 +15,15 @@ const JUMPS: [&str; 4] =
 /// An assignment, a call, a jump, or the head of a loop or a branch.
 pub struct Statement<'a> {
     pub terms: Terms<'a>,
-    pub place: Place,
-    pub scope: Scope<'a>,
+    pub place: LineRange,
+    pub scope: Enclosing<'a>,
     /// The variable that it sets, if that is all that it does.
     pub only_sets: Option<&'a str>,
 }
 
 /// What a statement lies within.
 #[derive(Clone, Copy, Default)]
-pub struct Scope<'a> {
+pub struct Enclosing<'a> {
     pub function: Option<&'a str>,
     /// The index of the head of the innermost loop or branch.
     pub governor: Option<usize>,
@@ -31,7 +31,7 @@ pub struct Scope<'a> {
 }
 
 #[derive(Default)]
-pub struct Outline<'a> {
+pub struct ProgramOutline<'a> {
     pub statements: Vec<Statement<'a>>,
     /// The program's own functions and macros.
     pub defined: HashSet<&'a str>,
@@ -43,14 +43,14 @@ pub struct Outline<'a> {
     file: usize,
 }
 
-impl<'a> Outline<'a> {
-    pub fn new(files: &[&'a str]) -> Outline<'a> {
-        let mut outline = Outline::default();
+impl<'a> ProgramOutline<'a> {
+    pub fn new(files: &[&'a str]) -> ProgramOutline<'a> {
+        let mut outline = ProgramOutline::default();
         for (file, source) in files.iter().enumerate() {
             outline.source = source;
             outline.file = file;
             if let Some(tree) = syntax::parse(source) {
-                outline.add(tree.root_node(), Scope::default());
+                outline.add(tree.root_node(), Enclosing::default());
             }
         }
         outline
@@ -60,8 +60,8 @@ impl<'a> Outline<'a> {
         syntax::text(node, self.source)
     }
 
-    fn add(&mut self, node: Node, outer: Scope<'a>) {
-        let scope = Scope { depth: outer.depth + 1, ..outer };
+    fn add(&mut self, node: Node, outer: Enclosing<'a>) {
+        let scope = Enclosing { depth: outer.depth + 1, ..outer };
         match node.kind() {
             _ if scope.depth > DEEPEST => {}
             "comment" | "preproc_include" | "type_definition" | "struct_specifier" => {}
@@ -69,7 +69,7 @@ impl<'a> Outline<'a> {
             "function_definition" => {
                 let function = syntax::declared_name(node).map(|name| self.text(name));
                 self.defined.extend(function);
-                self.add_field(node, "body", Scope { function, governor: None, ..scope });
+                self.add_field(node, "body", Enclosing { function, governor: None, ..scope });
             }
             "preproc_def" | "preproc_function_def" => self.add_macro(node),
             "preproc_if" if self.constant_condition(node) == Some(false) => {
@@ -90,14 +90,14 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn add_field(&mut self, node: Node, field: &str, scope: Scope<'a>) {
+    fn add_field(&mut self, node: Node, field: &str, scope: Enclosing<'a>) {
         if let Some(child) = node.child_by_field_name(field) {
             self.add(child, scope);
         }
     }
 
     /// After a jump nothing runs until a label, unless a missing brace only makes it look so.
-    fn add_sequence(&mut self, node: Node, scope: Scope<'a>) {
+    fn add_sequence(&mut self, node: Node, scope: Enclosing<'a>) {
         let mut is_reached = true;
         for child in node.named_children(&mut node.walk()) {
             is_reached |= matches!(child.kind(), "labeled_statement" | "case_statement");
@@ -125,7 +125,7 @@ impl<'a> Outline<'a> {
 
     /// Only first values and the sizes of arrays count, so that it does not matter where
     /// variables are declared.
-    fn add_declaration(&mut self, node: Node, scope: Scope<'a>) {
+    fn add_declaration(&mut self, node: Node, scope: Enclosing<'a>) {
         for declarator in node.children_by_field_name("declarator", &mut node.walk()) {
             let value = declarator.child_by_field_name("value");
             let inner = value.and(declarator.child_by_field_name("declarator"));
@@ -146,7 +146,7 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn add_branch(&mut self, node: Node, scope: Scope<'a>) {
+    fn add_branch(&mut self, node: Node, scope: Enclosing<'a>) {
         match self.constant_condition(node) {
             Some(true) => self.add_field(node, "consequence", scope),
             Some(false) => self.add_field(node, "alternative", scope),
@@ -159,7 +159,7 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn add_loop(&mut self, node: Node, scope: Scope<'a>) {
+    fn add_loop(&mut self, node: Node, scope: Enclosing<'a>) {
         self.add_field(node, "initializer", scope);
         if self.constant_condition(node) != Some(false) {
             let inner = self.push_head("while", node, scope);
@@ -180,7 +180,7 @@ impl<'a> Outline<'a> {
     }
 
     /// Gives the scope of what it governs.
-    fn push_head(&mut self, kind: &'a str, node: Node, scope: Scope<'a>) -> Scope<'a> {
+    fn push_head(&mut self, kind: &'a str, node: Node, scope: Enclosing<'a>) -> Enclosing<'a> {
         let condition = node.child_by_field_name("condition");
         let mut terms = Terms::new(Some(kind), condition.as_slice(), self.source);
         if condition.is_none() {
@@ -188,20 +188,20 @@ impl<'a> Outline<'a> {
         }
         let first_word = node.child(0).unwrap_or(node);
         self.push(terms, condition.unwrap_or(first_word), scope);
-        Scope { governor: Some(self.statements.len() - 1), ..scope }
+        Enclosing { governor: Some(self.statements.len() - 1), ..scope }
     }
 
-    fn push_simple(&mut self, terms: Terms<'a>, node: Node, scope: Scope<'a>) {
+    fn push_simple(&mut self, terms: Terms<'a>, node: Node, scope: Enclosing<'a>) {
         let only_sets = terms.only_sets();
         self.statements.push(Statement { terms, place: self.place(node), scope, only_sets });
     }
 
-    fn push(&mut self, terms: Terms<'a>, node: Node, scope: Scope<'a>) {
+    fn push(&mut self, terms: Terms<'a>, node: Node, scope: Enclosing<'a>) {
         self.statements.push(Statement { terms, place: self.place(node), scope, only_sets: None });
     }
 
-    fn place(&self, node: Node) -> Place {
-        Place {
+    fn place(&self, node: Node) -> LineRange {
+        LineRange {
             file: self.file,
             first_line: node.start_position().row + 1,
             last_line: node.end_position().row + 1,

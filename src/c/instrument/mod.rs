@@ -17,7 +17,7 @@ use super::expanded::Expanded;
 use super::{Sources, syntax};
 use crate::util::pattern;
 use anyhow::{Context, Result};
-use names::Names;
+use names::DeclaredNames;
 use regex_lite::Regex;
 use rewriter::Rewriter;
 use std::collections::BTreeSet;
@@ -54,10 +54,10 @@ pub fn instrument(
     for output in outputs {
         let mut expanded = Expanded::new(sources, output.as_ref());
         let tree = parse(&mut expanded).context("it is too involved to parse")?;
-        let names = Names::declared_in(&tree, &expanded.view);
+        let names = DeclaredNames::declared_in(&tree, &expanded.view);
         units.push((expanded, tree, names));
     }
-    let shared: Vec<Names> = units.iter().map(|(_, _, names)| names.exported()).collect();
+    let shared: Vec<DeclaredNames> = units.iter().map(|(_, _, names)| names.exported()).collect();
     let mut sites = Sites::default();
     let mut files = Vec::new();
     let mut outside_names = BTreeSet::new();

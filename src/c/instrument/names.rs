@@ -13,7 +13,7 @@ enum Linkage {
 }
 
 #[derive(Default)]
-pub struct Names {
+pub struct DeclaredNames {
     /// Its functions, and its variables outside them.
     defined: BTreeMap<String, Linkage>,
     /// Every variable, parameter and enumerator.
@@ -62,9 +62,9 @@ pub fn has_storage(declaration: Node, classes: &[&str], view: &str) -> bool {
     children(declaration).into_iter().any(|child| classes.contains(&text(child, view)))
 }
 
-impl Names {
-    pub fn declared_in(tree: &Tree, view: &str) -> Names {
-        let mut names = Names::default();
+impl DeclaredNames {
+    pub fn declared_in(tree: &Tree, view: &str) -> DeclaredNames {
+        let mut names = DeclaredNames::default();
         syntax::walk(tree, |node| {
             match node.kind() {
                 "identifier" => drop(names.mentioned.insert(text(node, view).into())),
@@ -121,13 +121,13 @@ impl Names {
     }
 
     /// What other units see.
-    pub fn exported(&self) -> Names {
+    pub fn exported(&self) -> DeclaredNames {
         let mut defined = self.defined.clone();
         defined.retain(|_, linkage| *linkage == Linkage::External);
-        Names { defined, ..Names::default() }
+        DeclaredNames { defined, ..DeclaredNames::default() }
     }
 
-    pub fn import(&mut self, exported: &Names) {
+    pub fn import(&mut self, exported: &DeclaredNames) {
         self.defined.extend(exported.defined.clone());
     }
 }

@@ -1,7 +1,7 @@
 //! Copies a unit from start to end, with text put in on the way.
 
 use super::REPLACED;
-use super::names::Names;
+use super::names::DeclaredNames;
 use super::sites::{Site, Sites, Unset};
 use crate::c::expanded::Expanded;
 use crate::c::syntax;
@@ -14,7 +14,7 @@ use tree_sitter::{Node, Tree};
 const MOST_DEPTH: usize = 400;
 
 pub struct Rewriter<'a> {
-    pub names: &'a Names,
+    pub names: &'a DeclaredNames,
     /// The name of the function that is being rewritten.
     pub function: &'a str,
     /// Its variables that could hold an unset value.
@@ -33,7 +33,7 @@ impl<'a> Rewriter<'a> {
     pub fn new(
         expanded: &'a Expanded,
         tree: &Tree,
-        names: &'a Names,
+        names: &'a DeclaredNames,
         sites: &'a mut Sites,
     ) -> Self {
         let mut replaced = VecDeque::new();

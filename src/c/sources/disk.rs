@@ -1,7 +1,7 @@
 //! A program that the user named by its path.
 
 use super::Sources;
-use crate::c::includes::{self, File};
+use crate::c::includes::{self, NamedBytes};
 use crate::util::files;
 use anyhow::Result;
 use std::path::Path;
@@ -40,7 +40,7 @@ impl Sources {
 }
 
 /// The file under `root` that Windows would open for this path.
-fn find(root: &Path, wanted: &str) -> Option<File> {
+fn find(root: &Path, wanted: &str) -> Option<NamedBytes> {
     let mut path = String::new();
     for part in includes::as_windows_reads(wanted)?.split('/') {
         let entries = root.join(&path).read_dir().into_iter().flatten().flatten();

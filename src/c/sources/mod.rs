@@ -5,7 +5,7 @@ mod provided;
 #[cfg(test)]
 mod tests;
 
-use super::includes::{self, Alias, File};
+use super::includes::{self, Alias, NamedBytes};
 use crate::util::text;
 use serde::Serialize;
 
@@ -16,7 +16,7 @@ const MOST_SPARE_HEADERS: usize = 20;
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Sources {
     /// Never empty. The first is one to compile.
-    files: Vec<File>,
+    files: Vec<NamedBytes>,
     /// Why it is not worth showing to the compiler.
     pub unfit: Option<String>,
     /// Left out where it can be, since stored results hold hashes of programs that have none.
@@ -24,7 +24,7 @@ pub struct Sources {
     recipe: Recipe,
     /// The student's headers that nothing includes so far.
     #[serde(skip)]
-    spare: Vec<File>,
+    spare: Vec<NamedBytes>,
 }
 
 /// What a build needs to know beyond the files.
@@ -88,7 +88,7 @@ impl Sources {
     }
 
     /// Files that are each compiled as they are, and include nothing. There must be one.
-    pub fn from_units(files: Vec<File>) -> Sources {
+    pub fn from_units(files: Vec<NamedBytes>) -> Sources {
         let more_units = files.iter().skip(1).map(|(path, _)| path.clone()).collect();
         Sources { files, recipe: Recipe { more_units, ..Recipe::default() }, ..Sources::default() }
     }
@@ -113,7 +113,7 @@ impl Sources {
     }
 
     /// Every file with its path, staff's included.
-    pub fn files(&self) -> &[File] {
+    pub fn files(&self) -> &[NamedBytes] {
         &self.files
     }
 
@@ -128,7 +128,7 @@ impl Sources {
     }
 
     /// What the compiler's directory must hold.
-    pub fn staged(&self) -> Vec<File> {
+    pub fn staged(&self) -> Vec<NamedBytes> {
         // Where the disk ignores letter case, the real file then overwrites its forwarder.
         let forwarders = self.recipe.aliases.iter().map(Alias::forwarder);
         forwarders.chain(self.files.iter().cloned()).collect()
@@ -168,8 +168,8 @@ impl Sources {
     /// The `Err` says why the program is not worth compiling.
     fn load(
         &mut self,
-        units: impl Iterator<Item = File>,
-        find: &dyn Fn(&str) -> Option<File>,
+        units: impl Iterator<Item = NamedBytes>,
+        find: &dyn Fn(&str) -> Option<NamedBytes>,
     ) -> Result<(), String> {
         for (path, bytes) in units {
             if !self.files.is_empty() {
@@ -178,7 +178,7 @@ impl Sources {
             includes::add(&mut self.files, path, &bytes)?;
         }
         if self.files.is_empty() {
-            self.files.push(File::default());
+            self.files.push(NamedBytes::default());
             return Err("There is no C file to compile.".into());
         }
         if self.files.iter().all(|(_, bytes)| text::decode(bytes).trim().is_empty()) {

@@ -1,7 +1,7 @@
 //! Staff's files in a student's program.
 
 use super::Sources;
-use crate::c::includes::{self, File};
+use crate::c::includes::{self, NamedBytes};
 use crate::c::{saved, syntax};
 use crate::util::text;
 
@@ -29,7 +29,7 @@ impl Sources {
         units.retain(|path| path != self.name());
         self.recipe.more_units = units;
 
-        let own: Vec<File> = self.files.iter().chain(&self.spare).cloned().collect();
+        let own: Vec<NamedBytes> = self.files.iter().chain(&self.spare).cloned().collect();
         let followed = includes::follow(&mut self.files, &mut self.recipe.aliases, &|wanted| {
             namesake(provided, wanted).cloned().or_else(|| {
                 let path = includes::closest(wanted, own.iter().map(|(path, _)| path))?;
@@ -46,7 +46,7 @@ impl Sources {
     }
 
     /// The files that the student wrote.
-    pub fn own_files(&self) -> impl Iterator<Item = &File> {
+    pub fn own_files(&self) -> impl Iterator<Item = &NamedBytes> {
         self.files.iter().filter(|(path, _)| !self.is_provided(path))
     }
 
@@ -58,7 +58,7 @@ impl Sources {
     }
 }
 
-fn namesake<'a>(provided: &'a [File], path: &str) -> Option<&'a File> {
+fn namesake<'a>(provided: &'a [NamedBytes], path: &str) -> Option<&'a NamedBytes> {
     let name = includes::file_name(path);
     provided.iter().find(|(other, _)| includes::file_name(other).eq_ignore_ascii_case(name))
 }

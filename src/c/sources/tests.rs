@@ -8,11 +8,11 @@ fn gathered(units: &[&str], files: &[(&str, &str)]) -> Sources {
     })
 }
 
-fn paths<'a>(files: impl IntoIterator<Item = &'a File>) -> Vec<&'a str> {
+fn paths<'a>(files: impl IntoIterator<Item = &'a NamedBytes>) -> Vec<&'a str> {
     files.into_iter().map(|(path, _)| path.as_str()).collect()
 }
 
-fn provided(files: &[(&str, &str)]) -> Vec<File> {
+fn provided(files: &[(&str, &str)]) -> Vec<NamedBytes> {
     files.iter().map(|&(name, text)| (name.into(), text.into())).collect()
 }
 
@@ -67,7 +67,8 @@ fn every_file_and_rule_is_in_the_hash() {
         program("int b;").forbidding(&["qsort".into()]),
         program("int b;").with_provided(&provided(&[("b.c", "int b;")])),
     ];
-    let hashes: std::collections::HashSet<_> = variants.iter().map(crate::util::hash::of).collect();
+    let hashes: std::collections::HashSet<_> =
+        variants.iter().map(crate::util::hash::digest).collect();
     assert_eq!(hashes.len(), variants.len());
 }
 

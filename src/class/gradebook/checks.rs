@@ -1,6 +1,6 @@
 //! What is checked around filling in a gradebook, so that the upload is the one that was meant.
 
-use crate::class::sheet::{Kind, Sheet};
+use crate::class::sheet::{Sheet, SheetKind};
 use crate::class::side_files::SideFiles;
 use crate::class::{adjustments, record};
 use crate::results::Results;
@@ -10,12 +10,12 @@ use anyhow::Result;
 use std::path::Path;
 
 /// Refuses a sheet from another system.
-pub fn kind(sheet: &Sheet, wanted: Kind) -> Result<()> {
+pub fn kind(sheet: &Sheet, wanted: SheetKind) -> Result<()> {
     if sheet.kind == wanted {
         return Ok(());
     }
     let shape = match wanted {
-        Kind::Canvas => "the columns Student, ID and Section",
+        SheetKind::Canvas => "the columns Student, ID and Section",
         _ => "`Participant <number>` under Identifier",
     };
     refuse!(

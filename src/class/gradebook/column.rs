@@ -1,6 +1,6 @@
 //! Which column of a sheet takes the grades, and what they are out of.
 
-use crate::class::sheet::{Kind, Row, Sheet, heading};
+use crate::class::sheet::{Row, Sheet, SheetKind, heading};
 use crate::results::folded;
 use crate::util::problem::{at_line, bad_input, refuse, suggestion};
 use crate::util::text::listed;
@@ -37,7 +37,7 @@ impl<'a> Column<'a> {
     /// The only column for grades, or the only one whose heading has the `wanted` words.
     pub fn choose(sheet: &'a Sheet, wanted: Option<&str>) -> Result<Column<'a>> {
         let index = choose_index(sheet, wanted)?;
-        if sheet.kind != Kind::Canvas {
+        if sheet.kind != SheetKind::Canvas {
             let maximum_index = sheet.column(&["maximumgrade"]).unwrap_or(index + 1);
             return Ok(Column { sheet, index, points: None, maximum_index });
         }
@@ -79,7 +79,7 @@ fn points_row(sheet: &Sheet, column: usize) -> Result<&Row> {
 
 fn candidates(sheet: &Sheet) -> Vec<usize> {
     let all = 0..sheet.header.width();
-    if sheet.kind == Kind::Canvas {
+    if sheet.kind == SheetKind::Canvas {
         return all.filter(|&column| ASSIGNMENT.is_match(sheet.header.cell(column))).collect();
     }
     match sheet.column(&["grade"]) {

@@ -3,7 +3,7 @@
 pub mod checks;
 mod column;
 
-use crate::class::sheet::{Change, Listing, Row, Sheet, matching};
+use crate::class::sheet::{CellChange, Row, Sheet, StudentRow, matching};
 use crate::results::marks::exact;
 use crate::results::{Identity, Marks, Results, Status, Student, TaskResult};
 use crate::util::problem::refuse;
@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 /// What to put where.
-pub struct Request<'a> {
+pub struct ExportRequest<'a> {
     /// Several are added up.
     pub tasks: &'a [String],
     /// Words of the column's heading.
@@ -70,17 +70,17 @@ impl fmt::Display for Remark {
 
 /// A copy in the making.
 struct Filler<'a> {
-    request: &'a Request<'a>,
+    request: &'a ExportRequest<'a>,
     column: Column<'a>,
     /// Moodle's `Grade can be changed`.
     changeable: Option<usize>,
     holds_back_zeroes: bool,
-    changes: Vec<Change<'a>>,
+    changes: Vec<CellChange<'a>>,
     remarks: BTreeMap<Remark, Vec<String>>,
 }
 
 /// Changes no cell that it is unsure of, and lists each that it leaves.
-pub fn fill(sheet: &Sheet, results: &Results, request: &Request) -> Result<Filled> {
+pub fn fill(sheet: &Sheet, results: &Results, request: &ExportRequest) -> Result<Filled> {
     let column = Column::choose(sheet, request.column)?;
     let students: Vec<Identity> = results.students.iter().map(Student::identity).collect();
     let listings = sheet.listings(&students);
@@ -124,7 +124,7 @@ fn shows_work(result: &TaskResult) -> bool {
     result.status != Status::Missing || !result.flags.is_empty()
 }
 
-fn label(listing: &Listing) -> String {
+fn label(listing: &StudentRow) -> String {
     let Identity { ids, name, .. } = &listing.identity;
     name.as_ref().map_or_else(|| ids[0].clone(), |name| format!("{name} ({})", ids[0]))
 }
@@ -180,7 +180,7 @@ impl<'a> Filler<'a> {
             self.list(remark, format!("{who}: {old} -> {new}"));
         }
         let value = new.to_string().replace('.', if scale.has_decimal_comma { "," } else { "." });
-        self.changes.push(Change { row, value });
+        self.changes.push(CellChange { row, value });
         Ok(new)
     }
 

@@ -2,7 +2,7 @@
 //! from an archive: contents go into one nameless temporary file.
 
 use super::file::Content;
-use super::unpack::{Allowance, NoRoom, Unpacker};
+use super::unpack::{NoRoom, UnpackLimits, Unpacker};
 use super::{File, Person};
 use crate::util::problem::bad_input;
 use crate::util::shutdown::lock;
@@ -12,9 +12,9 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-const DOWNLOAD: Allowance = Allowance { entries: 200_000, bytes: 4 << 30 };
+const DOWNLOAD: UnpackLimits = UnpackLimits { entries: 200_000, bytes: 4 << 30 };
 /// For all of one student's own archives together.
-const STUDENT: Allowance = Allowance { entries: 10_000, bytes: 128 << 20 };
+const STUDENT: UnpackLimits = UnpackLimits { entries: 10_000, bytes: 128 << 20 };
 const DEEPEST_NESTING: usize = 3;
 
 /// Includes kinds that cannot be opened, so that staff hear of them. The longest come first.

@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// What a student's files hold for one task.
 pub enum Found<'a> {
-    Program(Program<'a>),
+    Program(ChosenProgram<'a>),
     Missing,
     WrongName(Vec<&'a File>),
     Ambiguous(Vec<&'a File>),
@@ -18,7 +18,7 @@ pub enum Found<'a> {
 
 /// What to grade.
 #[derive(Clone)]
-pub enum Program<'a> {
+pub enum ChosenProgram<'a> {
     Source(&'a File),
     Sources(FileSet<'a>),
     Executable(&'a File),
@@ -31,12 +31,12 @@ pub struct Wanted<'a> {
     pub allows_executables: bool,
 }
 
-impl<'a> Program<'a> {
+impl<'a> ChosenProgram<'a> {
     /// The one that stands for it.
     pub fn file(&self) -> &'a File {
         match self {
-            Program::Source(file) | Program::Executable(file) => file,
-            Program::Sources(set) => set.first(),
+            ChosenProgram::Source(file) | ChosenProgram::Executable(file) => file,
+            ChosenProgram::Sources(set) => set.first(),
         }
     }
 
@@ -45,12 +45,12 @@ impl<'a> Program<'a> {
         let bytes = self.file().read()?;
         let source = match self {
             // One file is compiled under the name that was asked for.
-            Program::Source(file) => {
+            ChosenProgram::Source(file) => {
                 let unit = BTreeMap::from([(file.beside(&assignment.file), bytes.clone())]);
                 Some(file_sets::gather(unit, attempt.iter().collect()))
             }
-            Program::Sources(set) => Some(set.read(attempt)?),
-            Program::Executable(_) => None,
+            ChosenProgram::Sources(set) => Some(set.read(attempt)?),
+            ChosenProgram::Executable(_) => None,
         };
         Ok(Work { file: self.file().path.clone(), bytes, source })
     }
@@ -86,22 +86,24 @@ impl Wanted<'_> {
     /// Looks among the `files` for the task, which are some of those of the `attempt`.
     pub fn find<'a>(&self, files: &[&'a File], attempt: &[File]) -> Result<Found<'a>> {
         let asked = self.assignment;
-        let mut programs: Vec<Program> =
-            readable(files, |file| file.fits_any_name()).into_iter().map(Program::Source).collect();
+        let mut programs: Vec<ChosenProgram> = readable(files, |file| file.fits_any_name())
+            .into_iter()
+            .map(ChosenProgram::Source)
+            .collect();
         if asked.has_several_files() && programs.is_empty() {
-            programs.extend(FileSet::all(asked, files).into_iter().map(Program::Sources));
+            programs.extend(FileSet::all(asked, files).into_iter().map(ChosenProgram::Sources));
         } else {
             programs.extend(
                 readable(files, |file| file.is_called(&asked.file))
                     .into_iter()
-                    .map(Program::Source),
+                    .map(ChosenProgram::Source),
             );
         }
         if programs.is_empty() && self.allows_executables {
             programs.extend(
                 readable(files, |file| file.is_called(asked.executable()))
                     .into_iter()
-                    .map(Program::Executable),
+                    .map(ChosenProgram::Executable),
             );
         }
         let others = readable(files, |file| is_source(file, asked));
@@ -116,23 +118,29 @@ impl Wanted<'_> {
     }
 
     /// The program that this file is, or is part of.
-    pub fn program_among<'a>(&self, file: &'a File, files: &[&'a File]) -> Program<'a> {
+    pub fn program_among<'a>(&self, file: &'a File, files: &[&'a File]) -> ChosenProgram<'a> {
         if self.assignment.has_several_files() {
-            Program::Sources(FileSet::around(self.assignment, file, files))
+            ChosenProgram::Sources(FileSet::around(self.assignment, file, files))
         } else {
-            Program::Source(file)
+            ChosenProgram::Source(file)
         }
     }
 
     /// Copies leave nothing to guess, if all that they include is the same too.
-    fn only<'a>(&self, mut programs: Vec<Program<'a>>, attempt: &[File]) -> Result<Found<'a>> {
+    fn only<'a>(
+        &self,
+        mut programs: Vec<ChosenProgram<'a>>,
+        attempt: &[File],
+    ) -> Result<Found<'a>> {
         programs.sort_by_key(|program| (program.file().path.len(), &program.file().path));
         if programs.len() > 1 {
             let first = programs[0].read(self.assignment, attempt)?;
             for other in &programs[1..] {
                 if !is_copy(&other.read(self.assignment, attempt)?, &first) {
                     tracing::debug!("{:?} differs from {:?}", other.file().path, first.file);
-                    return Ok(Found::Ambiguous(programs.iter().map(Program::file).collect()));
+                    return Ok(Found::Ambiguous(
+                        programs.iter().map(ChosenProgram::file).collect(),
+                    ));
                 }
                 tracing::debug!("{:?} is a copy of {:?}", other.file().path, first.file);
             }

@@ -2,7 +2,7 @@
 
 use super::{Class, Person, teams, timing};
 use crate::class::remarks::Flag;
-use crate::class::sheet::{Kind, Listing, Owner, Sheet, matching};
+use crate::class::sheet::{Owner, Sheet, SheetKind, StudentRow, matching};
 use crate::results::{Identity, folded};
 use crate::util::problem::{at_line, refuse};
 use crate::util::text::{self, counted};
@@ -65,15 +65,15 @@ pub fn apply(class: &mut Class, sheet: &Sheet, needs_times: bool) -> Result<()> 
 }
 
 /// Every row of a plain list must be one student's, and no student may have two.
-fn check(sheet: &Sheet, listings: &[Listing]) -> Result<()> {
-    if sheet.kind == Kind::Other
+fn check(sheet: &Sheet, listings: &[StudentRow]) -> Result<()> {
+    if sheet.kind == SheetKind::Other
         && let Some(row) = sheet.rows.iter().find(|row| sheet.student(row).is_none())
     {
         let cause = "this row has no id; add one, or remove the row";
         refuse!("{}", at_line(&sheet.path, row.line, cause));
     }
     let mut lines = HashMap::new();
-    for Listing { row, identity, .. } in listings {
+    for StudentRow { row, identity, .. } in listings {
         let id = &identity.ids[0];
         if let Some(earlier) = lines.insert(folded(id), row.line) {
             let cause = format!("`{id}` is on line {earlier} too; keep one row for each student");
@@ -90,7 +90,7 @@ fn check(sheet: &Sheet, listings: &[Listing]) -> Result<()> {
 fn owners(
     class: &mut Class,
     sheet: &Sheet,
-    listings: &[Listing],
+    listings: &[StudentRow],
     submitters: &[Identity],
 ) -> Vec<Option<Owner>> {
     let by_id = matching::by_id(sheet, listings, submitters, class.layout);
@@ -109,13 +109,13 @@ fn owners(
 }
 
 /// A student as the roster alone knows them.
-fn listed(listing: &Listing) -> Person {
+fn listed(listing: &StudentRow) -> Person {
     let Identity { lms_id, mut ids, name } = listing.identity.clone();
     Person { id: ids.remove(0), name, lms_id, other_ids: ids, ..Person::default() }
 }
 
 /// A student who handed in work, with what the roster adds.
-fn recognised(submitter: &Person, listing: &Listing, is_same_lms: bool) -> Person {
+fn recognised(submitter: &Person, listing: &StudentRow, is_same_lms: bool) -> Person {
     let mut person = submitter.clone();
     let Identity { lms_id, ids, name } = listing.identity.clone();
     if is_same_lms {

@@ -2,7 +2,7 @@
 
 use super::{Class, Person};
 use crate::class::remarks::Flag;
-use crate::class::sheet::{Kind, Listing, Owner, Sheet, team_key};
+use crate::class::sheet::{Owner, Sheet, SheetKind, StudentRow, team_key};
 use crate::results::{Layout, Team};
 use crate::util::text::{self, counted};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -19,12 +19,12 @@ struct Members {
 pub fn share(
     class: &mut Class,
     sheet: &Sheet,
-    listings: &[Listing],
+    listings: &[StudentRow],
     owners: &mut [Option<Owner>],
 ) -> HashMap<usize, Flag> {
     let mut undecided = HashMap::new();
     // Moodle's own downloads name the team, or else each member.
-    if sheet.kind == Kind::Moodle {
+    if sheet.kind == SheetKind::Moodle {
         return undecided;
     }
     let teams = teams_with_work(class, listings, owners);
@@ -63,7 +63,11 @@ pub fn share(
     undecided
 }
 
-fn teams_with_work(class: &Class, listings: &[Listing], owners: &[Option<Owner>]) -> Vec<Members> {
+fn teams_with_work(
+    class: &Class,
+    listings: &[StudentRow],
+    owners: &[Option<Owner>],
+) -> Vec<Members> {
     let mut teams = BTreeMap::<String, Members>::new();
     for (row, listing) in listings.iter().enumerate() {
         let Some(name) = listing.team else { continue };
@@ -76,7 +80,7 @@ fn teams_with_work(class: &Class, listings: &[Listing], owners: &[Option<Owner>]
 }
 
 /// The student of this row, with the work that `submitter` handed in for the team.
-pub fn member(student: Person, listing: &Listing, submitter: &Person, layout: Layout) -> Person {
+pub fn member(student: Person, listing: &StudentRow, submitter: &Person, layout: Layout) -> Person {
     let team = submitter.team.clone().unwrap_or_else(|| Team {
         name: text::one_line(listing.team.unwrap_or(&submitter.id)),
         lms_id: submitter.lms_id.clone().filter(|_| layout == Layout::Moodle),

@@ -1,6 +1,6 @@
 //! What a roster says of when each student handed in, and of when they had to.
 
-use crate::class::sheet::{Kind, Listing, Sheet};
+use crate::class::sheet::{Sheet, SheetKind, StudentRow};
 use crate::util::problem::{at_line, bad_input};
 use crate::util::time::Time;
 use anyhow::Result;
@@ -29,14 +29,14 @@ pub struct Timing {
 }
 
 /// One for each of the `listings`.
-pub fn read(sheet: &Sheet, listings: &[Listing], needs_times: bool) -> Result<Vec<Timing>> {
-    let is_moodle = sheet.kind == Kind::Moodle;
+pub fn read(sheet: &Sheet, listings: &[StudentRow], needs_times: bool) -> Result<Vec<Timing>> {
+    let is_moodle = sheet.kind == SheetKind::Moodle;
     let time_column = sheet.column(&TIME_HEADINGS);
     let status_column = sheet.column(&["status"]).filter(|_| is_moodle);
     // Moodle adds this column where some students' dates are overridden.
     let due_column = sheet.column(&["duedate"]).filter(|_| is_moodle);
     let mut timings = Vec::new();
-    for Listing { row, .. } in listings {
+    for StudentRow { row, .. } in listings {
         let status = row.cell_if(status_column).to_lowercase();
         let mut timing = Timing { is_draft: status.starts_with("draft"), ..Timing::default() };
         if needs_times {

@@ -19,7 +19,7 @@ const READ_ENDINGS: [&str; 7] = [".c", ".h", ".inc", ".cpp", ".cc", ".txt", ".ym
 
 /// How much may be unpacked.
 #[derive(Clone, Copy)]
-pub struct Allowance {
+pub struct UnpackLimits {
     pub entries: u64,
     pub bytes: u64,
 }
@@ -37,8 +37,8 @@ impl fmt::Display for NoRoom {
 /// Counts all the archives that it reads against one allowance.
 pub struct Unpacker<'a> {
     spool: &'a Arc<Spool>,
-    limit: Allowance,
-    used: Allowance,
+    limit: UnpackLimits,
+    used: UnpackLimits,
 }
 
 /// What an archive's directory says of one of its members.
@@ -50,8 +50,8 @@ struct Member {
 }
 
 impl<'a> Unpacker<'a> {
-    pub fn new(spool: &'a Arc<Spool>, limit: Allowance) -> Self {
-        Unpacker { spool, limit, used: Allowance { entries: 0, bytes: 0 } }
+    pub fn new(spool: &'a Arc<Spool>, limit: UnpackLimits) -> Self {
+        Unpacker { spool, limit, used: UnpackLimits { entries: 0, bytes: 0 } }
     }
 
     /// The kind of archive is told from its first bytes, whatever its name.
@@ -70,7 +70,7 @@ impl<'a> Unpacker<'a> {
     fn spend(&mut self, entries: u64, bytes: u64) -> Result<()> {
         self.used.entries += entries;
         self.used.bytes = self.used.bytes.saturating_add(bytes);
-        let Allowance { entries, bytes } = self.limit;
+        let UnpackLimits { entries, bytes } = self.limit;
         ensure!(self.used.entries <= entries, "it holds more than the limit of {entries} files");
         ensure!(
             self.used.bytes <= bytes,
@@ -202,7 +202,7 @@ mod tests {
     use std::io::{Cursor, Write};
 
     fn unpacked(bytes: &[u8]) -> Vec<File> {
-        let allowance = Allowance { entries: 10, bytes: 1000 };
+        let allowance = UnpackLimits { entries: 10, bytes: 1000 };
         Unpacker::new(&Arc::default(), allowance).unpack(Cursor::new(bytes)).unwrap_or_default()
     }
 

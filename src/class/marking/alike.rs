@@ -1,6 +1,6 @@
 //! Who has the same mistake or the same program, so that they can be marked one after another.
 
-use super::Work;
+use super::MarkedWork;
 use crate::results::{Comment, Diagnosis, TaskResult, Verdict};
 use crate::util::hash;
 use serde::Deserialize;
@@ -21,7 +21,7 @@ pub enum Audience {
 
 impl Audience {
     /// Equal for all who are in one such audience. `None` for work that is in none.
-    pub fn key(self, work: &Work) -> Option<String> {
+    pub fn key(self, work: &MarkedWork) -> Option<String> {
         work.files.as_ref()?;
         let parts: Vec<String> = match self {
             Audience::Student => vec![work.student.id.clone()],
@@ -32,7 +32,11 @@ impl Audience {
     }
 
     /// Those of the class who are in it with this work.
-    pub fn members<'a, 'r>(self, work: &Work, class: &'a [Work<'r>]) -> Vec<&'a Work<'r>> {
+    pub fn members<'a, 'r>(
+        self,
+        work: &MarkedWork,
+        class: &'a [MarkedWork<'r>],
+    ) -> Vec<&'a MarkedWork<'r>> {
         let Some(key) = self.key(work) else { return Vec::new() };
         class.iter().filter(|other| self.key(other).as_ref() == Some(&key)).collect()
     }
@@ -53,12 +57,12 @@ fn mistake(result: &TaskResult) -> String {
         Some(said) if said.mistake == Diagnosis::COMPILE_ERROR => said.text.clone(),
         Some(said) if !VAGUE.contains(&said.mistake.as_str()) => said.mistake.clone(),
         _ if failed.is_empty() => String::new(),
-        _ => hash::of(&failed).to_string(),
+        _ => hash::digest(&failed).to_string(),
     }
 }
 
 /// Puts the commonest mistake first, and within each the same programs together.
-pub fn sort(class: &mut [Work]) {
+pub fn sort(class: &mut [MarkedWork]) {
     let mut counts = HashMap::<String, usize>::new();
     for key in class.iter().filter_map(|work| Audience::SameMistake.key(work)) {
         *counts.entry(key).or_default() += 1;

@@ -2,7 +2,7 @@
 
 use super::files::{ItemEdit, Marking, MarksFile, Overruling, StoredComment};
 use super::standing::revision;
-use super::{Markers, Register, Rubric, Work, items, work};
+use super::{MarkedWork, Markers, Register, Rubric, items, work};
 use crate::results::{Comment, Marks, Results, folded};
 use crate::util::problem::refuse;
 use crate::util::text::one_line;
@@ -33,7 +33,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Their own marking of these files, holding the items that they are shown.
-    fn marking(&mut self, work: &Work) -> Result<&mut Marking> {
+    fn marking(&mut self, work: &MarkedWork) -> Result<&mut Marking> {
         let Some(files) = work.files.clone().filter(|_| !self.rubric.criteria.is_empty()) else {
             refuse!("There is no rubric here, or no graded program to mark.");
         };
@@ -55,7 +55,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Applies an item, or takes it back.
-    pub fn toggle(&mut self, work: &Work, id: &str) -> Result<()> {
+    pub fn toggle(&mut self, work: &MarkedWork, id: &str) -> Result<()> {
         if !self.rubric.has(id) {
             refuse!("The rubric has no item `{}`.", one_line(id));
         }
@@ -68,13 +68,13 @@ impl<'a> Pen<'a> {
     }
 
     /// Only a marking that is done counts.
-    pub fn set_done(&mut self, work: &Work, is_done: bool) -> Result<()> {
+    pub fn set_done(&mut self, work: &MarkedWork, is_done: bool) -> Result<()> {
         self.marking(work)?.done = is_done;
         Ok(())
     }
 
     /// Has their marking count in place of the others that there are now.
-    pub fn overrule(&mut self, work: &Work) -> Result<()> {
+    pub fn overrule(&mut self, work: &MarkedWork) -> Result<()> {
         let register = Register::new(self.markers);
         let finished = register.finished(work);
         let highest = finished.iter().map(|signed| revision(signed.entry)).max().unwrap_or(0);
@@ -139,7 +139,7 @@ impl<'a> Pen<'a> {
     }
 
     /// `work` is one task's, even in a lab.
-    pub fn comment(&mut self, work: &Work, comment: Comment) -> Result<()> {
+    pub fn comment(&mut self, work: &MarkedWork, comment: Comment) -> Result<()> {
         let Some(files) = work.files.clone() else {
             refuse!("No program was graded here, so there is none to comment on.");
         };
@@ -158,7 +158,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Takes back the marker's own comment, if they made it.
-    pub fn uncomment(&mut self, work: &Work, comment: &Comment) {
+    pub fn uncomment(&mut self, work: &MarkedWork, comment: &Comment) {
         self.file.comments.retain(|own| {
             let is_there = own.file == comment.file && own.line == comment.line;
             !(is_there && own.text == comment.text && work.is(&own.student, &own.task, &own.files))

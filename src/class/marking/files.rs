@@ -150,7 +150,7 @@ impl Markers {
 
     /// Of what the files say, however they are saved. `None` if there are none.
     pub fn hash(&self) -> Option<String> {
-        (!self.0.is_empty()).then(|| hash::of(&self.0).to_string())
+        (!self.0.is_empty()).then(|| hash::digest(&self.0).to_string())
     }
 
     /// A warning, if any of these tasks was marked for an id that the class lacks.

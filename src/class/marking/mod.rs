@@ -14,4 +14,4 @@ pub use files::{FOLDER, Markers, check_name, folder, marks_files};
 pub use items::Rubric;
 pub use score::{apply, lab_basis, leave_out};
 pub use standing::Register;
-pub use work::Work;
+pub use work::MarkedWork;

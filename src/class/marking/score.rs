@@ -1,6 +1,6 @@
 //! Works hand marks into the results. Doing so again, with other marks, leaves nothing of the first.
 
-use super::{Markers, Register, Rubric, Work};
+use super::{MarkedWork, Markers, Register, Rubric};
 use crate::class::adjustments;
 use crate::results::marks::{Exact, count};
 use crate::results::{
@@ -65,7 +65,7 @@ fn consult(
 ) -> Vec<Said> {
     let rubric = Rubric::new(results, task, markers);
     let each = results.students.iter().map(|student| {
-        let work = Work::new(results, student, task);
+        let work = MarkedWork::new(results, student, task);
         Said {
             rubric: (!rubric.criteria.is_empty()).then(|| register.result(&work, &rubric)),
             rubric_marks: rubric_marks(&rubric.criteria),

@@ -1,7 +1,7 @@
 //! What all the markers' files together say about one piece of work.
 
 use super::files::{Markers, Marking, StoredComment};
-use super::{Rubric, Work};
+use super::{MarkedWork, Rubric};
 use crate::results::{Comment, MarkingState, RubricResult};
 use crate::util::text::{listed, one_line, printable};
 use std::collections::HashMap;
@@ -34,19 +34,19 @@ impl<'a> Register<'a> {
     }
 
     /// Of these files and of earlier ones.
-    fn markings(&self, work: &Work) -> Vec<&Signed<'a, Marking>> {
+    fn markings(&self, work: &MarkedWork) -> Vec<&Signed<'a, Marking>> {
         let all = work.owners.iter().filter_map(|id| self.markings.get(*id)).flatten();
         all.filter(|signed| signed.entry.task == work.task).collect()
     }
 
     /// On these files and on earlier ones.
-    pub fn all_comments(&self, work: &Work) -> Vec<&Signed<'a, StoredComment>> {
+    pub fn all_comments(&self, work: &MarkedWork) -> Vec<&Signed<'a, StoredComment>> {
         let all = work.owners.iter().filter_map(|id| self.comments.get(*id)).flatten();
         all.filter(|signed| signed.entry.task == work.task).collect()
     }
 
     /// Those that the student sees: on these files, and each once.
-    pub fn comments(&self, work: &Work) -> Vec<Comment> {
+    pub fn comments(&self, work: &MarkedWork) -> Vec<Comment> {
         let mut comments = Vec::new();
         for Signed { entry, .. } in self.all_comments(work) {
             let file = entry.file.as_ref().map(one_line);
@@ -59,14 +59,14 @@ impl<'a> Register<'a> {
     }
 
     /// The finished markings of these files, overruled or not.
-    pub fn finished(&self, work: &Work) -> Vec<&Signed<'a, Marking>> {
+    pub fn finished(&self, work: &MarkedWork) -> Vec<&Signed<'a, Marking>> {
         let mut markings = self.markings(work);
         markings.retain(|own| own.entry.done && work.files.as_ref() == Some(&own.entry.files));
         markings
     }
 
     /// Those of them that nobody has overruled.
-    pub fn standing(&self, work: &Work) -> Vec<&Signed<'a, Marking>> {
+    pub fn standing(&self, work: &MarkedWork) -> Vec<&Signed<'a, Marking>> {
         let finished = self.finished(work);
         let mut standing = finished.clone();
         standing.retain(|own| !finished.iter().any(|other| overrules(other.entry, own.entry)));
@@ -74,7 +74,7 @@ impl<'a> Register<'a> {
     }
 
     /// The items that a marker goes on from: their own, or another's, or those of earlier files.
-    pub fn items_for(&self, work: &Work, marker: &str, rubric: &Rubric) -> Vec<String> {
+    pub fn items_for(&self, work: &MarkedWork, marker: &str, rubric: &Rubric) -> Vec<String> {
         let all = self.markings(work);
         let standing = self.standing(work);
         let draft = all.iter().find(|own| {
@@ -88,7 +88,7 @@ impl<'a> Register<'a> {
         items.filter(|id| rubric.has(id)).cloned().collect()
     }
 
-    pub fn result(&self, work: &Work, rubric: &Rubric) -> RubricResult {
+    pub fn result(&self, work: &MarkedWork, rubric: &Rubric) -> RubricResult {
         let standing = self.standing(work);
         let mut result = RubricResult {
             state: MarkingState::Unmarked,

@@ -3,7 +3,7 @@
 use crate::results::{Results, SourceRecord, Student, TaskResult};
 use crate::util::hash;
 
-pub struct Work<'a> {
+pub struct MarkedWork<'a> {
     pub student: &'a Student,
     /// The student and their team mates, who share one marking.
     pub owners: Vec<&'a str>,
@@ -20,9 +20,9 @@ pub fn task_name(results: &Results, task: Option<&str>) -> String {
     task.map_or_else(|| format!("lab: {}", exercises.join(", ")), String::from)
 }
 
-impl<'a> Work<'a> {
+impl<'a> MarkedWork<'a> {
     /// With no `task`, the whole lab.
-    pub fn new(class: &'a Results, student: &'a Student, task: Option<&str>) -> Work<'a> {
+    pub fn new(class: &'a Results, student: &'a Student, task: Option<&str>) -> MarkedWork<'a> {
         let mut owners = vec![student.id.as_str()];
         if student.team.is_some() {
             let team = class.students.iter().filter(|other| other.team == student.team);
@@ -32,7 +32,7 @@ impl<'a> Work<'a> {
         let sources = results.iter().filter_map(|result| result.source.as_ref());
         let hashes: Vec<&str> = sources.flat_map(hashes).collect();
         let files = (!hashes.is_empty()).then(|| short_hash(&hashes.join(" ")));
-        Work { student, owners, task: task_name(class, task), results, files }
+        MarkedWork { student, owners, task: task_name(class, task), results, files }
     }
 
     /// Whether something stored under these is about this work, as it is now.
@@ -42,7 +42,7 @@ impl<'a> Work<'a> {
 
     /// Stands for the student where their id must not show.
     pub fn alias(&self) -> String {
-        hash::of(&self.student.id).to_hex()[..12].into()
+        hash::digest(&self.student.id).to_hex()[..12].into()
     }
 }
 

@@ -1,16 +1,18 @@
 //! GitHub Classroom's folders, which are called `<assignment>-<login>`.
 
-use super::matching::Index;
-use super::{Listing, Sheet};
+use super::matching::RowsByKey;
+use super::{Sheet, StudentRow};
 use crate::results::{Identity, folded};
 use std::collections::BTreeMap;
 
 /// Classroom's grades name each repository. Its roster has only logins, so the assignment's name is
 /// taken to be what stands before a login in the most folders.
-pub fn repositories(sheet: &Sheet, listings: &[Listing], submitters: &[Identity]) -> Index {
+pub fn repositories(sheet: &Sheet, listings: &[StudentRow], submitters: &[Identity]) -> RowsByKey {
     let named = sheet.column(&["studentrepositoryname"]);
-    let Some(column) = named.or(sheet.column(&["githubusername"])) else { return Index::default() };
-    let mut names = Index::default();
+    let Some(column) = named.or(sheet.column(&["githubusername"])) else {
+        return RowsByKey::default();
+    };
+    let mut names = RowsByKey::default();
     for (row, listing) in listings.iter().enumerate() {
         names.add(folded(listing.row.cell(column)), row);
     }
@@ -28,5 +30,5 @@ pub fn repositories(sheet: &Sheet, listings: &[Listing], submitters: &[Identity]
     }
     // Of two that are as common, the shorter leaves the longer login.
     let start = starts.into_iter().rev().max_by_key(|&(_, count)| count).unwrap_or_default().0;
-    Index(names.0.into_iter().map(|(login, rows)| (format!("{start}{login}"), rows)).collect())
+    RowsByKey(names.0.into_iter().map(|(login, rows)| (format!("{start}{login}"), rows)).collect())
 }

@@ -8,20 +8,20 @@ pub const FEWEST_MOODLE_COLUMNS: usize = 5;
 
 /// Which system gave out a sheet.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum SheetKind {
     Canvas,
     Moodle,
     Other,
 }
 
 /// By its header, and by the rows below where the header may be translated.
-pub fn recognise(header: &Row, rows: &[Row]) -> Kind {
+pub fn recognise(header: &Row, rows: &[Row]) -> SheetKind {
     if is_from_canvas(header) {
-        Kind::Canvas
+        SheetKind::Canvas
     } else if is_from_moodle(header, rows) {
-        Kind::Moodle
+        SheetKind::Moodle
     } else {
-        Kind::Other
+        SheetKind::Other
     }
 }
 

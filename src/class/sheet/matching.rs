@@ -1,7 +1,7 @@
 //! Whose work each row of a sheet stands for. In doubt it is nobody's, and staff are told.
 
 use super::students::team_key;
-use super::{Listing, Sheet, classroom, heading};
+use super::{Sheet, StudentRow, classroom, heading};
 use crate::results::{Identity, Layout, folded, loosely};
 use std::collections::{BTreeSet, HashMap};
 
@@ -29,9 +29,9 @@ struct Match {
 
 /// The rows that have each key.
 #[derive(Default)]
-pub(super) struct Index(pub HashMap<String, BTreeSet<usize>>);
+pub(super) struct RowsByKey(pub HashMap<String, BTreeSet<usize>>);
 
-impl Index {
+impl RowsByKey {
     pub fn add(&mut self, key: String, row: usize) {
         self.0.entry(key).or_default().insert(row);
     }
@@ -44,19 +44,19 @@ impl Index {
 /// A sheet's students, by everything that a submission may be called.
 struct Directory<'a> {
     sheet: &'a Sheet,
-    listings: &'a [Listing<'a>],
+    listings: &'a [StudentRow<'a>],
     layout: Layout,
-    ids: Index,
-    loose_ids: Index,
-    teams: Index,
+    ids: RowsByKey,
+    loose_ids: RowsByKey,
+    teams: RowsByKey,
     /// GitHub Classroom's `<assignment>-<login>`.
-    repositories: Index,
+    repositories: RowsByKey,
 }
 
 /// For each of the `listings`, by ids and by the names of teams.
 pub fn by_id(
     sheet: &Sheet,
-    listings: &[Listing],
+    listings: &[StudentRow],
     submitters: &[Identity],
     layout: Layout,
 ) -> Vec<Option<Owner>> {
@@ -65,8 +65,8 @@ pub fn by_id(
 }
 
 /// For each of the `listings`, by a full name that only one student has.
-pub fn by_name(listings: &[Listing], submitters: &[Identity]) -> Vec<Option<Owner>> {
-    let mut names = Index::default();
+pub fn by_name(listings: &[StudentRow], submitters: &[Identity]) -> Vec<Option<Owner>> {
+    let mut names = RowsByKey::default();
     for (row, listing) in listings.iter().enumerate() {
         if let Some(name) = &listing.identity.name {
             names.add(folded(name), row);
@@ -101,7 +101,7 @@ fn settle(rows: usize, matches: impl Iterator<Item = Option<Match>>) -> Vec<Opti
 impl<'a> Directory<'a> {
     fn new(
         sheet: &'a Sheet,
-        listings: &'a [Listing<'a>],
+        listings: &'a [StudentRow<'a>],
         submitters: &[Identity],
         layout: Layout,
     ) -> Self {
@@ -109,9 +109,9 @@ impl<'a> Directory<'a> {
             sheet,
             listings,
             layout,
-            ids: Index::default(),
-            loose_ids: Index::default(),
-            teams: Index::default(),
+            ids: RowsByKey::default(),
+            loose_ids: RowsByKey::default(),
+            teams: RowsByKey::default(),
             repositories: classroom::repositories(sheet, listings, submitters),
         };
         for (row, listing) in listings.iter().enumerate() {
@@ -151,7 +151,7 @@ impl<'a> Directory<'a> {
     fn rows_with_id(
         &self,
         wanted: &Identity,
-        index: &Index,
+        index: &RowsByKey,
         key: fn(&str) -> String,
     ) -> BTreeSet<usize> {
         let own_id = wanted.lms_id.as_ref().filter(|_| self.sheet.goes_with(self.layout));
@@ -170,7 +170,7 @@ impl<'a> Directory<'a> {
     }
 
     /// A download may have the student's name, their team's, or Moodle's `Participant` in its place.
-    fn may_be_named_so(&self, listing: &Listing, wanted: &Identity) -> bool {
+    fn may_be_named_so(&self, listing: &StudentRow, wanted: &Identity) -> bool {
         let (Some(name), Some(listed)) = (&wanted.name, &listing.identity.name) else {
             return true;
         };

@@ -6,10 +6,10 @@ pub mod matching;
 mod records;
 mod students;
 
-pub use kind::Kind;
+pub use kind::SheetKind;
 pub use matching::Owner;
 pub use records::Row;
-pub use students::{Listing, team_key};
+pub use students::{StudentRow, team_key};
 
 use crate::results::folded;
 use crate::util::files;
@@ -31,7 +31,7 @@ const TOTALS: [&str; 4] = ["total", "totals", "grandtotal", "average"];
 /// A roster or a gradebook.
 pub struct Sheet {
     pub path: PathBuf,
-    pub kind: Kind,
+    pub kind: SheetKind,
     pub header: Row,
     /// Those below the header that are not blank.
     pub rows: Vec<Row>,
@@ -42,7 +42,7 @@ pub struct Sheet {
 }
 
 /// A new value for one row's cell.
-pub struct Change<'a> {
+pub struct CellChange<'a> {
     pub row: &'a Row,
     pub value: String,
 }
@@ -119,7 +119,7 @@ impl Sheet {
     }
 
     /// The file's own bytes but for these cells, which come in the order of their rows.
-    pub fn with_cells(&self, column: usize, changes: &[Change]) -> Vec<u8> {
+    pub fn with_cells(&self, column: usize, changes: &[CellChange]) -> Vec<u8> {
         let edits = changes
             .iter()
             .map(|change| change.row.edit(&self.text, self.delimiter, column, &change.value));

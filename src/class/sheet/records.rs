@@ -11,7 +11,7 @@ pub struct Row {
 }
 
 /// Text to put in place of some of a file's.
-pub(super) struct Edit {
+pub(super) struct Splice {
     span: Range<usize>,
     text: String,
 }
@@ -39,7 +39,7 @@ impl Row {
     }
 
     /// What puts `value` into one cell of this row of `text`.
-    pub(super) fn edit(&self, text: &str, delimiter: u8, column: usize, value: &str) -> Edit {
+    pub(super) fn edit(&self, text: &str, delimiter: u8, column: usize, value: &str) -> Splice {
         let record = text[self.span.clone()].trim_end_matches(['\r', '\n']);
         let ends = cell_ends(record, delimiter);
         let cell = match ends.get(column) {
@@ -49,7 +49,7 @@ impl Row {
         let delimiter = char::from(delimiter);
         let padding = delimiter.to_string().repeat((column + 1).saturating_sub(ends.len()));
         let quote = if value.contains(delimiter) { "\"" } else { "" };
-        Edit {
+        Splice {
             span: self.span.start + cell.start..self.span.start + cell.end,
             text: format!("{padding}{quote}{value}{quote}"),
         }
@@ -57,7 +57,7 @@ impl Row {
 }
 
 /// The edits come in the order of their rows.
-pub(super) fn edited(text: &str, edits: impl Iterator<Item = Edit>) -> String {
+pub(super) fn edited(text: &str, edits: impl Iterator<Item = Splice>) -> String {
     let mut copy = String::with_capacity(text.len());
     let mut copied = 0;
     for edit in edits {

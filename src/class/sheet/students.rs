@@ -1,6 +1,6 @@
 //! Which student a row of a sheet stands for.
 
-use super::{Kind, Row, Sheet, column_in};
+use super::{Row, Sheet, SheetKind, column_in};
 use crate::results::{Identity, Layout, folded};
 use crate::util::pattern;
 use regex_lite::Regex;
@@ -31,7 +31,7 @@ const STUDENT_HEADING: &str = "student";
 const TEAM_HEADINGS: [&str; 4] = ["group", "groupname", "team", "teamname"];
 
 /// A row that stands for a student.
-pub struct Listing<'a> {
+pub struct StudentRow<'a> {
     pub row: &'a Row,
     pub identity: Identity,
     pub team: Option<&'a str>,
@@ -47,7 +47,7 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub(super) fn new(header: &Row, kind: Kind) -> Columns {
+    pub(super) fn new(header: &Row, kind: SheetKind) -> Columns {
         let has_ids = column_in(header, &ID_HEADINGS).is_some();
         let headings = ID_HEADINGS.into_iter().chain((!has_ids).then_some(STUDENT_HEADING));
         let ids = headings.chain(LESSER_ID_HEADINGS).filter_map(|name| column_in(header, &[name]));
@@ -55,7 +55,7 @@ impl Columns {
         let first = column_in(header, &["firstname", "givenname"]);
         let last = column_in(header, &["lastname", "surname", "familyname"]);
         let student = column_in(header, &[STUDENT_HEADING]).filter(|_| has_ids);
-        let translated = (kind == Kind::Moodle && identifier.is_none()).then_some(1);
+        let translated = (kind == SheetKind::Moodle && identifier.is_none()).then_some(1);
         let name = match (column_in(header, &["fullname", "name", "studentname"]), first, last) {
             (Some(full), _, _) => vec![full],
             (None, Some(first), Some(last)) => vec![first, last],
@@ -88,8 +88,8 @@ impl Sheet {
     pub fn student(&self, row: &Row) -> Option<Identity> {
         let mut ids: Vec<&str> = self.columns.ids.iter().map(|&at| row.cell(at)).collect();
         match self.kind {
-            Kind::Canvas if !ids[0].contains(char::is_alphanumeric) => return None,
-            Kind::Moodle => {
+            SheetKind::Canvas if !ids[0].contains(char::is_alphanumeric) => return None,
+            SheetKind::Moodle => {
                 ids.insert(0, participant(row.cell(self.columns.participant))?);
                 // The heading of this column may be translated.
                 ids.extend(row.cells.iter().map(str::trim).find(|cell| cell.contains('@')));
@@ -99,25 +99,25 @@ impl Sheet {
         }
         let ids: Vec<String> =
             ids.into_iter().filter(|id| id.contains(char::is_alphanumeric)).map(as_typed).collect();
-        let lms_id = Some(ids.first()?.clone()).filter(|_| self.kind != Kind::Other);
+        let lms_id = Some(ids.first()?.clone()).filter(|_| self.kind != SheetKind::Other);
         let parts: Vec<&str> = self.columns.name.iter().map(|&at| row.cell(at)).collect();
         let name = Some(parts.join(" ").trim().to_owned()).filter(|name| !name.is_empty());
         Some(Identity { lms_id, ids, name })
     }
 
     /// Every student. The names of the `submitters` show the teams' column if its heading does not.
-    pub fn listings(&self, submitters: &[Identity]) -> Vec<Listing<'_>> {
+    pub fn listings(&self, submitters: &[Identity]) -> Vec<StudentRow<'_>> {
         let teams = self.column(&TEAM_HEADINGS).or_else(|| self.translated_teams(submitters));
         let listings = self.rows.iter().filter_map(|row| {
             let team = Some(row.cell_if(teams)).filter(|team| team.contains(char::is_alphanumeric));
-            Some(Listing { row, identity: self.student(row)?, team })
+            Some(StudentRow { row, identity: self.student(row)?, team })
         });
         listings.collect()
     }
 
     /// The column of a Moodle worksheet, after the students' names, that holds a submitter's name.
     fn translated_teams(&self, submitters: &[Identity]) -> Option<usize> {
-        if self.kind != Kind::Moodle || self.column(&["identifier"]).is_some() {
+        if self.kind != SheetKind::Moodle || self.column(&["identifier"]).is_some() {
             return None;
         }
         let names = submitters.iter().filter_map(|submitter| submitter.name.as_deref());
@@ -130,7 +130,7 @@ impl Sheet {
     pub fn goes_with(&self, layout: Layout) -> bool {
         matches!(
             (layout, self.kind),
-            (Layout::Canvas, Kind::Canvas) | (Layout::Moodle, Kind::Moodle)
+            (Layout::Canvas, SheetKind::Canvas) | (Layout::Moodle, SheetKind::Moodle)
         )
     }
 

@@ -1,7 +1,7 @@
 //! The lines of two programs that answer to each other.
 
 use super::index::Index;
-use crate::c::fingerprints::{Fingerprint, Place};
+use crate::c::fingerprints::{Fingerprint, LineRange};
 use crate::results::Passage;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -18,7 +18,7 @@ pub fn matching([left, right]: [Vec<Fingerprint>; 2], index: &Index) -> Vec<[Pas
     let mut matches: Vec<[Passage; 2]> = Vec::new();
     for (place, hashes) in grouped(counted.map(|each| (each.place, each.hash))) {
         let last = matches.last().map(|[_, last]| *last);
-        let mut shared = BTreeMap::<Place, u64>::new();
+        let mut shared = BTreeMap::<LineRange, u64>::new();
         for hash in hashes {
             let places = on_right.get(&hash).map_or(&[][..], Vec::as_slice);
             for &other in nearby(places, last) {
@@ -43,7 +43,7 @@ fn grouped<K: Ord, V: Ord>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, V
     groups
 }
 
-fn nearby(places: &[Place], last: Option<Passage>) -> &[Place] {
+fn nearby(places: &[LineRange], last: Option<Passage>) -> &[LineRange] {
     let next = last.map_or(0, |last| {
         places.partition_point(|place| (place.file, place.first_line) < (last.file, last.last_line))
     });
@@ -52,7 +52,7 @@ fn nearby(places: &[Place], last: Option<Passage>) -> &[Place] {
 }
 
 /// As part of the last match, if it is close to that on both sides.
-fn add(matches: &mut Vec<[Passage; 2]>, places: [Place; 2]) {
+fn add(matches: &mut Vec<[Passage; 2]>, places: [LineRange; 2]) {
     match matches.last_mut() {
         Some(last) if last.iter().zip(places).all(|(passage, place)| is_close(passage, place)) => {
             for (passage, place) in last.iter_mut().zip(places) {
@@ -60,7 +60,7 @@ fn add(matches: &mut Vec<[Passage; 2]>, places: [Place; 2]) {
                 passage.last_line = passage.last_line.max(place.last_line);
             }
         }
-        _ => matches.push(places.map(|Place { file, first_line, last_line }| Passage {
+        _ => matches.push(places.map(|LineRange { file, first_line, last_line }| Passage {
             file,
             first_line,
             last_line,
@@ -68,7 +68,7 @@ fn add(matches: &mut Vec<[Passage; 2]>, places: [Place; 2]) {
     }
 }
 
-fn is_close(passage: &Passage, place: Place) -> bool {
+fn is_close(passage: &Passage, place: LineRange) -> bool {
     passage.file == place.file
         && place.first_line <= passage.last_line + 1 + LONGEST_GAP
         && passage.first_line <= place.last_line + 1 + LONGEST_GAP

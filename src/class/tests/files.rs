@@ -1,7 +1,7 @@
 //! Whatever is handed in is graded or named, and concerns nobody else.
 
 use super::{Term, config, student};
-use crate::class::gradebook::{self, Request};
+use crate::class::gradebook::{self, ExportRequest};
 use crate::class::sheet::Sheet;
 use crate::results::{Results, Status};
 use proptest::prelude::*;
@@ -84,7 +84,7 @@ fn exported(results: &Results) -> String {
     let rows: String = (1001..=1005).map(|id| format!(",{id},,\n")).collect();
     let text = format!("Student,ID,Section,Lab (1)\nPoints Possible,,,10\n{rows}");
     let sheet = Sheet::parse(Path::new("sheet.csv"), text.as_bytes()).unwrap();
-    let request = Request { tasks: &["one".into()], column: None, zeroes_missing: false };
+    let request = ExportRequest { tasks: &["one".into()], column: None, zeroes_missing: false };
     String::from_utf8(gradebook::fill(&sheet, results, &request).unwrap().bytes).unwrap()
 }
 
@@ -147,6 +147,6 @@ fn a_large_class_is_matched_row_by_row() {
         format!("Student,ID,Section,Lab (1)\nPoints Possible,,,10\n{rows}")
     });
     let sheet = Sheet::parse(Path::new("sheet.csv"), before.as_bytes()).unwrap();
-    let request = Request { tasks: &["one".into()], column: None, zeroes_missing: false };
+    let request = ExportRequest { tasks: &["one".into()], column: None, zeroes_missing: false };
     assert!(gradebook::fill(&sheet, &results, &request).unwrap().bytes == after.as_bytes());
 }

@@ -2,7 +2,7 @@
 
 use super::{Term, student};
 use crate::class::adjustments::{NewAdjustment, appended};
-use crate::class::marking::{self, Markers, Pen, Work, alike};
+use crate::class::marking::{self, MarkedWork, Markers, Pen, alike};
 use crate::results::{Comment, MarkingState, Results, TaskResult, shown};
 
 const STYLE: &str = "[[rubric]]\nname = \"Style\"\nmarks = 5\n\
@@ -34,11 +34,11 @@ impl Term {
     }
 
     /// One change to the student `s`.
-    fn edit(&self, marker: &str, task: Option<&str>, write: impl FnOnce(&mut Pen, &Work)) {
+    fn edit(&self, marker: &str, task: Option<&str>, write: impl FnOnce(&mut Pen, &MarkedWork)) {
         let results = self.grade();
         let mut markers = Markers::read(&self.path("marks")).unwrap();
         let mut pen = Pen::new(&results, task, &markers, marker);
-        write(&mut pen, &Work::new(&results, student(&results, "s"), task));
+        write(&mut pen, &MarkedWork::new(&results, student(&results, "s"), task));
         let file = pen.file;
         markers.save(&self.path("marks"), marker, file).unwrap();
     }

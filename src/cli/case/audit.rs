@@ -2,8 +2,8 @@
 
 use super::commit;
 use super::findings::account;
-use crate::author::audit::{Audit, Finding, tests_found};
-use crate::author::draft::{Draft, Naming, Place};
+use crate::author::audit::{Audit, Audited, tests_found};
+use crate::author::draft::{CaseSlot, Draft, Naming};
 use crate::author::generate::fitting_group;
 use crate::author::model::Model;
 use crate::class::grader::Grader;
@@ -106,7 +106,7 @@ impl AuditFlags {
         let mut draft = Draft::new(suite)?;
         let group = self.group.as_deref().map(|name| draft.group(Some(name), None)).transpose()?;
         for test in self.find_tests(machine, &draft.suite, class)? {
-            let place = Place {
+            let place = CaseSlot {
                 group: group.unwrap_or_else(|| fitting_group(&draft.suite, &test)),
                 is_public: self.public,
             };
@@ -142,7 +142,7 @@ impl AuditFlags {
         audit: &Audit,
         suite: &Suite,
         class: &Class,
-    ) -> Result<Vec<Finding>> {
+    ) -> Result<Vec<Audited>> {
         let grader = Grader {
             executor: machine,
             tasks: &class.tasks,
@@ -166,7 +166,7 @@ pub fn top_up(machine: &Machine, suite: Suite, model: &Model) -> Result<()> {
         audit_mutants(&Audit::new(machine, &suite, USUAL_INPUTS, USUAL_SEED)?, &suite, model)?;
     let mut draft = Draft::new(suite)?;
     for test in tests_found(&findings) {
-        let place = Place { group: fitting_group(&draft.suite, &test), is_public: false };
+        let place = CaseSlot { group: fitting_group(&draft.suite, &test), is_public: false };
         draft.add(place, Naming::Features(&[]), test, false)?;
     }
     commit(draft)
@@ -189,7 +189,7 @@ fn model(suite: &Suite, named: Option<&Path>) -> Result<Model> {
     }
 }
 
-fn audit_mutants(audit: &Audit, suite: &Suite, model: &Model) -> Result<Vec<Finding>> {
+fn audit_mutants(audit: &Audit, suite: &Suite, model: &Model) -> Result<Vec<Audited>> {
     let bar = output::progress(format!("Auditing {}", suite.name), Audit::count_mutants(model));
     audit.mutants(model, &|| bar.inc(1))
 }

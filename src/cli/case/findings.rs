@@ -1,6 +1,6 @@
 //! What an audit prints.
 
-use crate::author::audit::{Detection, Finding};
+use crate::author::audit::{Audited, Detection};
 use crate::report::style::{BAD, GOOD, paint};
 use crate::util::text::{counted, one_line};
 
@@ -16,7 +16,7 @@ struct Counts {
 }
 
 /// `noun` is what was audited, and `generated` how many inputs a survivor was tried on.
-pub fn account(findings: &[Finding], noun: &str, generated: usize) -> String {
+pub fn account(findings: &[Audited], noun: &str, generated: usize) -> String {
     let Counts { unviable, public, hidden, missed, survived } = count(findings);
     let wrong = public + hidden + missed.len();
     let share = 100.0 * public as f64 / wrong.max(1) as f64;
@@ -42,9 +42,9 @@ pub fn account(findings: &[Finding], noun: &str, generated: usize) -> String {
     text + "\n" + &listed_below(&missed)
 }
 
-fn count(findings: &[Finding]) -> Counts {
+fn count(findings: &[Audited]) -> Counts {
     let mut counts = Counts::default();
-    for Finding { program, detection } in findings {
+    for Audited { program, detection } in findings {
         match detection {
             Detection::Unviable => counts.unviable += 1,
             Detection::CaughtByPublic => counts.public += 1,

@@ -9,7 +9,7 @@ mod verify;
 
 use super::options::Common;
 use super::{Exit, output};
-use crate::author::draft::{Committed, Draft, Place};
+use crate::author::draft::{CaseSlot, Committed, Draft};
 use crate::util::text;
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -17,7 +17,7 @@ use clap::{Args, Subcommand};
 /// Work on the suite: list, add, generate, verify or audit its cases
 #[derive(Subcommand)]
 #[command(after_help = "Example:\n  c4grade case list --task replay")]
-pub enum Case {
+pub enum CaseCommand {
     List(list::List),
     Add(add::Add),
     Generate(generate::Generate),
@@ -25,15 +25,15 @@ pub enum Case {
     Audit(audit::AuditFlags),
 }
 
-impl Case {
+impl CaseCommand {
     pub fn run(self, common: &Common) -> Result<Exit> {
         output::say(format!("Using {}", common.origin()?));
         match self {
-            Case::List(list) => list.run(common),
-            Case::Add(add) => add.run(common),
-            Case::Generate(generate) => generate.run(common),
-            Case::Verify(verify) => verify.run(common),
-            Case::Audit(audit) => audit.run(common),
+            CaseCommand::List(list) => list.run(common),
+            CaseCommand::Add(add) => add.run(common),
+            CaseCommand::Generate(generate) => generate.run(common),
+            CaseCommand::Verify(verify) => verify.run(common),
+            CaseCommand::Audit(audit) => audit.run(common),
         }
     }
 }
@@ -56,8 +56,8 @@ struct Destination {
 }
 
 impl Destination {
-    fn place(&self, draft: &mut Draft) -> Result<Place> {
-        Ok(Place {
+    fn place(&self, draft: &mut Draft) -> Result<CaseSlot> {
+        Ok(CaseSlot {
             group: draft.group(self.group.as_deref(), self.marks)?,
             is_public: self.public && !self.hidden,
         })

@@ -1,7 +1,7 @@
 //! Checks every exercise of a lab.
 
 use super::find;
-use super::program::Program;
+use super::program::CheckTarget;
 use crate::cli::{Exit, complain, output};
 use crate::grade;
 use crate::report::style::{BAD, FAINT, GOOD, STRONG, paint};
@@ -11,7 +11,7 @@ use crate::util::text;
 use anyhow::Result;
 
 /// One that is not there counts as a failure, since it would earn nothing.
-pub fn check(exercises: &[Program]) -> Result<Exit> {
+pub fn check(exercises: &[CheckTarget]) -> Result<Exit> {
     if exercises.iter().all(|exercise| find::usual_place(exercise.suite).is_none()) {
         let wanted = text::listed(
             exercises.iter().map(|exercise| exercise.suite.assignment().in_words()),
@@ -46,7 +46,7 @@ pub fn check(exercises: &[Program]) -> Result<Exit> {
     Ok(exit)
 }
 
-fn overview(exercises: &[Program], results: &[TaskResult]) -> String {
+fn overview(exercises: &[CheckTarget], results: &[TaskResult]) -> String {
     let passing = results.iter().filter(|result| result.is_flawless()).count();
     let mut screen = paint(
         STRONG,

@@ -17,7 +17,7 @@ use crate::util::files;
 use crate::util::problem::refuse;
 use anyhow::Result;
 use clap::Args;
-use program::Program;
+use program::CheckTarget;
 use std::path::{Path, PathBuf};
 
 /// Check your program, or all of a lab, on the public cases
@@ -77,7 +77,7 @@ impl Check {
         for suite in &suites {
             // In a lab, a search is for those exercises that can make inputs.
             let can_search = suites.len() == 1 || suite.definition.generator.is_some();
-            programs.push(Program {
+            programs.push(CheckTarget {
                 machine: &machine,
                 suite,
                 named: self.file.as_deref(),
@@ -149,7 +149,7 @@ impl Check {
     }
 }
 
-fn check_once(programs: &[Program]) -> Result<Exit> {
+fn check_once(programs: &[CheckTarget]) -> Result<Exit> {
     match programs {
         [program] => program.check(),
         exercises => lab::check(exercises),

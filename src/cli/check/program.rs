@@ -14,7 +14,7 @@ use anyhow::Result;
 use std::path::{Path, PathBuf};
 
 /// The program to check, and how.
-pub struct Program<'a> {
+pub struct CheckTarget<'a> {
     pub machine: &'a Machine,
     pub suite: &'a Suite,
     /// Absent, it is the file that the task asks for.
@@ -24,7 +24,7 @@ pub struct Program<'a> {
     pub prints_json: bool,
 }
 
-impl Program<'_> {
+impl CheckTarget<'_> {
     pub fn check(&self) -> Result<Exit> {
         let result = self.result()?;
         if self.prints_json {
@@ -79,7 +79,7 @@ impl Program<'_> {
         if work.source.is_some() {
             self.machine.compiler()?;
         }
-        let Program { machine, suite, scope, effort, .. } = *self;
+        let CheckTarget { machine, suite, scope, effort, .. } = *self;
         let mut result = grade::assess_in_steps(machine, suite, work, scope, effort, on_verdicts);
         if work.source.is_none() {
             return Ok(without_compile_flag(result));

@@ -1,6 +1,6 @@
 //! Prints one check: the verdicts as soon as they are known, and the causes when they are found.
 
-use super::program::Program;
+use super::program::CheckTarget;
 use crate::cli::output;
 use crate::grade::{Scope, Work};
 use crate::report::style::{FAINT, paint};
@@ -10,14 +10,14 @@ use crate::util::text;
 use indicatif::{ProgressBar, ProgressFinish};
 
 pub struct Screen<'a> {
-    program: &'a Program<'a>,
+    program: &'a CheckTarget<'a>,
     heading: String,
     /// Present once the verdicts are printed. It is drawn only on a terminal.
     searching: Option<ProgressBar>,
 }
 
 impl<'a> Screen<'a> {
-    pub fn new(program: &'a Program<'a>, work: &Work) -> Screen<'a> {
+    pub fn new(program: &'a CheckTarget<'a>, work: &Work) -> Screen<'a> {
         let suite = program.suite;
         let file = text::one_line(&work.file);
         let heading = format!("Checking {file} as `{}`, with {}", suite.name, suite.origin);
@@ -65,7 +65,7 @@ impl<'a> Screen<'a> {
 
     /// What a pass is worth.
     fn closing(&self, result: &TaskResult) -> Option<String> {
-        let Program { suite, scope, effort, .. } = self.program;
+        let CheckTarget { suite, scope, effort, .. } = self.program;
         if let Some(search) = effort.search() {
             let tried = result.inputs_searched.unwrap_or(0);
             let shortfall = if tried < search.inputs {

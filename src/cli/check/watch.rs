@@ -1,6 +1,6 @@
 //! `check --watch`.
 
-use super::program::Program;
+use super::program::CheckTarget;
 use crate::cli::{Exit, complain, output};
 use crate::report::style::{FAINT, paint};
 use crate::util::hash;
@@ -12,7 +12,7 @@ use std::time::Duration;
 const INTERVAL: Duration = Duration::from_millis(150);
 
 /// Ends only with a signal, or when nothing can be printed.
-pub fn forever(programs: &[Program]) -> Result<Exit> {
+pub fn forever(programs: &[CheckTarget]) -> Result<Exit> {
     loop {
         let checked = contents(programs);
         if std::io::stdout().is_terminal() && !programs[0].prints_json {
@@ -29,9 +29,9 @@ pub fn forever(programs: &[Program]) -> Result<Exit> {
 }
 
 /// Some editors save by replacing a file, so its contents are watched and not its inode.
-fn contents(programs: &[Program]) -> blake3::Hash {
+fn contents(programs: &[CheckTarget]) -> blake3::Hash {
     let works = programs.iter().map(|program| {
         program.read().map(|work| (work.source, work.bytes)).map_err(|error| error.to_string())
     });
-    hash::of(&works.collect::<Vec<_>>())
+    hash::digest(&works.collect::<Vec<_>>())
 }

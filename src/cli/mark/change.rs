@@ -4,7 +4,7 @@ use super::page::{self, View};
 use super::{Server, settle};
 use crate::class::adjustments::NewAdjustment;
 use crate::class::marking::alike::{self, Audience};
-use crate::class::marking::{Pen, Work};
+use crate::class::marking::{MarkedWork, Pen};
 use crate::results::{Comment, Marks, Results, TaskResult};
 use crate::util::problem::{bad_input, refuse};
 use crate::util::shutdown::lock;
@@ -81,7 +81,11 @@ pub fn make(server: &Server, view: &View, posted: Posted) -> Result<()> {
     })
 }
 
-fn shown_work<'a, 'r>(class: &'a [Work<'r>], view: &View, files: &str) -> Result<&'a Work<'r>> {
+fn shown_work<'a, 'r>(
+    class: &'a [MarkedWork<'r>],
+    view: &View,
+    files: &str,
+) -> Result<&'a MarkedWork<'r>> {
     let work = view.work(class).ok_or_else(|| bad_input!("That student is not in the results."))?;
     if work.files.as_deref().unwrap_or_default() != files {
         refuse!("These files have changed since the page showed them. Look at them again.");
@@ -96,7 +100,7 @@ struct ShownFile<'a> {
     lines: usize,
 }
 
-fn shown_file<'a>(work: &Work<'a>, index: usize) -> Result<ShownFile<'a>> {
+fn shown_file<'a>(work: &MarkedWork<'a>, index: usize) -> Result<ShownFile<'a>> {
     let mut all = work.results.iter().flat_map(|&result| {
         result.source_texts().into_iter().map(move |source| ShownFile {
             result,
@@ -108,7 +112,13 @@ fn shown_file<'a>(work: &Work<'a>, index: usize) -> Result<ShownFile<'a>> {
 }
 
 impl CommentChange {
-    fn make(self, pen: &mut Pen, results: &Results, work: &Work, class: &[Work]) -> Result<()> {
+    fn make(
+        self,
+        pen: &mut Pen,
+        results: &Results,
+        work: &MarkedWork,
+        class: &[MarkedWork],
+    ) -> Result<()> {
         let file = shown_file(work, self.file)?;
         if file.result.source.is_none() {
             refuse!("This file was not graded, so settle that before commenting on it.");
@@ -124,7 +134,7 @@ impl CommentChange {
             })
         });
         for member in self.audience.members(work, class) {
-            let theirs = Work::new(results, member.student, Some(&file.result.task));
+            let theirs = MarkedWork::new(results, member.student, Some(&file.result.task));
             let Some(result) = theirs.results.first().filter(|_| theirs.files.is_some()) else {
                 continue;
             };
@@ -141,7 +151,7 @@ impl CommentChange {
 
 impl Settlement {
     /// One for each student whom it is for.
-    fn adjustments(&self, work: &Work, task: Option<&str>) -> Result<Vec<NewAdjustment>> {
+    fn adjustments(&self, work: &MarkedWork, task: Option<&str>) -> Result<Vec<NewAdjustment>> {
         let mut adjustment =
             NewAdjustment { task: task.map(String::from), file: None, ..self.adjustment.clone() };
         if let Some(index) = self.chosen_file {

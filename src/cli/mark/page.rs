@@ -4,7 +4,7 @@ use super::guard::parameter;
 use super::session::Session;
 use crate::c::highlight::highlights;
 use crate::class::marking::alike::{self, Audience};
-use crate::class::marking::{Register, Rubric, Work};
+use crate::class::marking::{MarkedWork, Register, Rubric};
 use crate::report::marking::{
     ClassRow, Colouring, Mask, Opinion, Page, Paper, ShownComment, SourcePane, Tab,
 };
@@ -46,7 +46,7 @@ impl View {
         tabs(results).get(self.tab(results)).copied().flatten().map(String::from)
     }
 
-    pub fn work<'a, 'r>(&self, class: &'a [Work<'r>]) -> Option<&'a Work<'r>> {
+    pub fn work<'a, 'r>(&self, class: &'a [MarkedWork<'r>]) -> Option<&'a MarkedWork<'r>> {
         class.iter().find(|work| Some(work.alias()) == self.alias)
     }
 }
@@ -57,8 +57,8 @@ fn tabs(results: &Results) -> Vec<Option<&str>> {
 }
 
 /// Every student's work, in the order of the results.
-pub fn class<'a>(results: &'a Results, task: Option<&str>) -> Vec<Work<'a>> {
-    results.students.iter().map(|student| Work::new(results, student, task)).collect()
+pub fn class<'a>(results: &'a Results, task: Option<&str>) -> Vec<MarkedWork<'a>> {
+    results.students.iter().map(|student| MarkedWork::new(results, student, task)).collect()
 }
 
 pub fn render(session: &Session, view: &View, token: &str) -> Result<String> {
@@ -68,7 +68,7 @@ pub fn render(session: &Session, view: &View, token: &str) -> Result<String> {
     let mut class = class(results, task);
     if view.hides_names {
         // A place in the alphabet would give a name away.
-        class.sort_by_cached_key(Work::alias);
+        class.sort_by_cached_key(MarkedWork::alias);
     }
     if !view.is_in_class_order {
         alike::sort(&mut class);
@@ -98,14 +98,14 @@ pub fn render(session: &Session, view: &View, token: &str) -> Result<String> {
     Ok(page.render()?)
 }
 
-fn rubric_result<'a>(work: &Work<'a>, task: Option<&str>) -> Option<&'a RubricResult> {
+fn rubric_result<'a>(work: &MarkedWork<'a>, task: Option<&str>) -> Option<&'a RubricResult> {
     match task {
         Some(_) => work.results.first()?.rubric.as_ref(),
         None => work.student.total.as_ref()?.rubric.as_ref(),
     }
 }
 
-fn row(work: &Work, task: Option<&str>, view: &View) -> ClassRow {
+fn row(work: &MarkedWork, task: Option<&str>, view: &View) -> ClassRow {
     let total = work.student.total.as_ref().filter(|_| task.is_none());
     let first = work.results.first();
     let alias = work.alias();
@@ -126,7 +126,7 @@ fn row(work: &Work, task: Option<&str>, view: &View) -> ClassRow {
     }
 }
 
-fn rows(class: &[Work], task: Option<&str>, view: &View) -> Vec<ClassRow> {
+fn rows(class: &[MarkedWork], task: Option<&str>, view: &View) -> Vec<ClassRow> {
     if view.is_in_class_order {
         return class.iter().map(|work| row(work, task, view)).collect();
     }
@@ -156,8 +156,8 @@ fn paper<'a>(
     session: &'a Session,
     view: &View,
     task: Option<&str>,
-    work: &Work<'a>,
-    class: &[Work],
+    work: &MarkedWork<'a>,
+    class: &[MarkedWork],
 ) -> Paper<'a> {
     let register = Register::new(&session.markers);
     let rubric = Rubric::new(&session.results, task, &session.markers);
@@ -169,7 +169,7 @@ fn paper<'a>(
         .map(|signed| Opinion { marker: signed.marker.into(), items: signed.entry.items.clone() });
     let mut panes = Vec::new();
     for &result in &work.results {
-        let own = Work::new(&session.results, work.student, Some(&result.task));
+        let own = MarkedWork::new(&session.results, work.student, Some(&result.task));
         let comments = register.all_comments(&own).into_iter().map(|signed| ShownComment {
             marker: signed.marker.into(),
             is_own: signed.marker == session.marker,

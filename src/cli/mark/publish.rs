@@ -3,7 +3,7 @@
 use super::Server;
 use crate::class::marking::{self, Markers};
 use crate::cli::output;
-use crate::report::folder::Folder;
+use crate::report::folder::ReportsFolder;
 use crate::report::style;
 use crate::results::{Results, Student, is_hidden, student_page};
 use crate::util::files;
@@ -28,7 +28,7 @@ pub fn current_results(reports: &Path) -> Result<Results> {
     if Markers::read(&marks)?.hash() == results.marks_hash {
         return Ok(results);
     }
-    let folder = Folder::claim_when_free(reports)?;
+    let folder = ReportsFolder::claim_when_free(reports)?;
     let mut results = Results::read(reports)?;
     marking::apply(&mut results, &Markers::read(&marks)?);
     write(&folder, reports, &results)?;
@@ -67,7 +67,7 @@ fn write_if_behind(server: &Server) -> Result<()> {
     let reports = session.reports.clone();
     drop(session);
 
-    let folder = Folder::claim_briefly(&reports, false)?;
+    let folder = ReportsFolder::claim_briefly(&reports, false)?;
     let mut session = lock(&server.session);
     // A run of `grade` may have ended just before the claim.
     session.reload()?;
@@ -79,7 +79,7 @@ fn write_if_behind(server: &Server) -> Result<()> {
     Ok(())
 }
 
-fn write(folder: &Folder, reports: &Path, results: &Results) -> Result<()> {
+fn write(folder: &ReportsFolder, reports: &Path, results: &Results) -> Result<()> {
     let reveal = match &results.run {
         Some(run) => run.reveal,
         None => shows_hidden_cases(results, reports)?,

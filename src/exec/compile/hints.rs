@@ -1,6 +1,6 @@
 //! The first error of a failed build, in a beginner's words.
 
-use super::messages::{Diagnostic, Messages, Statement};
+use super::messages::{Diagnostic, LineMessage, Messages};
 use super::{Place, phrases, semicolon};
 use crate::c::{Sources, tokens};
 use crate::util::{pattern, text};
@@ -49,7 +49,7 @@ pub fn for_failure(sources: &Sources, messages: &Messages) -> Option<Advice> {
 fn in_plain_words(
     sources: &Sources,
     error: &Diagnostic,
-    statement: &Statement,
+    statement: &LineMessage,
     source: &str,
     place: &str,
 ) -> Option<String> {
@@ -68,7 +68,7 @@ fn in_plain_words(
     })
 }
 
-fn in_its_own_words(statement: &Statement, place: &str) -> String {
+fn in_its_own_words(statement: &LineMessage, place: &str) -> String {
     let message = statement.message.split(" [-W").next().unwrap_or_default();
     let advice = match message.starts_with("expected ") {
         true => " The slip is there, or somewhere before it.",

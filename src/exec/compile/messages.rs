@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 const SHOWN_BYTES: usize = 6000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum DiagnosticKind {
     /// It names a line of a source.
     SourceError,
     /// From the linker, the assembler or the driver.
@@ -18,7 +18,7 @@ pub enum Kind {
 
 /// One error or warning.
 pub struct Diagnostic {
-    pub kind: Kind,
+    pub kind: DiagnosticKind,
     /// The line that states it.
     pub headline: String,
     /// That, with the lines that lead up to it, its quotations and its notes.
@@ -26,7 +26,7 @@ pub struct Diagnostic {
 }
 
 /// What a diagnostic says of a line of source.
-pub struct Statement<'a> {
+pub struct LineMessage<'a> {
     pub file: &'a str,
     pub line: usize,
     pub message: &'a str,
@@ -40,10 +40,10 @@ pub struct Quotation {
 
 impl Diagnostic {
     /// `None` if it names no line.
-    pub fn statement(&self) -> Option<Statement<'_>> {
+    pub fn statement(&self) -> Option<LineMessage<'_>> {
         let message = &self.headline[IN_SOURCE.find(&self.headline)?.end()..];
         let mut fields = self.headline.split(':');
-        Some(Statement { file: fields.next()?, line: fields.next()?.parse().ok()?, message })
+        Some(LineMessage { file: fields.next()?, line: fields.next()?.parse().ok()?, message })
     }
 
     pub fn quotation(&self) -> Option<Quotation> {
@@ -88,7 +88,7 @@ impl Messages {
         }
         if !lead.is_empty() {
             let headline = lead.lines().next().unwrap_or_default().to_owned();
-            diagnostics.push(Diagnostic { kind: Kind::Warning, headline, text: lead });
+            diagnostics.push(Diagnostic { kind: DiagnosticKind::Warning, headline, text: lead });
         }
         diagnostics.sort_by_key(|diagnostic| diagnostic.kind);
         Messages(diagnostics)
@@ -96,7 +96,7 @@ impl Messages {
 
     /// The errors, in the compiler's order.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.0.iter().filter(|diagnostic| diagnostic.kind != Kind::Warning)
+        self.0.iter().filter(|diagnostic| diagnostic.kind != DiagnosticKind::Warning)
     }
 
     /// The first error in one line.
@@ -120,7 +120,7 @@ impl Messages {
 
 static IN_SOURCE: LazyLock<Regex> = pattern!(r"^[^:]+:\d+(?::\d+)?: (fatal error|error|warning): ");
 
-fn kind(line: &str) -> Option<Kind> {
+fn kind(line: &str) -> Option<DiagnosticKind> {
     static NOTE: LazyLock<Regex> = pattern!(r"^[^:]+(:\d+)*: note: ");
     static WARNING: LazyLock<Regex> = pattern!(r"(?i)^[^'`]*: warning: ");
     static ERROR: LazyLock<Regex> = pattern!(concat!(
@@ -128,15 +128,19 @@ fn kind(line: &str) -> Option<Kind> {
         r"|duplicate symbol|relocation truncated|cannot find|out of memory|memory exhausted)",
     ));
     if let Some(found) = IN_SOURCE.captures(line) {
-        return Some(if &found[1] == "warning" { Kind::Warning } else { Kind::SourceError });
+        return Some(if &found[1] == "warning" {
+            DiagnosticKind::Warning
+        } else {
+            DiagnosticKind::SourceError
+        });
     }
     if NOTE.is_match(line) {
         return None;
     }
     if WARNING.is_match(line) {
-        return Some(Kind::Warning);
+        return Some(DiagnosticKind::Warning);
     }
-    ERROR.is_match(line).then_some(Kind::OtherError)
+    ERROR.is_match(line).then_some(DiagnosticKind::OtherError)
 }
 
 /// gcc and newer clang put a margin before a line of source; older clang only a caret under it.

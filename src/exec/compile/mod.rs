@@ -17,7 +17,7 @@ use crate::exec::sandbox::{End, Job, Limits, Run, Sandbox};
 use crate::util::text;
 use anyhow::{Result, bail, ensure};
 use hints::Advice;
-use messages::{Kind, Messages};
+use messages::{DiagnosticKind, Messages};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::time::Duration;
@@ -244,5 +244,5 @@ fn has_ended_by_itself(end: End) -> bool {
 }
 
 fn has_source_error(messages: &Messages) -> bool {
-    messages.errors().any(|error| error.kind == Kind::SourceError)
+    messages.errors().any(|error| error.kind == DiagnosticKind::SourceError)
 }

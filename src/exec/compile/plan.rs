@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 const BINUTILS: [&str; 4] = ["as", "ld", "ld.bfd", "ld.gold"];
 
 /// The compiler's own account of how it would build an empty file.
-pub struct Plan {
+pub struct DryRun {
     compiler: PathBuf,
     /// With `-###` both gcc and clang print their version and the commands that they would run.
     commands: String,
@@ -16,13 +16,13 @@ pub struct Plan {
     search: String,
 }
 
-impl Plan {
-    pub fn ask(compiler: &Path, flags: &[String]) -> io::Result<Plan> {
+impl DryRun {
+    pub fn ask(compiler: &Path, flags: &[String]) -> io::Result<DryRun> {
         let (commands, search) = rayon::join(
             || stderr_with(compiler, flags, &["-###"]),
             || stderr_with(compiler, flags, &["-E", "-v"]),
         );
-        Ok(Plan { compiler: compiler.into(), commands: commands?, search: search? })
+        Ok(DryRun { compiler: compiler.into(), commands: commands?, search: search? })
     }
 
     /// Such as "gcc version 12.2.0 (Debian 12.2.0-14)".

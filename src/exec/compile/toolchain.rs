@@ -1,7 +1,7 @@
 //! Finds the C compiler, and the least of the system that it needs to read.
 
 use super::flags::Release;
-use super::plan::{Plan, locate};
+use super::plan::{DryRun, locate};
 use crate::exec::sandbox::reach::{COMMANDS, LIBRARIES, Secrets, search_path};
 use crate::exec::sandbox::{Executable, Program, Role};
 use crate::util::hash;
@@ -26,7 +26,7 @@ pub struct Compiler {
     pub(super) release: Release,
     /// Those that followed the compiler's name in `--cc`.
     given_flags: Vec<String>,
-    plan: Plan,
+    plan: DryRun,
     installed: OnceLock<blake3::Hash>,
 }
 
@@ -37,7 +37,7 @@ impl Compiler {
         let path = choose(words.next())?;
         let given_flags: Vec<String> = words.map(String::from).collect();
         let advice = "name gcc or clang with --cc";
-        let plan = Plan::ask(&path, &given_flags)
+        let plan = DryRun::ask(&path, &given_flags)
             .map_err(|cause| format!("{}: cannot run it: {cause}; {advice}", path.display()))?;
         let version = plan.version().unwrap_or_default().to_owned();
         let release = Release::parse(&version)
@@ -57,7 +57,7 @@ impl Compiler {
         let parts = [tools, plan.configuration_files()].concat();
         let reach = secrets.cut_out_of(readable(&path, &plan, &parts));
         Ok(Compiler {
-            identity: hash::of(&(&version, stamps(parts), &given_flags)).to_string(),
+            identity: hash::digest(&(&version, stamps(parts), &given_flags)).to_string(),
             program: Program::new(Role::Tool, Executable::Installed(path), reach, environment),
             version,
             runtime_folders,
@@ -103,11 +103,11 @@ impl Compiler {
     pub fn installed_files(&self, flags: &[String]) -> blake3::Hash {
         let usual = self.installed.get_or_init(|| {
             let headers = everything_under(self.plan.header_folders());
-            hash::of(&(stamps(headers), stamps(self.plan.library_folders())))
+            hash::digest(&(stamps(headers), stamps(self.plan.library_folders())))
         });
         let named = flags.iter().filter_map(|flag| absolute_path_in(flag));
         let readable = named.filter(|path| self.can_read(path)).collect();
-        hash::of(&(usual.as_bytes(), stamps(everything_under(readable))))
+        hash::digest(&(usual.as_bytes(), stamps(everything_under(readable))))
     }
 
     fn can_read(&self, path: &Path) -> bool {
@@ -160,7 +160,7 @@ fn prefix(tool: &Path) -> Option<PathBuf> {
     real.parent().filter(|folder| folder.ends_with("bin"))?.parent().map(PathBuf::from)
 }
 
-fn readable(compiler: &Path, plan: &Plan, parts: &[PathBuf]) -> Vec<PathBuf> {
+fn readable(compiler: &Path, plan: &DryRun, parts: &[PathBuf]) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = LIBRARIES.into_iter().chain(HEADERS).map(PathBuf::from).collect();
     paths.extend_from_slice(parts);
     paths.extend(plan.header_folders());

@@ -7,7 +7,7 @@ mod orders;
 mod report;
 
 pub use orders::{Fill, Orders, WantedByte};
-pub use report::{Event, Report};
+pub use report::{Event, Observations};
 
 use super::{Job, Limits, Run, Runner};
 use crate::c::Sources;
@@ -89,7 +89,7 @@ pub struct Monitor {
 /// One run under the monitor.
 pub struct Monitored {
     pub run: Run,
-    pub report: Report,
+    pub report: Observations,
 }
 
 impl Monitor {

@@ -56,7 +56,7 @@ pub struct Position {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-pub struct Report {
+pub struct Observations {
     pub event: Event,
     pub at: Position,
     pub origin: usize,

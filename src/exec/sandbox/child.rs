@@ -19,7 +19,7 @@ use std::time::Duration;
 const ENVIRONMENT: [&str; 5] = ["PATH=/usr/bin:/bin", "HOME=.", "TMPDIR=.", "LC_ALL=C", "TZ=UTC"];
 
 /// All that the child needs, made beforehand because it must not allocate.
-pub struct Plan<'a> {
+pub struct Launch<'a> {
     path: CString,
     arguments: Vec<CString>,
     environment: Vec<CString>,
@@ -27,7 +27,7 @@ pub struct Plan<'a> {
     streams: &'a Streams,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Launch<'a> {
     /// `settings` are further entries for its environment.
     pub fn new(
         program: &Program,
@@ -35,7 +35,7 @@ impl<'a> Plan<'a> {
         settings: &[String],
         work: &Path,
         streams: &'a Streams,
-    ) -> Result<Plan<'a>> {
+    ) -> Result<Launch<'a>> {
         let own_name = format!("./{}", job.name);
         let installed = match &program.executable {
             Executable::Bytes(_) => None,
@@ -46,7 +46,7 @@ impl<'a> Plan<'a> {
         // Of two entries with one name the first counts.
         let environment =
             program.environment.iter().chain(settings).map(String::as_str).chain(ENVIRONMENT);
-        Ok(Plan {
+        Ok(Launch {
             path: CString::new(installed.unwrap_or(PROGRAM_FROM_WORK.as_bytes()))?,
             arguments: arguments.map(CString::new).collect::<Result<_, _>>()?,
             environment: environment.map(CString::new).collect::<Result<_, _>>()?,
@@ -112,14 +112,14 @@ pub fn wait_until_ended(pid: Pid) -> io::Result<()> {
 }
 
 /// How a process ended, and what it used.
-pub struct Exit {
+pub struct Reaped {
     pub end: End,
     pub cpu: Duration,
     pub peak_memory: u64,
 }
 
 /// Collects a process that has ended, and ends whatever a tool has left running.
-pub fn reap(pid: Pid, role: Role) -> io::Result<Exit> {
+pub fn reap(pid: Pid, role: Role) -> io::Result<Reaped> {
     if role == Role::Tool {
         match process::kill_process_group(pid, Signal::KILL) {
             // Either can mean that no member is left alive.
@@ -132,7 +132,7 @@ pub fn reap(pid: Pid, role: Role) -> io::Result<Exit> {
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
     check(unsafe { libc::wait4(pid.as_raw_nonzero().get(), &mut status, 0, &mut usage) })?;
     while role == Role::Tool && process::waitpgid(pid, WaitOptions::empty()).is_ok() {}
-    Ok(Exit {
+    Ok(Reaped {
         end: match libc::WIFSIGNALED(status) {
             true => End::Signalled(libc::WTERMSIG(status)),
             false => End::Exited(libc::WEXITSTATUS(status)),

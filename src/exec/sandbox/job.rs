@@ -43,7 +43,7 @@ impl Program {
         reach: Vec<PathBuf>,
         environment: Vec<String>,
     ) -> Program {
-        let id = crate::util::hash::of(&(role, &executable, &reach, &environment)).into();
+        let id = crate::util::hash::digest(&(role, &executable, &reach, &environment)).into();
         Program { id, role, executable, reach, environment }
     }
 }
@@ -119,7 +119,7 @@ pub struct Run {
 
 /// Which of the sandbox's features this system grants.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Protections {
+pub struct Granted {
     /// Landlock keeps programs to their own directory.
     pub files: bool,
     /// Seccomp keeps them from the network and from other processes.
@@ -130,7 +130,7 @@ pub struct Protections {
     pub fixed_addresses: bool,
 }
 
-impl Protections {
+impl Granted {
     /// The ones without which a stranger's code should not be run.
     pub fn missing(&self) -> Vec<&'static str> {
         let needed = [

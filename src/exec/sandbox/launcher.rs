@@ -1,7 +1,7 @@
 //! The launcher process: confines itself, then runs one job after another until the harness goes.
 
-use super::child::{self, Exit, Plan};
-use super::job::{End, Executable, Job, Limits, Mode, Observed, Program, Protections, Role, Run};
+use super::child::{self, Launch, Reaped};
+use super::job::{End, Executable, Granted, Job, Limits, Mode, Observed, Program, Role, Run};
 use super::limits;
 use super::platform::{self, Accounts, CallFilter, FileRules};
 use super::scratch::{PRELOAD_FROM_WORK, Scratch, Streams};
@@ -68,7 +68,7 @@ fn serve() -> Result<()> {
 
 struct Launcher {
     profile: Profile,
-    protections: Protections,
+    protections: Granted,
     scratch: Scratch,
     watchdog: Watchdog,
     filter: CallFilter,
@@ -97,7 +97,7 @@ impl Launcher {
         // Started first, because the filter below binds only this thread and what it starts.
         let watchdog = Watchdog::start(profile.role, scratch.work())?;
         let filter = CallFilter::install(profile)?;
-        let protections = Protections {
+        let protections = Granted {
             files: FileRules::are_available(),
             system_calls: filter.is_in_force(),
             fixed_paths: profile.fixed_paths,
@@ -135,7 +135,7 @@ impl Launcher {
 
         let settings = if loaded.has_preload { preload_settings(mode) } else { Vec::new() };
         let work = self.scratch.work();
-        let plan = Plan::new(&loaded.program, &job, &settings, &work, &streams)?;
+        let plan = Launch::new(&loaded.program, &job, &settings, &work, &streams)?;
         let pid = plan.start(self.profile, limits, loaded.rules.as_ref(), &self.filter)?;
         self.watchdog.watch(pid, limits);
         child::wait_until_ended(pid)?;
@@ -170,7 +170,7 @@ impl Launcher {
     /// Judges by the totals, so that it does not matter whether the watchdog looked in time.
     fn judge(
         &self,
-        exit: &Exit,
+        exit: &Reaped,
         stopped: Option<End>,
         streams: &Streams,
         limits: Limits,

@@ -19,7 +19,7 @@ mod wire;
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod platform;
 
-pub use job::{End, Executable, Job, Limits, Mode, Observed, Program, Protections, Role, Run};
+pub use job::{End, Executable, Granted, Job, Limits, Mode, Observed, Program, Role, Run};
 pub use launcher::serve_if_asked;
 pub use scratch::MOST_FILES;
 
@@ -47,7 +47,7 @@ pub struct User {
 
 /// A pool of launchers.
 pub struct Sandbox {
-    pub protections: Protections,
+    pub protections: Granted,
     pub user: Option<User>,
     idle: Mutex<Vec<Connection>>,
 }
@@ -111,7 +111,7 @@ impl Sandbox {
 struct Connection {
     channel: BufReader<UnixStream>,
     profile: Profile,
-    protections: Protections,
+    protections: Granted,
     loaded: Option<[u8; 32]>,
     _stop: Cleanup,
 }

@@ -33,7 +33,7 @@ impl Score {
     }
 }
 
-fn rules_set(set: &settings::Score) -> Rules {
+fn rules_set(set: &settings::ScoreSettings) -> Rules {
     let usual = Rules::default();
     let points = [set.centre, set.side, set.pair, set.triple, set.pwp, set.four];
     Rules {

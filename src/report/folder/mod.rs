@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 use swap::{Changes, Stage};
 
 /// A reports folder that no other run can write to.
-pub struct Folder {
+pub struct ReportsFolder {
     root: PathBuf,
     /// The results that are there now, without their cases, failures and sources.
     pub earlier: Option<Results>,
@@ -42,17 +42,17 @@ pub fn cache_folder(root: &Path) -> PathBuf {
     root.join(PRIVATE_FOLDER).join("cache")
 }
 
-impl Folder {
+impl ReportsFolder {
     /// Proves that reports can be written there, and keeps other runs out. Only with `replace` may
     /// it hold results that cannot be read.
-    pub fn claim(root: &Path, replace: bool) -> Result<Folder> {
-        let mut folder = Folder::claim_briefly(root, replace)?;
+    pub fn claim(root: &Path, replace: bool) -> Result<ReportsFolder> {
+        let mut folder = ReportsFolder::claim_briefly(root, replace)?;
         folder.turn = None;
         Ok(folder)
     }
 
     /// As [`Folder::claim`], only to write reports with nothing graded. Other runs wait for that.
-    pub fn claim_briefly(root: &Path, replace: bool) -> Result<Folder> {
+    pub fn claim_briefly(root: &Path, replace: bool) -> Result<ReportsFolder> {
         let turn = awaited(root, "turn")?;
         let lock = open_lock(root, "lock").map_err(|error| unwritable(root, error))?;
         // A file system without locks is no reason to refuse.
@@ -67,7 +67,8 @@ impl Folder {
             Err(fault) => (None, Some(fault)),
         };
         let ledger = Ledger::read(&root.join(ledger_path()), earlier.is_some().then_some(root))?;
-        let folder = Folder { root: root.into(), earlier, ledger, _lock: lock, turn: Some(turn) };
+        let folder =
+            ReportsFolder { root: root.into(), earlier, ledger, _lock: lock, turn: Some(turn) };
         folder.check_free(CLASS_FILES.map(PathBuf::from))?;
         if let Some(fault) = fault.filter(|_| root.join(results::FILE_NAME).exists() && !replace) {
             refuse!("{fault}\nTo grade all the same, choose another --out, or pass --replace");
@@ -76,9 +77,9 @@ impl Folder {
     }
 
     /// As [`Folder::claim_briefly`], once any run of `grade` is done.
-    pub fn claim_when_free(root: &Path) -> Result<Folder> {
+    pub fn claim_when_free(root: &Path) -> Result<ReportsFolder> {
         drop(awaited(root, "lock")?);
-        Folder::claim_briefly(root, false)
+        ReportsFolder::claim_briefly(root, false)
     }
 
     /// Refuses if somebody else's file is where a report on one of these students would go.

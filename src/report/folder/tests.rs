@@ -1,6 +1,6 @@
 //! A regrade leaves what a fresh run would, and loses nothing that a person wrote.
 
-use super::Folder;
+use super::ReportsFolder;
 use crate::results::{EDITED_FOLDER, PRIVATE_FOLDER, Parts, Results, Student, TaskResult};
 use proptest::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,7 +27,7 @@ fn publish(root: &Path, scores: &Scores) -> bool {
             ..Student::default()
         });
     }
-    let folder = Folder::claim(root, true).unwrap();
+    let folder = ReportsFolder::claim(root, true).unwrap();
     folder.check_free_for(scores.keys().map(String::as_str)).unwrap();
     folder.publish(&results, false).unwrap().is_some()
 }

@@ -26,18 +26,18 @@ pub struct SourcePane {
     pub(super) is_graded: bool,
     /// Those that have no line here.
     pub(super) comments: Vec<ShownComment>,
-    pub(super) lines: Vec<SourceLine>,
+    pub(super) lines: Vec<HighlightedLine>,
 }
 
 #[derive(Default)]
-pub(super) struct SourceLine {
-    pub pieces: Vec<Piece>,
+pub(super) struct HighlightedLine {
+    pub pieces: Vec<StyledText>,
     /// What c4grade suspects of it.
     pub suspicions: Vec<String>,
     pub comments: Vec<ShownComment>,
 }
 
-pub(super) struct Piece {
+pub(super) struct StyledText {
     /// Empty for plain text.
     pub kind: &'static str,
     pub text: String,
@@ -84,13 +84,13 @@ fn line_in<'a>(
     sources: &[SourceText],
     file: Option<&str>,
     line: Option<usize>,
-) -> Option<&'a mut SourceLine> {
+) -> Option<&'a mut HighlightedLine> {
     let at = sources.iter().position(|source| file.is_none_or(|file| source.name == file))?;
     panes[at].lines.get_mut(line?.checked_sub(1)?)
 }
 
-fn lines(source: &str, colourings: Vec<Colouring>, mask: &Mask) -> Vec<SourceLine> {
-    let mut lines = vec![SourceLine::default()];
+fn lines(source: &str, colourings: Vec<Colouring>, mask: &Mask) -> Vec<HighlightedLine> {
+    let mut lines = vec![HighlightedLine::default()];
     let mut done = 0;
     for Colouring { bytes, kind } in colourings {
         let (Some(before), Some(text)) = (source.get(done..bytes.start), source.get(bytes.clone()))
@@ -106,13 +106,13 @@ fn lines(source: &str, colourings: Vec<Colouring>, mask: &Mask) -> Vec<SourceLin
     lines
 }
 
-fn append(lines: &mut Vec<SourceLine>, kind: &'static str, text: &str) {
+fn append(lines: &mut Vec<HighlightedLine>, kind: &'static str, text: &str) {
     for (index, part) in text.split('\n').enumerate() {
         if index > 0 {
-            lines.push(SourceLine::default());
+            lines.push(HighlightedLine::default());
         }
         if let Some(line) = lines.last_mut().filter(|_| !part.is_empty()) {
-            line.pieces.push(Piece { kind, text: part.into() });
+            line.pieces.push(StyledText { kind, text: part.into() });
         }
     }
 }

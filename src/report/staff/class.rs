@@ -1,7 +1,7 @@
 //! `index.html`.
 
 use super::attention::{self, Concern};
-use super::rows::Row;
+use super::rows::TableRow;
 use super::{cases, mistakes, pairs, student_address};
 use crate::report::html::prose;
 use crate::report::lab;
@@ -37,21 +37,24 @@ impl ClassPage<'_> {
 
     /// Those that any row has.
     fn tags(&self) -> BTreeSet<String> {
-        self.results.rows().flat_map(|(student, result)| Row { student, result }.tags()).collect()
+        self.results
+            .rows()
+            .flat_map(|(student, result)| TableRow { student, result }.tags())
+            .collect()
     }
 }
 
-fn rows<'a>(task: &Overview<'a>) -> Vec<Row<'a>> {
-    task.rows.iter().map(|&(student, result)| Row { student, result }).collect()
+fn rows<'a>(task: &Overview<'a>) -> Vec<TableRow<'a>> {
+    task.rows.iter().map(|&(student, result)| TableRow { student, result }).collect()
 }
 
 fn known_as(student: &Student) -> String {
-    student.tasks.first().map(|result| Row { student, result }.known_as()).unwrap_or_default()
+    student.tasks.first().map(|result| TableRow { student, result }.known_as()).unwrap_or_default()
 }
 
 /// Those of every exercise.
 fn all_tags(student: &Student) -> String {
     let tags: BTreeSet<String> =
-        student.tasks.iter().flat_map(|result| Row { student, result }.tags()).collect();
+        student.tasks.iter().flat_map(|result| TableRow { student, result }.tags()).collect();
     Vec::from_iter(tags).join(" ")
 }

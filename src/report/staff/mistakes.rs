@@ -25,7 +25,7 @@ const MEANINGS: [(&str, &str); 8] = [
     ("small-edit", "A small change to one line makes it pass."),
 ];
 
-pub struct Mistake<'a> {
+pub struct SharedMistake<'a> {
     pub name: &'a str,
     pub meaning: String,
     pub students: Vec<&'a Student>,
@@ -46,14 +46,14 @@ pub fn names(result: &TaskResult) -> Vec<&str> {
 }
 
 /// The commonest first.
-pub fn in_task<'a>(task: &Overview<'a>) -> Vec<Mistake<'a>> {
+pub fn in_task<'a>(task: &Overview<'a>) -> Vec<SharedMistake<'a>> {
     let each = task
         .rows
         .iter()
         .flat_map(|&(student, result)| names(result).into_iter().map(move |name| (name, student)));
-    let mut mistakes: Vec<Mistake> = grouped(each)
+    let mut mistakes: Vec<SharedMistake> = grouped(each)
         .into_iter()
-        .map(|(name, students)| Mistake { name, meaning: meaning(name, task), students })
+        .map(|(name, students)| SharedMistake { name, meaning: meaning(name, task), students })
         .collect();
     mistakes.sort_by_key(|mistake| Reverse(mistake.students.len()));
     mistakes

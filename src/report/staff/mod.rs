@@ -16,7 +16,7 @@ pub const FOLDERS: [&str; 2] = [cases::FOLDER, pairs::FOLDER];
 
 /// The same in every run, so that a link to it outlasts a regrade.
 fn file_name(subject: &[&str]) -> String {
-    format!("{}.html", &hash::of(&subject).to_hex()[..16])
+    format!("{}.html", &hash::digest(&subject).to_hex()[..16])
 }
 
 /// A student's id as part of an address.

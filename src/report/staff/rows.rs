@@ -3,7 +3,7 @@
 use super::mistakes;
 use crate::results::{Marks, Status, Student, TaskRecord, TaskResult};
 
-pub struct Row<'a> {
+pub struct TableRow<'a> {
     pub student: &'a Student,
     pub result: &'a TaskResult,
 }
@@ -16,7 +16,7 @@ pub struct Heat {
     pub shade: usize,
 }
 
-impl Row<'_> {
+impl TableRow<'_> {
     /// All that the filter finds the student by.
     pub fn known_as(&self) -> String {
         let Student { name, team, .. } = self.student;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Replay {
+pub struct ReplaySettings {
     /// Absent, the reference's own spelling is the only one.
     #[serde(deserialize_with = "spellings")]
     pub draw_spellings: Option<Vec<String>>,
@@ -14,7 +14,7 @@ pub struct Replay {
 /// An absent setting keeps the reference's default.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Score {
+pub struct ScoreSettings {
     pub centre: Option<Points>,
     pub side: Option<Points>,
     pub pair: Option<Points>,

@@ -9,7 +9,7 @@ mod values;
 
 pub use compare::{CaseSettings, Compare, Difference, Ignore, Match};
 pub use files::{SettingsFile, SettingsFiles};
-pub use games::{PairCount, Replay, Score, TieBreak};
+pub use games::{PairCount, ReplaySettings, ScoreSettings, TieBreak};
 pub use submission::{FilePattern, Submission};
 pub use values::{are_arguments, is_plain_name};
 
@@ -41,18 +41,18 @@ pub struct Settings {
     #[serde(default)]
     pub submission: Submission,
     #[serde(default)]
-    pub limits: Limits,
+    pub limits: LimitSettings,
     #[serde(default)]
-    pub compile: Compile,
+    pub compile: CompileSettings,
     #[serde(default)]
     pub compare: Compare,
     #[serde(default)]
-    pub marking: Marking,
+    pub marking: MarkingSettings,
     #[serde(default)]
-    pub feedback: Feedback,
+    pub feedback: FeedbackSettings,
     pub deadline: Option<Deadline>,
-    pub replay: Option<Replay>,
-    pub score: Option<Score>,
+    pub replay: Option<ReplaySettings>,
+    pub score: Option<ScoreSettings>,
     pub custom: Option<Custom>,
     #[serde(default, rename = "group")]
     pub groups: Vec<Group>,
@@ -109,7 +109,7 @@ pub enum Rules {
 
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Limits {
+pub struct LimitSettings {
     #[serde(deserialize_with = "seconds")]
     pub cpu_seconds: f64,
     #[serde(deserialize_with = "seconds")]
@@ -121,10 +121,10 @@ pub struct Limits {
     pub stop_early: bool,
 }
 
-impl Default for Limits {
+impl Default for LimitSettings {
     fn default() -> Self {
         let usual = sandbox::Limits::USUAL;
-        Limits {
+        LimitSettings {
             cpu_seconds: usual.cpu.as_secs_f64(),
             wait_seconds: usual.wait.as_millis() as f64 / 1000.0,
             memory_mb: (usual.memory >> 20) as f64,
@@ -134,7 +134,7 @@ impl Default for Limits {
     }
 }
 
-impl Limits {
+impl LimitSettings {
     pub fn for_sandbox(&self) -> sandbox::Limits {
         sandbox::Limits {
             cpu: Duration::from_secs_f64(self.cpu_seconds),
@@ -147,7 +147,7 @@ impl Limits {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Compile {
+pub struct CompileSettings {
     pub flags: Vec<String>,
     /// Staff's files that are built into every program, by their paths from the task's folder.
     #[serde(deserialize_with = "inner_paths")]
@@ -159,9 +159,9 @@ pub struct Compile {
     pub compiler: Option<String>,
 }
 
-impl Default for Compile {
+impl Default for CompileSettings {
     fn default() -> Self {
-        Compile {
+        CompileSettings {
             flags: USUAL_FLAGS.map(String::from).into(),
             provided: Vec::new(),
             forbid: Vec::new(),
@@ -172,7 +172,7 @@ impl Default for Compile {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Marking {
+pub struct MarkingSettings {
     #[serde(deserialize_with = "share")]
     pub format_credit: f64,
     /// Absent, it is every kind that the cases do not show to be the point of the task.
@@ -184,9 +184,9 @@ pub struct Marking {
     pub memory_penalty: f64,
 }
 
-impl Default for Marking {
+impl Default for MarkingSettings {
     fn default() -> Self {
-        Marking {
+        MarkingSettings {
             format_credit: 0.8,
             format_differences: None,
             require_exit_zero: false,
@@ -197,7 +197,7 @@ impl Default for Marking {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Feedback {
+pub struct FeedbackSettings {
     #[serde(deserialize_with = "crate::util::toml_file::keyword")]
     pub hints: HintLevel,
 }

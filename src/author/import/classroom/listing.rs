@@ -14,7 +14,7 @@ const KEYS: [&str; 8] =
     ["name", "setup", "run", "input", "output", "comparison", "timeout", "points"];
 
 /// One of `tests`. What is absent or null is empty.
-pub struct Entry {
+pub struct ListedTest {
     pub name: String,
     pub setup: String,
     pub run: String,
@@ -33,7 +33,7 @@ pub struct Answer {
 }
 
 /// The tests, in order.
-pub fn read(path: &Path) -> Result<Vec<Entry>> {
+pub fn read(path: &Path) -> Result<Vec<ListedTest>> {
     check_size(path, path.metadata()?.len(), MOST_BYTES)?;
     let whole: Value = serde_json::from_str(&files::read_text(path)?).map_err(|error| {
         let cause = format!("it is not valid JSON: {error}; correct it");
@@ -60,9 +60,9 @@ fn fields(value: &Value) -> Map<String, Value> {
     all.map(|(key, value)| (key.trim().to_lowercase(), value.clone())).collect()
 }
 
-fn entry(fields: &Map<String, Value>, position: usize) -> Result<Entry, String> {
+fn entry(fields: &Map<String, Value>, position: usize) -> Result<ListedTest, String> {
     let name = string(fields, "name")?;
-    Ok(Entry {
+    Ok(ListedTest {
         name: if name.trim().is_empty() { format!("test {position}") } else { name },
         setup: string(fields, "setup")?,
         run: string(fields, "run")?,
@@ -93,7 +93,7 @@ fn number(fields: &Map<String, Value>, key: &str) -> Result<Option<f64>, String>
     }
 }
 
-impl Entry {
+impl ListedTest {
     /// The `Err` says why no comparison of c4grade's would do the same.
     pub fn answer(&self) -> Result<Answer, String> {
         let trimmed = self.output.replace("\r\n", "\n").trim().to_owned();

@@ -14,9 +14,9 @@ use crate::suite::settings::is_plain_name;
 use crate::util::problem::refuse;
 use crate::util::text;
 use anyhow::Result;
-use listing::Entry;
+use listing::ListedTest;
 use repository::Repository;
-use shell::{Compile, Invocation, Step};
+use shell::{CompilerCall, Invocation, Step};
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -24,10 +24,10 @@ const NEVER_RUN: &str = "a command, and none is run; check that no test needs it
 
 /// A test that can be carried over.
 struct Accepted {
-    entry: Entry,
+    entry: ListedTest,
     executable: String,
     /// Absent where `make` or the like builds it.
-    compile: Option<Compile>,
+    compile: Option<CompilerCall>,
     test: Test,
 }
 
@@ -116,15 +116,15 @@ fn read_tests(
     Ok(programs)
 }
 
-fn label(entry: &Entry) -> String {
+fn label(entry: &ListedTest) -> String {
     let points = entry.points.map(|points| format!(" (points: {points})"));
     format!("test \"{}\"{}", entry.name, points.unwrap_or_default())
 }
 
 /// The `Err` says why the test is left out.
 fn accept(
-    entry: Entry,
-    built: &mut HashMap<String, Compile>,
+    entry: ListedTest,
+    built: &mut HashMap<String, CompilerCall>,
     repository: &mut Repository,
     omissions: &mut Omissions,
 ) -> Result<Accepted, String> {

@@ -12,7 +12,7 @@ const PASSING_FLAGS: [&str; 4] = ["-Wl,", "-Wa,", "-Wp,", "-wrapper"];
 /// One command of a line.
 #[derive(Debug, PartialEq)]
 pub enum Step {
-    Compile(Compile),
+    Compile(CompilerCall),
     /// With its text.
     Make(String),
     Run(Invocation),
@@ -22,7 +22,7 @@ pub enum Step {
 
 /// A call of a C compiler that makes an executable.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Compile {
+pub struct CompilerCall {
     pub executable: String,
     /// Names or patterns, without their folders.
     pub sources: Vec<String>,
@@ -107,8 +107,8 @@ fn plain_step(command: &str) -> Option<Step> {
     }
 }
 
-fn compile(args: &[String]) -> Option<Compile> {
-    let mut compile = Compile {
+fn compile(args: &[String]) -> Option<CompilerCall> {
+    let mut compile = CompilerCall {
         executable: "a.out".into(),
         sources: Vec::new(),
         flags: Vec::new(),

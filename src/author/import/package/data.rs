@@ -32,7 +32,7 @@ const OTHER_KEYS: [&str; 7] = [
 pub struct Data(BTreeMap<String, Config>);
 
 /// Where one of the task's cases was.
-pub struct Place {
+pub struct CaseOrigin {
     /// Without any ending.
     pub path: String,
     pub has_input_validator_args: bool,
@@ -93,7 +93,7 @@ impl Data {
         folder: &mut Folder,
         problem: &Config,
         task: &mut ImportedTask,
-    ) -> Result<Vec<Place>> {
+    ) -> Result<Vec<CaseOrigin>> {
         let mut places = Vec::new();
         for file in [folder.names_under(SAMPLE), folder.names_under(SECRET)].concat() {
             let Some(path) = file.strip_suffix(".in").filter(|_| !is_given(&file)) else {
@@ -114,7 +114,7 @@ impl Data {
             });
             let has_input_validator_args =
                 INPUT_ARGS.iter().any(|key| self.stating(path, key).is_some());
-            places.push(Place { path: path.into(), has_input_validator_args });
+            places.push(CaseOrigin { path: path.into(), has_input_validator_args });
         }
         Ok(places)
     }

@@ -1,6 +1,6 @@
 //! A package's folders of cases become groups, with the scores that it states.
 
-use super::data::{Data, Place, SAMPLE, SECRET};
+use super::data::{CaseOrigin, Data, SAMPLE, SECRET};
 use crate::author::import::names;
 use crate::author::import::plan::ImportedTask;
 use anyhow::Result;
@@ -30,7 +30,7 @@ struct Scored<'a> {
 pub fn set_groups(
     task: &mut ImportedTask,
     data: &Data,
-    places: &[Place],
+    places: &[CaseOrigin],
     scoring: Scoring,
 ) -> Result<()> {
     let is_scoring = scoring != Scoring::PassFail;
@@ -95,7 +95,7 @@ fn by_max_score<'a>(folder: &'a str, data: &Data) -> Result<Scored<'a>> {
 }
 
 /// As the legacy default grader scores: the first folder that does not add up is one group.
-fn by_graders<'a>(folder: &'a str, data: &Data, places: &[Place]) -> Result<Scored<'a>> {
+fn by_graders<'a>(folder: &'a str, data: &Data, places: &[CaseOrigin]) -> Result<Scored<'a>> {
     let flags = data.words("data", "grader_flags")?;
     if folder.starts_with(SAMPLE) && flags.iter().any(|flag| flag == "ignore_sample") {
         return Ok(Scored { path: SAMPLE, marks: 0.0, is_sum: true });
@@ -123,7 +123,7 @@ fn accept_score(folder: &str, data: &Data) -> Result<f64> {
 }
 
 /// What a right program scores in a folder.
-fn best(folder: &str, data: &Data, places: &[Place]) -> Result<f64> {
+fn best(folder: &str, data: &Data, places: &[CaseOrigin]) -> Result<f64> {
     let mut scores = Vec::new();
     let mut children = BTreeSet::new();
     let start = format!("{folder}/");

@@ -8,7 +8,7 @@ use super::plan::{self, ImportedCase, ImportedTask, Omissions};
 use crate::suite::Input;
 use crate::util::text;
 use anyhow::Result;
-use spelling::{Role, Spelling};
+use spelling::{FileRole, Spelling};
 use std::collections::BTreeMap;
 
 /// The files of one test.
@@ -85,8 +85,8 @@ fn pair_up(paths: Vec<String>, has_reference: bool, omissions: &mut Omissions) -
     }
     for file in files {
         match file.role {
-            Role::Input if has_reference => pairs.push(Pair::new(file, None)),
-            Role::Input => {
+            FileRole::Input if has_reference => pairs.push(Pair::new(file, None)),
+            FileRole::Input => {
                 omissions.add(file.path, "an input with no one answer; --reference would keep it");
             }
             _ => omissions.add(file.path, "an answer with no one input"),
@@ -114,7 +114,7 @@ fn take_pair(bucket: &mut Vec<Spelling>, omissions: &mut Omissions) -> Option<Pa
     bucket.sort_by_key(|file| file.role);
     let [input, answer, rest @ ..] = &bucket[..] else { return None };
     let is_tied = rest.first().is_some_and(|other| other.role == answer.role);
-    if input.role != Role::Input || answer.role == Role::Input || is_tied {
+    if input.role != FileRole::Input || answer.role == FileRole::Input || is_tied {
         return None;
     }
     for other in rest {

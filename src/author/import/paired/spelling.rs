@@ -13,7 +13,7 @@ const TEXT_ENDINGS: [&str; 3] = ["", "txt", "dat"];
 
 /// Of two answers to one input, the earlier kind wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum FileRole {
     Input,
     /// Its name says that it is what is expected.
     Expected,
@@ -25,7 +25,7 @@ pub enum Role {
 #[derive(Debug)]
 pub struct Spelling {
     pub path: String,
-    pub role: Role,
+    pub role: FileRole,
     /// Without those that only sort files, such as `tests`, `in` and `hidden`.
     pub folders: Vec<String>,
     /// How many of those come before one such as `public` or `hidden`, if there is one.
@@ -58,7 +58,7 @@ pub fn read(path: &str) -> Option<Spelling> {
 }
 
 /// An ending counts for more than the folder, and the folder for more than a word in the name.
-fn role_and_stem(name: &str, folder_role: Option<Role>) -> Option<(Role, &str)> {
+fn role_and_stem(name: &str, folder_role: Option<FileRole>) -> Option<(FileRole, &str)> {
     let (stem, ending) = split_ending(name);
     let is_text = TEXT_ENDINGS.contains(&ending.to_ascii_lowercase().as_str());
     let (inner_stem, inner_ending) = if is_text { split_ending(stem) } else { (stem, ending) };
@@ -117,18 +117,20 @@ fn is_side(word: &str) -> bool {
 }
 
 /// `input1.expected` and `expected_output` are answers.
-fn role_in(name: &str) -> Option<Role> {
-    let roles: Vec<Role> = words(name).iter().filter_map(|word| role_of_word(word)).collect();
-    [Role::Expected, Role::Output, Role::Input].into_iter().find(|role| roles.contains(role))
+fn role_in(name: &str) -> Option<FileRole> {
+    let roles: Vec<FileRole> = words(name).iter().filter_map(|word| role_of_word(word)).collect();
+    [FileRole::Expected, FileRole::Output, FileRole::Input]
+        .into_iter()
+        .find(|role| roles.contains(role))
 }
 
-fn role_of_word(word: &str) -> Option<Role> {
+fn role_of_word(word: &str) -> Option<FileRole> {
     if INPUT_WORDS.contains(&word) {
-        Some(Role::Input)
+        Some(FileRole::Input)
     } else if EXPECTED_WORDS.contains(&word) {
-        Some(Role::Expected)
+        Some(FileRole::Expected)
     } else {
-        OUTPUT_WORDS.contains(&word).then_some(Role::Output)
+        OUTPUT_WORDS.contains(&word).then_some(FileRole::Output)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Puts the list of system calls into force.
 
-use super::system_calls::{self, Rules};
+use super::system_calls::{self, CallRules};
 use super::tracer::{self, Tracer};
 use crate::exec::sandbox::child::check;
 use crate::exec::sandbox::job::Role;
@@ -90,7 +90,7 @@ fn install_all(profile: Profile, spawn_key: u64, tracer: Option<&Tracer>) -> Res
 }
 
 /// The same filter, but with the tracer to refuse each call in place of the kernel.
-fn install_traced(mut allowed: Rules, tracer: &Tracer) -> Result<()> {
+fn install_traced(mut allowed: CallRules, tracer: &Tracer) -> Result<()> {
     allowed.retain(|call, _| !tracer::LEFT_TO_LANDLOCK.contains(call));
     let mut steps = allow_only(allowed)?;
     for step in steps.iter_mut().filter(|step| **step == answer(REFUSE)) {
@@ -102,11 +102,15 @@ fn install_traced(mut allowed: Rules, tracer: &Tracer) -> Result<()> {
     Ok(())
 }
 
-fn allow_only(rules: Rules) -> Result<BpfProgram> {
+fn allow_only(rules: CallRules) -> Result<BpfProgram> {
     compile(rules, SeccompAction::Allow, SeccompAction::Errno(libc::EPERM as u32))
 }
 
-fn compile(rules: Rules, on_match: SeccompAction, otherwise: SeccompAction) -> Result<BpfProgram> {
+fn compile(
+    rules: CallRules,
+    on_match: SeccompAction,
+    otherwise: SeccompAction,
+) -> Result<BpfProgram> {
     let processor = std::env::consts::ARCH.try_into()?;
     Ok(SeccompFilter::new(rules, otherwise, on_match, processor)?.try_into()?)
 }

@@ -86,17 +86,20 @@ mod older {
 }
 
 /// For each call, the rules of which one must hold. A call with none always matches.
-pub type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
+pub type CallRules = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// These would fail anyway. Ending the program there tells the cause from an ordinary crash.
-pub fn outsize_allocations(most: u64) -> Result<Rules> {
-    Ok(Rules::from([(SYS_mmap, vec![wide(1, Gt, most)?]), (SYS_mremap, vec![wide(2, Gt, most)?])]))
+pub fn outsize_allocations(most: u64) -> Result<CallRules> {
+    Ok(CallRules::from([
+        (SYS_mmap, vec![wide(1, Gt, most)?]),
+        (SYS_mremap, vec![wide(2, Gt, most)?]),
+    ]))
 }
 
 /// All that a launcher for this role may do, and so all that its programs may.
-pub fn allowed(role: Role, spawn_key: u64) -> Result<Rules> {
+pub fn allowed(role: Role, spawn_key: u64) -> Result<CallRules> {
     let commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
-    let mut rules = Rules::from([
+    let mut rules = CallRules::from([
         (SYS_clone, vec![wide(2, Eq, spawn_key)?]),
         (SYS_ioctl, one_of(1, &HARMLESS_IOCTLS)?),
         (SYS_openat, safe_opens(2)?),

@@ -3,7 +3,7 @@
 
 use super::look;
 use crate::exec::End;
-use crate::exec::monitor::{Event, Orders, Report};
+use crate::exec::monitor::{Event, Observations, Orders};
 use crate::grade::feedback::Subject;
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::{Diagnosis, Verdict};
@@ -40,7 +40,7 @@ pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Option<Diagnosis> {
     })
 }
 
-fn moment(report: &Report) -> Option<String> {
+fn moment(report: &Observations) -> Option<String> {
     Some(match report.event {
         Event::OutOfSteps => {
             format!("after {} million steps", Orders::REPEAT.most_steps / 1_000_000)

@@ -4,7 +4,7 @@ use super::faults::MEMORY_ERROR;
 use super::{Observer, line_from, look, offset};
 use crate::c::instrument::Site;
 use crate::exec::Run;
-use crate::exec::monitor::{Event, Orders, Report, WantedByte};
+use crate::exec::monitor::{Event, Observations, Orders, WantedByte};
 use crate::grade::JudgedRun;
 use crate::grade::feedback::Subject;
 use crate::grade::feedback::difference::Comparison;
@@ -92,7 +92,11 @@ fn flaw(subject: &Subject, failure: &JudgedRun) -> Result<Flaw> {
 }
 
 /// With no offset, the last to write.
-fn find_writer(observer: &Observer, failure: &JudgedRun, offset: Option<usize>) -> Result<Report> {
+fn find_writer(
+    observer: &Observer,
+    failure: &JudgedRun,
+    offset: Option<usize>,
+) -> Result<Observations> {
     let file = match &failure.judgement.outlet {
         Outlet::File(name) => Some(name.clone()),
         Outlet::Stdout | Outlet::Status => None,
@@ -115,7 +119,7 @@ fn in_words(
     observer: &Observer,
     failure: &JudgedRun,
     flaw: Flaw,
-    report: &Report,
+    report: &Observations,
 ) -> Option<Diagnosis> {
     let (verb, output) = match &failure.judgement.outlet {
         Outlet::File(name) => ("write", format!("the file `{}`", text::one_line(name))),

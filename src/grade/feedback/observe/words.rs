@@ -4,7 +4,7 @@
 use super::faults::{MEMORY_ERROR, MEMORY_LEAK, UNSET_VARIABLE};
 use super::{Observer, line_from};
 use crate::c::instrument::{Site, Unset};
-use crate::exec::monitor::{Event, Report};
+use crate::exec::monitor::{Event, Observations};
 use crate::results::Diagnosis;
 use crate::util::text::{self, counted};
 
@@ -20,7 +20,7 @@ fn name_or(site: &Site, otherwise: &str) -> String {
     if site.name.is_empty() { otherwise.into() } else { quoted(&site.name) }
 }
 
-pub fn unset_use(observer: &Observer, report: &Report) -> Option<Diagnosis> {
+pub fn unset_use(observer: &Observer, report: &Observations) -> Option<Diagnosis> {
     let origin = observer.monitor.sites.get(report.origin);
     let Some(site) = observer.own_site(&[report.at.site]) else {
         return unset_dependence(observer, report.origin);
@@ -69,7 +69,7 @@ pub fn unset_dependence(observer: &Observer, origin: usize) -> Option<Diagnosis>
     observer.diagnosis(UNSET_VARIABLE, site, &what)
 }
 
-pub fn leak(observer: &Observer, report: &Report) -> Option<Diagnosis> {
+pub fn leak(observer: &Observer, report: &Observations) -> Option<Diagnosis> {
     let site = observer.own_site(&[report.at.site])?;
     let blocks = counted(usize::try_from(report.value).ok()?, "block");
     let bytes = counted(usize::try_from(report.size).ok()?, "byte");
@@ -80,7 +80,7 @@ pub fn leak(observer: &Observer, report: &Report) -> Option<Diagnosis> {
     observer.diagnosis(MEMORY_LEAK, site, &what)
 }
 
-pub fn memory_error(observer: &Observer, report: &Report) -> Option<Diagnosis> {
+pub fn memory_error(observer: &Observer, report: &Observations) -> Option<Diagnosis> {
     let origin = observer.own_site(&[report.origin]);
     let Some(site) = observer.own_site(&[report.at.site, report.at.caller]) else {
         let what = match report.event {
@@ -102,12 +102,12 @@ pub fn memory_error(observer: &Observer, report: &Report) -> Option<Diagnosis> {
 
 /// `access` is where it happened, and `shown` is the line that the sentence is about.
 fn access_in_words(
-    report: &Report,
+    report: &Observations,
     access: &Site,
     shown: &Site,
     origin: Option<&Site>,
 ) -> Option<String> {
-    let Report { value, size, .. } = *report;
+    let Observations { value, size, .. } = *report;
     let line = origin.map(|origin| line_from(origin, shown));
     let freer = line.as_deref().map_or("was freed".into(), |line| format!("{line} freed"));
     let maker = line.map_or(String::new(), |line| format!(" on {line}"));
@@ -160,7 +160,7 @@ fn extent(offset: i64, size: i64) -> String {
     }
 }
 
-pub fn crash(observer: &Observer, report: &Report) -> Option<Diagnosis> {
+pub fn crash(observer: &Observer, report: &Observations) -> Option<Diagnosis> {
     let at = report.at;
     let mut site = observer.own_site(&[at.site, at.caller]);
     let what = match report.event {
@@ -190,7 +190,7 @@ pub fn crash(observer: &Observer, report: &Report) -> Option<Diagnosis> {
 }
 
 /// The student's last line, if the program went wrong later and outside any call of theirs.
-pub fn crash_in_staff_code(observer: &Observer, report: &Report) -> Option<Diagnosis> {
+pub fn crash_in_staff_code(observer: &Observer, report: &Observations) -> Option<Diagnosis> {
     let is_staffs = observer.own_site(&[report.at.site, report.at.caller]).is_none();
     let site = observer
         .own_site(&[report.at.last])

@@ -2,7 +2,7 @@
 
 use super::sample::Sample;
 use crate::c::edits::switchboard::{Switch, Switchboard};
-use crate::c::edits::{Edit, Kind, NumberStyles, Vocabulary};
+use crate::c::edits::{Edit, EditKind, NumberStyles, Vocabulary};
 
 /// How much rarity it makes up for that only failing runs come to an edit.
 const SUSPICION_WEIGHT: f64 = 6.0;
@@ -47,7 +47,8 @@ pub fn choose(board: &mut Switchboard, sample: &Sample, most: usize) -> Candidat
         }
         let Some(sites) = board.sites_for(&edit) else {
             unswitched.extend(
-                matches!(edit.kind, Kind::Spelling | Kind::Type | Kind::Constant).then_some(edit),
+                matches!(edit.kind, EditKind::Spelling | EditKind::Type | EditKind::Constant)
+                    .then_some(edit),
             );
             continue;
         };
@@ -66,7 +67,10 @@ pub fn choose(board: &mut Switchboard, sample: &Sample, most: usize) -> Candidat
     Candidates { switched, unswitched }
 }
 
-fn could_fake_an_answer(kind: Kind) -> bool {
+fn could_fake_an_answer(kind: EditKind) -> bool {
     kind.rarity() > 4
-        || matches!(kind, Kind::Constant | Kind::OffByOne | Kind::InitialValue | Kind::Condition)
+        || matches!(
+            kind,
+            EditKind::Constant | EditKind::OffByOne | EditKind::InitialValue | EditKind::Condition
+        )
 }

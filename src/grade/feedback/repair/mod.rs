@@ -15,7 +15,7 @@ mod wording;
 mod words;
 
 use super::{Subject, format};
-use crate::c::edits::Program;
+use crate::c::edits::ParsedProgram;
 use crate::c::edits::switchboard::Switchboard;
 use crate::grade::JudgedRun;
 use crate::results::{Diagnosis, HintLevel};
@@ -25,7 +25,7 @@ use bench::Bench;
 use candidates::Candidate;
 use proof::{Prover, Repair};
 use sample::Sample;
-use search::Search;
+use search::EditSearch;
 use tracing::debug;
 
 const MOST_EDITS: usize = 3;
@@ -58,7 +58,7 @@ pub fn add_edits(subject: &Subject, runs: &[&JudgedRun], diagnoses: &mut Vec<Dia
     let Some(budget) = budget(subject.suite(), causes, diagnoses) else {
         return debug!("no edit is sought, since what is wrong has been named");
     };
-    let program = Program::new(sources);
+    let program = ParsedProgram::new(sources);
     match find(subject, &program, runs, &budget) {
         Ok(Some(repair)) => {
             diagnoses.splice(causes..causes, words::diagnoses(&program, repair));
@@ -82,7 +82,7 @@ fn budget(suite: &Suite, causes: usize, diagnoses: &[Diagnosis]) -> Option<Budge
 
 fn find<'a>(
     subject: &'a Subject<'a>,
-    program: &'a Program<'a>,
+    program: &'a ParsedProgram<'a>,
     runs: &[&'a JudgedRun],
     budget: &Budget,
 ) -> Result<Option<Repair>> {
@@ -93,7 +93,7 @@ fn find<'a>(
     let bench = Bench::build(subject.executor, &mut board, flags)?;
     let sample = &Sample::take(suite, &bench, runs)?;
     let prover = &mut Prover::new(subject, program, runs);
-    let mut search = Search {
+    let mut search = EditSearch {
         suite,
         board: &board,
         bench: &bench,
@@ -113,7 +113,7 @@ fn find<'a>(
         .switched
         .retain(|candidate| candidate.switches.iter().all(|&switch| board.has(switch)));
     debug!("{} edits are tried on {} tests", candidates.switched.len(), sample.trials.len());
-    let mut search = Search {
+    let mut search = EditSearch {
         suite,
         board: &board,
         bench: &bench,

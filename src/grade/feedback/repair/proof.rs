@@ -1,6 +1,6 @@
 //! Builds the edited program as any submission is built, and runs it as any is run.
 
-use crate::c::edits::{Edit, Program};
+use crate::c::edits::{Edit, ParsedProgram};
 use crate::exec::Role;
 use crate::grade::feedback::Subject;
 use crate::grade::schedule::FIRST_PASS;
@@ -26,7 +26,7 @@ pub struct Repair {
 
 pub struct Prover<'a> {
     subject: &'a Subject<'a>,
-    program: &'a Program<'a>,
+    program: &'a ParsedProgram<'a>,
     /// Every public case, and the generated inputs so far. The failures come first.
     tests: Vec<&'a Test>,
     tried: Vec<Vec<Edit>>,
@@ -35,7 +35,7 @@ pub struct Prover<'a> {
 impl<'a> Prover<'a> {
     pub fn new(
         subject: &'a Subject<'a>,
-        program: &'a Program<'a>,
+        program: &'a ParsedProgram<'a>,
         runs: &[&'a JudgedRun],
     ) -> Prover<'a> {
         let mut runs: Vec<&JudgedRun> = runs

@@ -1,13 +1,13 @@
 //! Tries each edit, and builds on those that bring the outputs nearest.
 
-use super::bench::{Bench, Score, Trial};
+use super::bench::{Bench, Closeness, Trial};
 use super::candidates::Candidate;
 use super::proof::{Prover, Repair};
 use super::sample::{Sample, is_strict};
 use super::trace::Trace;
 use super::{MOST_EDITS, literals, wording};
 use crate::c::edits::switchboard::{Switch, Switchboard};
-use crate::c::edits::{Edit, Kind};
+use crate::c::edits::{Edit, EditKind};
 use crate::exec::{End, Run};
 use crate::grade::judge::judge;
 use crate::results::Verdict;
@@ -33,7 +33,7 @@ struct Attempt {
     /// Indexes into the candidates.
     edits: Vec<usize>,
     doubt: u32,
-    score: Score,
+    score: Closeness,
 }
 
 /// Whether mending the text may bring in new words.
@@ -43,7 +43,7 @@ enum Words {
     Free,
 }
 
-pub struct Search<'s, 'a> {
+pub struct EditSearch<'s, 'a> {
     pub suite: &'a Suite,
     pub board: &'s Switchboard<'a>,
     pub bench: &'s Bench,
@@ -56,7 +56,7 @@ pub struct Search<'s, 'a> {
     pub work_left: u64,
 }
 
-impl<'a> Search<'_, 'a> {
+impl<'a> EditSearch<'_, 'a> {
     /// Sets of up to `depth` edits, the smaller first.
     pub fn run(&mut self, depth: usize) -> Result<Option<Repair>> {
         let mut parents = vec![Vec::new()];
@@ -132,7 +132,7 @@ impl<'a> Search<'_, 'a> {
             return Ok(Some(edits).filter(|edits| !edits.is_empty()));
         }
         let targets: Vec<&[u8]> = self.trials.iter().map(|trial| &trial.target[..]).collect();
-        let made = edits.iter().filter(|edit| edit.kind != Kind::Conversion).count();
+        let made = edits.iter().filter(|edit| edit.kind != EditKind::Conversion).count();
         let Some(rewrites) = literals::solve(&trace, &targets, MOST_EDITS - made) else {
             return Ok(None);
         };

@@ -3,7 +3,7 @@
 use super::literals::{self, Rewrite};
 use super::trace::Trace;
 use crate::c::edits::switchboard::{PlacedPrint, Switchboard};
-use crate::c::edits::{Change, Edit, Kind};
+use crate::c::edits::{Change, Edit, EditKind};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The edits that led to a trace, and the rewrites as further edits. `None` if they clash.
@@ -37,7 +37,7 @@ pub fn with_rewrites(
     for ((_, file), changes) in by_edit {
         // The new format has any new conversions in it already.
         for edit in
-            edits.iter_mut().filter(|edit| edit.file == file && edit.kind == Kind::Conversion)
+            edits.iter_mut().filter(|edit| edit.file == file && edit.kind == EditKind::Conversion)
         {
             edit.changes.retain(|old| !changes.iter().any(|new| new.overlaps(old)));
         }
@@ -49,7 +49,7 @@ pub fn with_rewrites(
         }
         let is_removal = changes.iter().all(|change| !change.text.contains('('));
         edits.push(Edit {
-            kind: if is_removal { Kind::ExtraOutput } else { Kind::Text },
+            kind: if is_removal { EditKind::ExtraOutput } else { EditKind::Text },
             file,
             changes,
         });

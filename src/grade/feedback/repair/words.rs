@@ -1,7 +1,7 @@
 //! A repair as diagnoses: where to look, and for staff what to change.
 
 use super::proof::Repair;
-use crate::c::edits::{self, Change, Edit, File, Program};
+use crate::c::edits::{self, Change, Edit, EditableFile, ParsedProgram};
 use crate::results::Diagnosis;
 use crate::util::text::{self, counted, listed};
 
@@ -9,7 +9,7 @@ const MISTAKE: &str = "small-edit";
 const MOST_CHANGES_TOLD: usize = 4;
 
 /// One for each edit, in the order of their lines.
-pub fn diagnoses(program: &Program, repair: Repair) -> Vec<Diagnosis> {
+pub fn diagnoses(program: &ParsedProgram, repair: Repair) -> Vec<Diagnosis> {
     let Repair { mut edits, generated_inputs } = repair;
     for edit in &mut edits {
         // A move is told from where the statement is.
@@ -32,7 +32,7 @@ pub fn diagnoses(program: &Program, repair: Repair) -> Vec<Diagnosis> {
     all.collect()
 }
 
-fn diagnosis(file: &File, edit: &Edit, outcome: &str) -> Diagnosis {
+fn diagnosis(file: &EditableFile, edit: &Edit, outcome: &str) -> Diagnosis {
     let first = line(file, &edit.changes[0]);
     let mut others: Vec<usize> = edit
         .changes
@@ -70,7 +70,7 @@ fn diagnosis(file: &File, edit: &Edit, outcome: &str) -> Diagnosis {
 }
 
 /// The line on which the text first differs. A new statement belongs just after the one before it.
-fn line(file: &File, change: &Change) -> usize {
+fn line(file: &EditableFile, change: &Change) -> usize {
     let start = change.span.start;
     if is_new_statement(change) {
         return file.line_at(start).min(file.line_at(file.text[..start].trim_end().len()) + 1);
@@ -84,7 +84,7 @@ fn is_new_statement(change: &Change) -> bool {
     change.span.is_empty() && change.text.contains('\n')
 }
 
-fn in_words(file: &File, change: &Change) -> String {
+fn in_words(file: &EditableFile, change: &Change) -> String {
     let number = line(file, change);
     let old = &file.text[change.span.clone()];
     if is_new_statement(change) {

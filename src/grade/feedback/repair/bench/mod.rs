@@ -11,7 +11,7 @@ use crate::c::edits::switchboard::{Switch, Switchboard};
 use crate::exec::{Executor, Job, Limits, Role, Run, Runner};
 use crate::util::hash;
 use anyhow::{Context, Result, bail};
-use plan::{Mode, Plan};
+use plan::{BenchMode, BenchRun};
 use std::sync::Arc;
 use std::time::Duration;
 use tracing::debug;
@@ -53,7 +53,7 @@ pub struct Survey {
 
 /// How near one candidate comes, over all trials.
 #[derive(Debug, Clone, Copy)]
-pub struct Score {
+pub struct Closeness {
     /// An index into the candidates.
     pub candidate: usize,
     pub passed: usize,
@@ -102,7 +102,7 @@ impl Bench {
 
     /// One for each trial, as far as the report has room.
     pub fn survey(&self, trials: &[Trial]) -> Result<Vec<Survey>> {
-        let report = self.run(Plan::new(Mode::Survey, trials, &[]))?;
+        let report = self.run(BenchRun::new(BenchMode::Survey, trials, &[]))?;
         let body = String::from_utf8_lossy(&report.body);
         let surveys = body.lines().map_while(|line| {
             let [has_ended, steps, digits] = line.split(' ').collect::<Vec<_>>()[..] else {
@@ -125,7 +125,7 @@ impl Bench {
         switches: &[Switch],
         work_left: &mut u64,
     ) -> Result<Vec<Vec<u8>>> {
-        let report = self.run(Plan::new(Mode::Trace, trials, switches))?;
+        let report = self.run(BenchRun::new(BenchMode::Trace, trials, switches))?;
         *work_left = work_left.saturating_sub(report.work);
         let mut outputs = Vec::new();
         let mut rest = &report.body[..];
@@ -146,14 +146,16 @@ impl Bench {
         base: &[Switch],
         candidates: &[&[Switch]],
         work_left: &mut u64,
-    ) -> Result<Vec<Score>> {
-        let rows =
-            self.rows(Plan { candidates, ..Plan::new(Mode::Score, trials, base) }, work_left)?;
+    ) -> Result<Vec<Closeness>> {
+        let rows = self.rows(
+            BenchRun { candidates, ..BenchRun::new(BenchMode::Score, trials, base) },
+            work_left,
+        )?;
         let scores = rows.into_iter().filter_map(|(candidate, numbers)| {
             let [passed, exact_distance, loose_distance, behaviour] = numbers[..] else {
                 return None;
             };
-            Some(Score {
+            Some(Closeness {
                 candidate,
                 passed: passed as usize,
                 exact_distance,
@@ -172,9 +174,10 @@ impl Bench {
         work_left: &mut u64,
     ) -> Result<Vec<Option<usize>>> {
         let mut counts = vec![None; candidates.len()];
-        for (candidate, numbers) in
-            self.rows(Plan { candidates, ..Plan::new(Mode::Screen, trials, &[]) }, work_left)?
-        {
+        for (candidate, numbers) in self.rows(
+            BenchRun { candidates, ..BenchRun::new(BenchMode::Screen, trials, &[]) },
+            work_left,
+        )? {
             counts[candidate] = numbers.first().map(|&count| count as usize);
         }
         Ok(counts)
@@ -182,12 +185,12 @@ impl Bench {
 
     /// The program with these switches on, to be run like any other.
     pub fn runner(&self, switches: &[Switch]) -> Box<dyn Runner> {
-        let plan = Plan::new(Mode::Once, &[], switches).file(self.site_count);
+        let plan = BenchRun::new(BenchMode::Once, &[], switches).file(self.site_count);
         Box::new(Switched { runner: self.runner.clone(), plan })
     }
 
     /// Each line of the reports: the index of its candidate, and its other numbers.
-    fn rows(&self, plan: Plan, work_left: &mut u64) -> Result<Vec<(usize, Vec<u64>)>> {
+    fn rows(&self, plan: BenchRun, work_left: &mut u64) -> Result<Vec<(usize, Vec<u64>)>> {
         let mut rows = Vec::new();
         let mut done = 0;
         for _ in 0..MOST_RUNS {
@@ -196,7 +199,7 @@ impl Bench {
             }
             let most_work = u32::try_from(*work_left).unwrap_or(u32::MAX);
             let candidates = &plan.candidates[done..];
-            let report = self.run(Plan { candidates, most_work, ..plan })?;
+            let report = self.run(BenchRun { candidates, most_work, ..plan })?;
             let mut rest = &report.body[..];
             while let Some((mut numbers, after)) = split_line(rest) {
                 if numbers.first().is_some_and(|&index| index < candidates.len() as u64) {
@@ -210,7 +213,7 @@ impl Bench {
         Ok(rows)
     }
 
-    fn run(&self, plan: Plan) -> Result<Report> {
+    fn run(&self, plan: BenchRun) -> Result<Report> {
         let mut job = Job { collect: vec![REPORT_FILE.into()], ..Job::default() };
         job.files.push(plan.file(self.site_count));
         // The bench writes the given files itself, but needs their folders.
@@ -238,7 +241,7 @@ impl Runner for Switched {
     }
 
     fn id(&self) -> [u8; 32] {
-        hash::of(&(self.runner.id(), &self.plan)).into()
+        hash::digest(&(self.runner.id(), &self.plan)).into()
     }
 }
 

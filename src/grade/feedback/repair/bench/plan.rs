@@ -11,7 +11,7 @@ pub const AMPLE_STEPS: u32 = 1_000_000;
 
 /// As `enum mode` in `bench.c`.
 #[derive(Clone, Copy)]
-pub enum Mode {
+pub enum BenchMode {
     Once,
     Survey,
     Score,
@@ -56,8 +56,8 @@ impl<'a> Trial<'a> {
 
 /// One run of the bench.
 #[derive(Clone, Copy)]
-pub struct Plan<'p> {
-    pub mode: Mode,
+pub struct BenchRun<'p> {
+    pub mode: BenchMode,
     pub trials: &'p [Trial<'p>],
     /// On throughout.
     pub base: &'p [Switch],
@@ -67,10 +67,10 @@ pub struct Plan<'p> {
     pub most_work: u32,
 }
 
-impl<'p> Plan<'p> {
+impl<'p> BenchRun<'p> {
     /// With no candidates.
-    pub fn new(mode: Mode, trials: &'p [Trial<'p>], base: &'p [Switch]) -> Plan<'p> {
-        Plan { mode, trials, base, candidates: &[], most_work: u32::MAX }
+    pub fn new(mode: BenchMode, trials: &'p [Trial<'p>], base: &'p [Switch]) -> BenchRun<'p> {
+        BenchRun { mode, trials, base, candidates: &[], most_work: u32::MAX }
     }
 
     /// An empty file in the place of each given one that is in a folder.
