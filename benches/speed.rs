@@ -66,6 +66,22 @@ impl Bench {
         self.c4grade("grade", class)
     }
 
+    fn grade_quickly(&self, class: &Path) -> Command {
+        let mut command = self.grade_afresh(class);
+        command.arg("--quick");
+        command
+    }
+
+    fn baseline(&self, class: &Path) -> Command {
+        let cores = std::thread::available_parallelism().unwrap();
+        let script = format!(
+            "ls -d \"$0\"/* | xargs -P {cores} -n 1 sh \"$1/benches/baseline.sh\" \"$PWD/flat\""
+        );
+        let mut command = self.command("sh");
+        command.args(["-c", &script]).arg(class).arg(PROJECT);
+        command
+    }
+
     fn assert_full_marks(&self, size: usize) {
         let grades = fs::read_to_string(self.0.path().join("reports/grades.csv")).unwrap();
         assert_eq!(grades.matches(",graded,100,").count(), size);
@@ -78,17 +94,27 @@ fn seconds(command: &mut Command) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// With the process's peak resident memory in MB, where `/proc` tells it.
-fn seconds_and_memory(command: &mut Command) -> (f64, u64) {
-    let (start, mut child, mut peak) = (Instant::now(), command.spawn().unwrap(), 0);
+struct Usage {
+    seconds: f64,
+    /// The process's peak resident memory, where `/proc` tells it.
+    megabytes: u64,
+}
+
+fn peak_kilobytes(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    peak.split_whitespace().next()?.parse().ok()
+}
+
+fn usage(command: &mut Command) -> Usage {
+    let start = Instant::now();
+    let mut child = command.spawn().unwrap();
+    let mut peak = 0;
     while child.try_wait().unwrap().is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kilobytes =
-            |line: &str| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok();
-        peak = status.lines().find_map(kilobytes).unwrap_or(peak);
+        peak = peak_kilobytes(child.id()).unwrap_or(peak);
         std::thread::sleep(Duration::from_millis(10));
     }
-    (start.elapsed().as_secs_f64(), peak / 1024)
+    Usage { seconds: start.elapsed().as_secs_f64(), megabytes: peak / 1024 }
 }
 
 /// Each round takes all its measurements in turn, so that the machine's moods touch them alike.
@@ -100,63 +126,73 @@ fn medians<const N: usize>(rounds: usize, mut round: impl FnMut() -> [f64; N]) -
     })
 }
 
-fn main() {
-    let scale = std::env::var("C4GRADE_BENCH_SCALE").map_or(1.0, |scale| scale.parse().unwrap());
-    let [usual, medium, large] =
-        [100.0, 300.0, 3000.0].map(|size: f64| (size * scale).ceil() as usize);
-    let cores = std::thread::available_parallelism().unwrap();
-    let bench = Bench(tempfile::tempdir().unwrap());
-    bench.write_answers();
-    let class = bench.class(usual);
-    println!("{cores} cores");
-
-    let script = format!(
-        "ls -d \"$0\"/* | xargs -P {cores} -n 1 sh \"$1/benches/baseline.sh\" \"$PWD/flat\""
-    );
-    let [baseline, fresh, again] = medians(ROUNDS, || {
-        let baseline = seconds(bench.command("sh").args(["-c", &script]).arg(&class).arg(PROJECT));
+fn measure_class(bench: &Bench, size: usize, rounds: usize) {
+    let class = bench.class(size);
+    let [baseline, quick, full, again] = medians(rounds, || {
         [
-            baseline,
+            seconds(&mut bench.baseline(&class)),
+            seconds(&mut bench.grade_quickly(&class)),
             seconds(&mut bench.grade_afresh(&class)),
             seconds(&mut bench.c4grade("grade", &class)),
         ]
     });
-    bench.assert_full_marks(usual);
-    println!(
-        "{usual} students: baseline {baseline:.2} s, c4grade {fresh:.2} s, {:.1} times as fast",
-        baseline / fresh
-    );
-    println!("regrading them: {again:.2} s, {:.1}% of that", again / fresh * 100.0);
+    bench.assert_full_marks(size);
+    println!("{size} students: baseline {baseline:.2} s");
+    println!("with --quick: {quick:.2} s, {:.1} times as fast", baseline / quick);
+    println!("with all feedback: {full:.2} s, {:.1} times as fast", baseline / full);
+    println!("regrading them: {again:.2} s, {:.1}% of that", again / full * 100.0);
+}
 
-    let source = class.join("s0000/connect.c");
-    let [compile, check] = medians(ROUNDS * 5, || {
+fn measure_check(bench: &Bench, rounds: usize) {
+    let source = bench.class(1).join("s0000/connect.c");
+    let [compile, quick, full] = medians(rounds, || {
         let mut gcc = bench.command("gcc");
         [
             seconds(gcc.args(["-std=gnu17", "-O0", "-Wall"]).arg(&source).arg("-lm")),
+            seconds(bench.c4grade("check", &source).arg("--quick")),
             seconds(&mut bench.c4grade("check", &source)),
         ]
     });
-    println!(
-        "one check: {:.0} ms, {:.1} times the compile alone ({:.0} ms)",
-        check * 1e3,
-        check / compile,
-        compile * 1e3
-    );
+    println!("the compile alone: {:.0} ms", compile * 1e3);
+    println!("one check --quick: {:.0} ms, {:.1} times that", quick * 1e3, quick / compile);
+    println!("one check: {:.0} ms, {:.1} times that", full * 1e3, full / compile);
+}
 
-    let hangers = [("spins", "for (;;);"), ("sleeps", "sleep(60);")];
-    for (what, body) in hangers.into_iter().filter(|_| scale >= 1.0) {
+fn measure_endless(bench: &Bench) {
+    for (what, body) in [("spins", "for (;;);"), ("sleeps", "sleep(60);")] {
         bench.write(format!("{what}/s/connect.c"), &format!("int main(void) {{ {body} }}"));
         let taken = seconds(bench.grade_afresh(Path::new(what)).args(["--jobs", "1"]));
         println!("a program that {what} on every case: {taken:.1} s of one worker");
     }
+}
 
-    let [(short, _), (long, memory)] = [medium, large].map(|size| {
-        let measured = seconds_and_memory(&mut bench.grade_afresh(&bench.class(size)));
+fn measure_growth(bench: &Bench, size: usize) {
+    let [small, large] = [size, size * 10].map(|size| {
+        let usage = usage(&mut bench.grade_quickly(&bench.class(size)));
         bench.assert_full_marks(size);
-        measured
+        println!("{size} students with --quick: {:.1} s, {} MB", usage.seconds, usage.megabytes);
+        usage
     });
-    println!(
-        "{large} students: {long:.1} s, {:.1} times {medium} students ({short:.1} s); {memory} MB",
-        long / short
-    );
+    println!("ten times the students: {:.1} times as long", large.seconds / small.seconds);
+}
+
+fn scaled(count: usize, scale: f64) -> usize {
+    (count as f64 * scale).ceil() as usize
+}
+
+fn main() {
+    let scale = std::env::var("C4GRADE_BENCH_SCALE").map_or(1.0, |scale| scale.parse().unwrap());
+    // The smallest scales only show that the benchmark runs.
+    let is_trial = scale < 0.1;
+    let rounds = if is_trial { 1 } else { ROUNDS };
+    let bench = Bench(tempfile::tempdir().unwrap());
+    bench.write_answers();
+    println!("{} cores", std::thread::available_parallelism().unwrap());
+
+    measure_class(&bench, scaled(100, scale), rounds);
+    measure_check(&bench, rounds * 5);
+    if !is_trial {
+        measure_endless(&bench);
+    }
+    measure_growth(&bench, scaled(300, scale));
 }
