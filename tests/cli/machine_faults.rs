@@ -9,7 +9,7 @@ fn with_small_disk(desk: &Desk, kilobytes: u32, script: &str) -> Ran {
     let mount = format!("mkdir -p small; mount -t tmpfs -o size={kilobytes}k tmpfs small");
     let mut unshare = desk.command("unshare");
     unshare.args(["--map-root-user", "--mount", "sh", "-ec", &format!("{mount}; {script}")]);
-    Ran::of(&mut unshare)
+    Ran::from_command(&mut unshare)
 }
 
 /// A right program that needs some stack, some memory and some room on the disk.
@@ -107,7 +107,7 @@ fn a_cache_on_a_full_disk_only_costs_time() {
     let desk = class_of_one();
     desk.grade_quickly("class");
     let script = "head -c 8k /dev/zero >small/filler; mount --bind small reports/.c4grade/cache; \
-                  c4grade grade class";
+                  c4grade grade class --quick";
     with_small_disk(&desk, 8, script).gives(0, &["Made 2 builds"]);
     assert_eq!(desk.results().outcome("a"), "graded 10");
 }
