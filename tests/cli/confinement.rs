@@ -208,15 +208,14 @@ fn doctor_finds_every_needed_protection_here() {
 #[test]
 fn a_program_that_prints_its_surroundings_prints_the_same_every_time() {
     let desk = Desk::with_small_suite("");
-    desk.hand_in("a", REPLAY);
-    let protections = desk.grade("class").0["protections"].take();
+    // Containers often forbid these two. Other tools say whether this machine does.
+    let can_fix_addresses = desk.shell("setarch --addr-no-randomize true").status == 0;
+    let can_fix_paths =
+        desk.shell("unshare --map-root-user --mount mount -t tmpfs none /tmp").status == 0;
     let shown = [
         ("extern char **environ; for (char **e = environ; *e; e++) puts(*e); puts(__TIME__)", true),
-        (
-            r#"int local; printf("%p %p\n", &local, malloc(1))"#,
-            protections["fixed_addresses"] == true,
-        ),
-        ("puts(getcwd(0, 0))", protections["fixed_paths"] == true),
+        (r#"int local; printf("%p %p\n", &local, malloc(1))"#, can_fix_addresses),
+        ("puts(getcwd(0, 0))", can_fix_paths),
     ];
     for (body, _) in shown.into_iter().filter(|(_, is_fixed)| *is_fixed) {
         desk.write("connect.c", around_solution(body));
