@@ -132,7 +132,7 @@ fn the_reports_folder_keeps_other_files_and_loses_stale_reports() {
 fn the_wrong_task_is_called_out_and_its_results_are_replaced_only_when_asked() {
     let desk = Desk::new();
     desk.hand_in("a", SCORE);
-    desk.run("grade class").gives(0, &["WRONG TASK?", "--task score --replace"]);
+    desk.run("grade class --quick").gives(0, &["WRONG TASK?", "--task score --replace"]);
     desk.run("grade class --task score")
         .gives(2, &["holds results for the task `replay`", "--replace"]);
     assert_eq!(desk.grade("class --task score --replace").outcome("a"), "graded 20");

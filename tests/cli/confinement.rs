@@ -151,11 +151,14 @@ fn a_missing_protection_is_never_dropped_silently() {
         desk.hand_in("a", REPLAY);
         desk.compile(&project("tests/programs/without.c"), "without");
         let run = |arguments: &str| desk.shell(&format!("./without {feature} c4grade {arguments}"));
-        assert_eq!(run("check class/a/connect.c").gives(0, &[name]).stderr.lines().count(), 1);
+        assert_eq!(
+            run("check class/a/connect.c --quick").gives(0, &[name]).stderr.lines().count(),
+            1
+        );
         run("doctor").gives(0, &[&format!("NO   Programs cannot {claim}")]);
         run("grade class").gives(2, &[name, "--allow-unconfined"]);
         run("case audit --against class").gives(2, &[name]);
-        run("grade class --allow-unconfined").gives(0, &["Programs ran without"]);
+        run("grade class --allow-unconfined --quick").gives(0, &["Programs ran without"]);
         assert_eq!(
             (&desk.results().0["protections"][field], desk.results().outcome("a").as_str()),
             (&false.into(), "graded 10")

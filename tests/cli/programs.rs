@@ -7,7 +7,8 @@ use crate::support::*;
 fn assert_graded(settings: &str, body: &str, expected: &[&str], words: &[&str]) -> Desk {
     let desk = Desk::with_small_suite(settings);
     desk.hand_in("a", around_solution(body));
-    let graded = desk.grade("class");
+    // Causes are sought only where the report's words are checked.
+    let graded = if words.is_empty() { desk.grade_quickly("class") } else { desk.grade("class") };
     assert_eq!(
         verdicts(graded.task_of("a")),
         expected,

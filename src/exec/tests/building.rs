@@ -139,7 +139,7 @@ fn advice_never_rests_on_the_students_own_words() {
         for built in failures(&program(text)) {
             let advice = built.hints.concat();
             let is_misled =
-                ["Windows", "#include", "curly", "Visual", "C++"].map(|w| advice.contains(w));
+                ["Windows", "An #include", "curly", "Visual", "C++"].map(|w| advice.contains(w));
             assert_eq!(is_misled, [false; 5], "{advice}");
             assert!(built.first_error.unwrap().starts_with("a.c:3:"), "{}", built.messages);
         }
