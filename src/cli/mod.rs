@@ -23,7 +23,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
-/// Grades C programming assignments on Connect Four, safely and with feedback that names the mistake
+/// Grades C assignments safely, with feedback that points to the line
 #[derive(Parser)]
 #[command(
     name = "c4grade",
