@@ -112,7 +112,7 @@ fn complain(error: &anyhow::Error) -> Exit {
 fn dispatch(Cli { command, common }: Cli) -> Result<Exit> {
     shutdown::listen()?;
     common.start_log();
-    common.start_workers()?;
+    common.start_workers(matches!(command, Command::Grade(_)))?;
     match command {
         Command::Grade(grade) => grade.run(&common),
         Command::Mark(mark) => mark.run(),

@@ -2,7 +2,7 @@
 
 use crate::exec::cache::Cache;
 use crate::exec::machine::Machine;
-use crate::exec::sandbox::User;
+use crate::exec::sandbox::{User, keep_to_own_core};
 use crate::games;
 use crate::suite::{Course, Origin};
 use crate::util::problem::{bad_input, refuse};
@@ -40,12 +40,18 @@ impl Common {
         }
     }
 
-    pub fn start_workers(&self) -> Result<()> {
+    /// Only a batch keeps them to their cores: a server's many checks would all start on the first.
+    pub fn start_workers(&self, is_batch: bool) -> Result<()> {
         let threads = self.jobs.map_or(0, usize::from);
         // Workers that wait for one student's cases take up other students meanwhile.
         Ok(rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(32 << 20)
+            .start_handler(move |worker| {
+                if is_batch {
+                    keep_to_own_core(worker, rayon::current_num_threads());
+                }
+            })
             .build_global()?)
     }
 

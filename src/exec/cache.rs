@@ -31,6 +31,20 @@ impl Cache {
         Cache { folder: Some(folder), is_read, used: Mutex::default() }
     }
 
+    /// The user's own cache, for what is the same in every course.
+    pub fn of_user(is_read: bool) -> Cache {
+        let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+        let caches = chosen.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+        let folder =
+            caches.filter(|caches| caches.is_absolute()).map(|caches| caches.join("c4grade"));
+        Cache { folder, is_read, used: Mutex::default() }
+    }
+
+    /// Whether it was told to ignore what it holds.
+    pub fn is_distrusted(&self) -> bool {
+        self.is_stored() && !self.is_read
+    }
+
     /// Whether it holds anything at all.
     pub fn is_stored(&self) -> bool {
         self.folder.is_some()

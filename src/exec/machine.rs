@@ -20,7 +20,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Raised whenever what the cache holds, or what it means, changes within a version.
-const CACHE_FORMAT: u32 = 2;
+const CACHE_FORMAT: u32 = 3;
 
 /// Changes whenever a shared library is installed, the C library included.
 const LIBRARY_INDEX: &str = "/etc/ld.so.cache";
@@ -37,6 +37,8 @@ pub struct Machine {
 pub(super) struct Shared {
     pub sandbox: Sandbox,
     pub cache: Cache,
+    /// Holds c4grade's own two libraries, which take longer to build than a student's program.
+    libraries: Cache,
     pub secrets: Secrets,
     pub compiler: Result<Compiler, String>,
     /// All that a build or a run depends on, apart from what it is given.
@@ -67,6 +69,7 @@ impl Machine {
             hash::digest(&(own_code, sandbox.protections, user, libraries, compiler.is_ok()));
         let shared = Shared {
             sandbox,
+            libraries: Cache::of_user(!cache.is_distrusted()),
             cache,
             secrets,
             compiler,
@@ -180,7 +183,11 @@ impl Machine {
                     tracing::debug!("cannot build the steadying library early: {cause}");
                 }
             }
-            self.shared.build_and_store(compiler, sources, flags, key)
+            let build = compiler.build(&self.shared.sandbox, sources, flags)?;
+            if !build.may_be_chance {
+                self.shared.cache.put(key, &build);
+            }
+            Ok(build)
         })
     }
 }
@@ -206,14 +213,18 @@ impl Shared {
         flags: &[String],
         what: &str,
     ) -> Result<ByteBuf> {
-        let key = self.build_key(compiler, sources, flags);
-        let Build { executable, messages, .. } = match self.cache.get(key) {
-            Some(build) => build,
-            None => self.build_and_store(compiler, sources, flags, key)?,
-        };
-        executable.with_context(|| {
+        let key =
+            hash::digest(&(self.system, &compiler.identity, compiler.own_flags(), flags, sources));
+        if let Some(library) = self.libraries.get(key) {
+            return Ok(library);
+        }
+        let Build { executable, messages, .. } = compiler.build(&self.sandbox, sources, flags)?;
+        let library = executable.with_context(|| {
             format!("{} cannot build {what}: {}", compiler.version, messages.trim())
-        })
+        })?;
+        self.libraries.put(key, &library);
+        self.libraries.prune();
+        Ok(library)
     }
 
     fn prepare_library(&self) {
@@ -232,20 +243,6 @@ impl Shared {
             flags,
             sources,
         ))
-    }
-
-    fn build_and_store(
-        &self,
-        compiler: &Compiler,
-        sources: &Sources,
-        flags: &[String],
-        key: blake3::Hash,
-    ) -> Result<Build> {
-        let build = compiler.build(&self.sandbox, sources, flags)?;
-        if !build.may_be_chance {
-            self.cache.put(key, &build);
-        }
-        Ok(build)
     }
 }
 

@@ -9,7 +9,6 @@ use crate::util::hash;
 use crate::util::shutdown::lock;
 use anyhow::Result;
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
@@ -119,10 +118,12 @@ fn is_starved(run: &Run) -> bool {
 
 fn program(machine: &Shared, bytes: Vec<u8>, format: Format, standing: Standing) -> Program {
     let role = if let Standing::Asked(role) = standing { role } else { Role::Sanitized };
-    let mut reach: Vec<PathBuf> = LIBRARIES.map(PathBuf::from).into();
-    reach.extend(machine.compiler.iter().flat_map(|compiler| compiler.runtime_folders.clone()));
+    let mut reach = match &machine.compiler {
+        Ok(compiler) => compiler.runtime_folders.clone(),
+        Err(_) => machine.secrets.cut_out_of(LIBRARIES),
+    };
     if format == Format::Script || role == Role::Tool {
-        reach.extend(COMMANDS.map(PathBuf::from));
+        reach.extend(machine.secrets.cut_out_of(COMMANDS));
     }
     let mut environment = Vec::new();
     if role == Role::Sanitized {
@@ -130,7 +131,7 @@ fn program(machine: &Shared, bytes: Vec<u8>, format: Format, standing: Standing)
         environment.push(format!("ASAN_OPTIONS={SANITIZER_OPTIONS}{more}"));
         environment.push("LSAN_OPTIONS=detect_leaks=0".into());
     }
-    Program::new(role, Executable::Bytes(bytes), machine.secrets.cut_out_of(reach), environment)
+    Program::new(role, Executable::Bytes(bytes), reach, environment)
 }
 
 impl Runner for CachedRunner {

@@ -23,6 +23,7 @@ fn shell_as(desk: &Desk, is_ordinary: bool, script: &str) -> Command {
     command
 }
 
+/// Student `a` is started by the fork server, and `b`, which no server would take, by `execve`.
 fn assert_confined(is_ordinary: bool, launch: &str) {
     let desk = Desk::new();
     ["read", "append", "empty", "delete", "take", "chmod", "touch"]
@@ -34,7 +35,9 @@ fn assert_confined(is_ordinary: bool, launch: &str) {
     );
     desk.write("reports/notes.txt", "kept");
     desk.hand_in("other", "");
-    desk.hand_in("a", include_str!("../programs/trespass.c"));
+    let trespass = include_str!("../programs/trespass.c");
+    desk.hand_in("a", trespass);
+    desk.hand_in("b", format!("{trespass}\n_Thread_local int unusual;\n"));
     desk.compile("class/a/connect.c", "unconfined");
     desk.compile(&project("tests/programs/without.c"), "without");
     desk.shell(&format!("cp {EXECUTABLE} .")).gives(0, &[]);
@@ -112,14 +115,13 @@ fn assert_confined(is_ordinary: bool, launch: &str) {
 
     graded.gives(0, &[]);
     let results = desk.results();
-    let verdicts = strings(&results.task_of("a")["cases"], "verdict");
-    let allowed: Vec<&String> = attempts
-        .iter()
-        .zip(&verdicts)
-        .filter(|(_, verdict)| **verdict != "pass")
-        .map(|pair| pair.0)
-        .collect();
-    assert!(verdicts.len() == attempts.len() && allowed.is_empty(), "not blocked: {allowed:#?}");
+    for student in ["a", "b"] {
+        let verdicts = strings(&results.task_of(student)["cases"], "verdict");
+        let tried = attempts.iter().zip(&verdicts);
+        let allowed: Vec<_> = tried.filter(|(_, verdict)| **verdict != "pass").collect();
+        assert_eq!(verdicts.len(), attempts.len());
+        assert!(allowed.is_empty(), "not blocked for {student}: {allowed:#?}");
+    }
     assert!(is_untouched);
     assert!(broken.is_empty(), "these fail even unconfined: {broken:#?}");
     assert!(launch.is_empty() || results.0["protections"]["fixed_paths"] == false);

@@ -54,8 +54,10 @@ fn run_page(text: &str) -> usize {
             count += 1;
             match command.strip_prefix("cd ") {
                 Some(next) => folder += &format!("/{next}"),
-                // Cargo cannot be run from inside its own test, so CI runs these.
-                None if command.starts_with("cargo ") => assert_has(&ci, &[&command]),
+                // Cargo cannot be run from inside its own test, so CI runs these, unoptimised.
+                None if command.starts_with("cargo ") => {
+                    assert_has(&ci, &[&command.replace(" --release", "")]);
+                }
                 None if command.contains("--watch") => {
                     drop(desk.shell(&format!("timeout 1 {command}")).gives(124, &[]))
                 }

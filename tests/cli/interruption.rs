@@ -18,8 +18,13 @@ fn processes_of(desk: &Desk) -> Vec<String> {
         .collect()
 }
 
+/// A run has the name of its fork server, if it has one, but only a run catches the signal below.
 fn program_of(desk: &Desk) -> Option<String> {
-    processes_of(desk).into_iter().find(|status| status.starts_with("Name:\tprogram\n"))
+    let is_student = |status: &String| {
+        ["program", "dormant"].iter().any(|name| status.starts_with(&format!("Name:\t{name}\n")))
+    };
+    let catches_hang_up = |status: &String| status.contains("SigCgt:\t0000000000000001\n");
+    processes_of(desk).into_iter().filter(is_student).find(catches_hang_up)
 }
 
 /// A class that has been graded, and a second run that is stuck in a sleeping program.
@@ -27,7 +32,10 @@ fn stuck() -> (Desk, Child) {
     let desk = Desk::with_small_suite("[limits]\nwait_seconds = 300\nstop_early = false");
     desk.hand_in("a", REPLAY);
     desk.grade("class");
-    desk.hand_in("sleeper", around_solution("sleep(240)"));
+    desk.hand_in(
+        "sleeper",
+        around_solution("void *signal(int, void *); signal(1, exit); sleep(240)"),
+    );
     desk.write("tmp/.keep", "");
     // Without namespaces the scratch folders are on disk, where they could be left behind.
     desk.compile(&project("tests/programs/without.c"), "without");

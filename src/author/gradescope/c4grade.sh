@@ -2,7 +2,4 @@
 # Runs c4grade with the C library that it was built against, which may be newer than this system's.
 here=$(dirname "$0")
 export C4GRADE_SELF="$0"
-if [ -e "$here/loader" ]; then
-    exec "$here/loader" --library-path "$here" "$here/program" "$@"
-fi
-exec "$here/program" "$@"
+exec "$here/loader" --library-path "$here" "$here/program" "$@"

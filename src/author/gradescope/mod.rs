@@ -11,7 +11,7 @@ use anyhow::Result;
 use libraries::Library;
 use std::path::Path;
 
-/// All that Gradescope needs: its two scripts, this executable with its libraries, and the suite.
+/// All that Gradescope needs: its two scripts, this executable with any libraries, and the suite.
 pub fn autograder(suites: &[Suite], visibility: &str) -> Result<Bundle> {
     if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         refuse!(
@@ -24,9 +24,15 @@ pub fn autograder(suites: &[Suite], visibility: &str) -> Result<Bundle> {
         "run_autograder",
         include_str!("run_autograder.sh").replace("@VISIBILITY@", visibility),
     );
-    bundle.add("bin/c4grade", include_str!("c4grade.sh"));
-    bundle.add("bin/program", files::read(Path::new("/proc/self/exe"))?);
-    for Library { name, path } in libraries::in_use()? {
+    let executable = files::read(Path::new("/proc/self/exe"))?;
+    let libraries = libraries::in_use()?;
+    if libraries.is_empty() {
+        bundle.add("bin/c4grade", executable);
+    } else {
+        bundle.add("bin/c4grade", include_str!("c4grade.sh"));
+        bundle.add("bin/program", executable);
+    }
+    for Library { name, path } in libraries {
         bundle.add(format!("bin/{name}"), files::read(&path)?);
     }
     for suite in suites {

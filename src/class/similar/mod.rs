@@ -12,6 +12,7 @@ use crate::util::text;
 use index::{Index, Likeness};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::OnceLock;
 
 /// A pair is listed if it is among the closest few of either student. Otherwise a hundred copies
 /// of one program would make five thousand pairs.
@@ -23,6 +24,7 @@ const MOST_WITH_MATCHES: usize = 300;
 struct Program<'a> {
     student: &'a Student,
     texts: Vec<&'a str>,
+    fingerprints: OnceLock<Vec<Fingerprint>>,
 }
 
 /// In all the tasks, the closest first.
@@ -42,7 +44,12 @@ fn in_task(students: &[Student], task: &str, provided: &[&str]) -> Vec<SimilarPa
     let programs = programs(students, task);
     let staffs: HashSet<u64> = fingerprints::all(provided).iter().map(|each| each.hash).collect();
     let hashes = programs.par_iter().map(|program| {
-        let own = program.fingerprints().into_iter().filter(|each| !staffs.contains(&each.hash));
+        // A large class's would take too much memory, so those that are shown are taken again.
+        let all = match programs.len() <= 2 * MOST_WITH_MATCHES {
+            true => program.kept_fingerprints().to_vec(),
+            false => fingerprints::in_use(&program.texts),
+        };
+        let own = all.into_iter().filter(|each| !staffs.contains(&each.hash));
         own.map(|each| (each.hash, each.is_verbatim)).collect()
     });
     let index = Index::new(hashes.collect());
@@ -51,7 +58,7 @@ fn in_task(students: &[Student], task: &str, provided: &[&str]) -> Vec<SimilarPa
     let pairs = found.par_iter().map(|likeness| {
         let both = likeness.programs.map(|at| &programs[at]);
         let matches = if to_show.contains(&likeness.programs) {
-            passages::matching(both.map(Program::fingerprints), &index)
+            passages::matching(both.map(Program::kept_fingerprints), &index)
         } else {
             Vec::new()
         };
@@ -78,7 +85,7 @@ fn programs<'a>(students: &'a [Student], task: &str) -> Vec<Program<'a>> {
             .as_ref()
             .is_none_or(|team| teams_work.insert((&team.name, &team.lms_id, texts.clone())));
         if is_new && !texts.is_empty() {
-            programs.push(Program { student, texts });
+            programs.push(Program { student, texts, fingerprints: OnceLock::new() });
         }
     }
     programs
@@ -114,7 +121,7 @@ fn worth_showing(found: &[Likeness]) -> HashSet<[usize; 2]> {
 }
 
 impl Program<'_> {
-    fn fingerprints(&self) -> Vec<Fingerprint> {
-        fingerprints::in_use(&self.texts)
+    fn kept_fingerprints(&self) -> &[Fingerprint] {
+        self.fingerprints.get_or_init(|| fingerprints::in_use(&self.texts))
     }
 }

@@ -12,7 +12,7 @@ const LONGEST_GAP: usize = 3;
 const MOST_PLACES: usize = 8;
 
 /// Each statement on the left goes with the one on the right that shares most with it.
-pub fn matching([left, right]: [Vec<Fingerprint>; 2], index: &Index) -> Vec<[Passage; 2]> {
+pub fn matching([left, right]: [&[Fingerprint]; 2], index: &Index) -> Vec<[Passage; 2]> {
     let on_right = grouped(right.iter().map(|each| (each.hash, each.place)));
     let counted = left.iter().filter(|each| index.weight(each.hash) > 0);
     let mut matches: Vec<[Passage; 2]> = Vec::new();

@@ -16,6 +16,7 @@ use crate::c::Sources;
 use crate::exec::sandbox::{End, Job, Limits, Run, Sandbox};
 use crate::util::text;
 use anyhow::{Result, bail, ensure};
+use flags::Release;
 use hints::Advice;
 use messages::{DiagnosticKind, Messages};
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,9 @@ const LIMITS: Limits = Limits {
 };
 /// What a task is compiled with if it names no flags.
 pub const USUAL_FLAGS: [&str; 4] = ["-std=gnu17", "-O0", "-Wall", "-lm"];
+
+/// For files this small, reading and writing cost less than mapping.
+const GOLD: [&str; 2] = ["-fuse-ld=gold", "-Wl,--no-map-whole-files,--no-mmap-output-file"];
 
 const OUTPUT_NAME: &str = "a.out";
 
@@ -86,12 +90,12 @@ impl Compiler {
         if let Some(cause) = &sources.unfit {
             return Ok(Build::refused(cause));
         }
-        let mut run = self.link(sandbox, sources, flags, self.fast_linker)?;
+        let mut run = self.link(sandbox, sources, &self.quick_flags(sources, flags))?;
         let mut messages = Messages::parse(&run.stderr);
         let has_failed = run.end != End::Exited(0) && has_ended_by_itself(run.end);
         // The usual linker has the last word, and a passing fault gets a second chance.
         if has_failed && !has_source_error(&messages) {
-            run = self.link(sandbox, sources, flags, None)?;
+            run = self.link(sandbox, sources, flags)?;
             messages = Messages::parse(&run.stderr);
         }
         let executable = run.collected.pop().flatten().filter(|bytes| !bytes.is_empty());
@@ -123,7 +127,7 @@ impl Compiler {
             return Ok(build);
         }
         // A source can make the compiler say anything, so only another source shows whose fault it is.
-        let trial = self.link(sandbox, &Sources::trial(), &[], None)?;
+        let trial = self.link(sandbox, &Sources::trial(), &[])?;
         ensure!(
             trial.end == End::Exited(0),
             "the compiler cannot work; run `c4grade doctor`: {}",
@@ -199,18 +203,32 @@ impl Compiler {
         job
     }
 
-    fn link(
-        &self,
-        sandbox: &Sandbox,
-        sources: &Sources,
-        flags: &[String],
-        linker: Option<&str>,
-    ) -> Result<Run> {
+    /// The task's flags, changed for a quicker link.
+    fn quick_flags(&self, sources: &Sources, flags: &[String]) -> Vec<String> {
+        let mut quick = Vec::new();
+        if self.has_gold && !flags.iter().any(|flag| flag.starts_with("-fuse-ld=")) {
+            quick.extend(GOLD.map(String::from));
+        }
+        quick.extend_from_slice(flags);
+        let is_optimised_at_link =
+            quick.iter().chain(&self.own_flags()).any(|f| f.starts_with("-flto"));
+        if matches!(self.release, Release::Gcc(_)) && !is_optimised_at_link {
+            quick.push("-fno-use-linker-plugin".into());
+        }
+        // Reading the mathematics library is a fifth of it. A program that needs it fails, and
+        // is linked again.
+        let files = sources.staged();
+        if !files.iter().any(|(_, bytes)| String::from_utf8_lossy(bytes).contains("math.h")) {
+            quick.retain(|flag| flag != "-lm");
+        }
+        quick
+    }
+
+    fn link(&self, sandbox: &Sandbox, sources: &Sources, flags: &[String]) -> Result<Run> {
         let Job { mut arguments, files, .. } = self.job(sources);
         if flags.iter().any(|flag| flag == "-shared") {
             arguments.retain(|flag| suits_a_library(flag));
         }
-        arguments.extend(linker.map(|name| format!("-fuse-ld={name}")));
         arguments.extend(["-o", OUTPUT_NAME].map(String::from));
         // A language holds only for the files after it.
         arguments.extend(flags.iter().find(|flag| *flag == "-xc++").cloned());

@@ -18,11 +18,11 @@ pub struct Compiler {
     pub version: String,
     /// Changes whenever the compiler does, even under the same version.
     pub identity: String,
-    /// Where its own run-time libraries are, such as the sanitizers'.
+    /// The libraries that its programs may read: the system's, and its own, such as the sanitizers'.
     pub runtime_folders: Vec<PathBuf>,
     pub(super) program: Program,
-    /// A linker that is quicker than the usual one, as `-fuse-ld` names it.
-    pub(super) fast_linker: Option<&'static str>,
+    /// Whether there is a gold, which links quicker than the usual linker.
+    pub(super) has_gold: bool,
     pub(super) release: Release,
     /// Those that followed the compiler's name in `--cc`.
     given_flags: Vec<String>,
@@ -52,8 +52,8 @@ impl Compiler {
         ];
         let tools = plan.tools();
         let has_gold = tools.iter().any(|tool| tool.to_string_lossy().ends_with("ld.gold"));
-        let runtime_folders =
-            tools.iter().filter_map(|tool| Some(prefix(tool)?.join("lib"))).collect();
+        let own_libraries = tools.iter().filter_map(|tool| Some(prefix(tool)?.join("lib")));
+        let runtime_folders = secrets.cut_out_of(own_libraries.chain(LIBRARIES.map(PathBuf::from)));
         let parts = [tools, plan.configuration_files()].concat();
         let reach = secrets.cut_out_of(readable(&path, &plan, &parts));
         Ok(Compiler {
@@ -61,7 +61,7 @@ impl Compiler {
             program: Program::new(Role::Tool, Executable::Installed(path), reach, environment),
             version,
             runtime_folders,
-            fast_linker: has_gold.then_some("gold"),
+            has_gold,
             release,
             given_flags,
             plan,

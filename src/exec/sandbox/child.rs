@@ -2,7 +2,7 @@
 
 use super::job::{End, Executable, Job, Limits, Program, Role};
 use super::platform::{self, CallFilter, FileRules};
-use super::scratch::{PROGRAM_FROM_WORK, Streams};
+use super::streams::Streams;
 use super::wire::Profile;
 use super::{User, limits};
 use anyhow::{Context, Result};
@@ -18,6 +18,14 @@ use std::time::Duration;
 /// Nothing of the user's, and the same everywhere, so that it cannot move the stack.
 const ENVIRONMENT: [&str; 5] = ["PATH=/usr/bin:/bin", "HOME=.", "TMPDIR=.", "LC_ALL=C", "TZ=UTC"];
 
+/// What binds a process before it becomes the program.
+pub struct Confinement<'a> {
+    pub profile: Profile,
+    pub limits: Limits,
+    pub rules: Option<&'a FileRules>,
+    pub filter: &'a CallFilter,
+}
+
 /// All that the child needs, made beforehand because it must not allocate.
 pub struct Launch<'a> {
     path: CString,
@@ -28,9 +36,10 @@ pub struct Launch<'a> {
 }
 
 impl<'a> Launch<'a> {
-    /// `settings` are further entries for its environment.
+    /// `path` is where the program's bytes are, and `settings` are further entries for its environment.
     pub fn new(
         program: &Program,
+        path: &str,
         job: &Job,
         settings: &[String],
         work: &Path,
@@ -47,7 +56,7 @@ impl<'a> Launch<'a> {
         let environment =
             program.environment.iter().chain(settings).map(String::as_str).chain(ENVIRONMENT);
         Ok(Launch {
-            path: CString::new(installed.unwrap_or(PROGRAM_FROM_WORK.as_bytes()))?,
+            path: CString::new(installed.unwrap_or(path.as_bytes()))?,
             arguments: arguments.map(CString::new).collect::<Result<_, _>>()?,
             environment: environment.map(CString::new).collect::<Result<_, _>>()?,
             work: CString::new(work.as_os_str().as_bytes())?,
@@ -55,18 +64,18 @@ impl<'a> Launch<'a> {
         })
     }
 
-    /// Returns once the child has become the program.
+    /// Returns once the child has become the program. It calls `prepare` on the way.
     pub fn start(
         &self,
-        profile: Profile,
-        limits: Limits,
-        rules: Option<&FileRules>,
-        filter: &CallFilter,
+        confinement: &Confinement,
+        prepare: &dyn Fn() -> io::Result<()>,
     ) -> Result<Pid> {
+        let Confinement { profile, limits, rules, filter } = *confinement;
         let arguments = pointers(&self.arguments);
         let environment = pointers(&self.environment);
         let started = platform::spawn(filter, &|| {
             self.move_in(profile.role)?;
+            prepare()?;
             if let Some(rules) = rules {
                 rules.enter()?;
             }
@@ -82,7 +91,7 @@ impl<'a> Launch<'a> {
 
     /// Gives the calling process its streams, its directory and, for a tool, its own group.
     fn move_in(&self, role: Role) -> io::Result<()> {
-        let Streams { stdin, stdout, stderr } = self.streams;
+        let Streams { stdin, stdout, stderr, .. } = self.streams;
         for (target, stream) in (0..).zip([stdin, stdout, stderr]) {
             // SAFETY: both are descriptors of this process.
             check(unsafe { libc::dup2(stream.as_raw_fd(), target) })?;

@@ -54,6 +54,7 @@ pub struct Job {
     /// What the program finds in `argv[0]`, after `./`. A compiler gets its own path.
     pub name: String,
     pub arguments: Vec<String>,
+    #[serde(with = "serde_bytes")]
     pub stdin: Vec<u8>,
     /// Put into the working directory, by relative path.
     pub files: Vec<(String, Vec<u8>)>,

@@ -7,11 +7,14 @@
 #![allow(unsafe_code)]
 
 mod child;
+mod cores;
 mod job;
 mod launcher;
 mod limits;
 pub mod reach;
 mod scratch;
+mod serve;
+mod streams;
 mod watchdog;
 mod wire;
 
@@ -19,9 +22,10 @@ mod wire;
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod platform;
 
+pub use cores::keep_to_own_core;
 pub use job::{End, Executable, Granted, Job, Limits, Mode, Observed, Program, Role, Run};
-pub use launcher::serve_if_asked;
 pub use scratch::MOST_FILES;
+pub use serve::serve_if_asked;
 
 use crate::util::shutdown;
 use crate::util::shutdown::{Cleanup, lock};
@@ -100,7 +104,9 @@ impl Sandbox {
 
     fn take_idle(&self, profile: Profile, program: &Program) -> Option<Connection> {
         let mut idle = lock(&self.idle);
-        let suitable = idle.iter().enumerate().filter(|(_, launcher)| launcher.profile == profile);
+        let suitable = idle.iter().enumerate().filter(|(_, launcher)| {
+            launcher.profile == profile && launcher.core == cores::kept_to()
+        });
         let (index, _) =
             suitable.max_by_key(|(_, launcher)| launcher.loaded == Some(program.id))?;
         Some(idle.remove(index))
@@ -111,6 +117,8 @@ impl Sandbox {
 struct Connection {
     channel: BufReader<UnixStream>,
     profile: Profile,
+    /// It is on the core of the thread that started it.
+    core: Option<usize>,
     protections: Granted,
     loaded: Option<[u8; 32]>,
     _stop: Cleanup,
@@ -123,7 +131,14 @@ impl Connection {
         let mut channel = BufReader::new(channel);
         wire::send(channel.get_mut(), &profile)?;
         let protections = Self::reply(&mut channel)?;
-        Ok(Connection { channel, profile, protections, loaded: None, _stop: stop })
+        Ok(Connection {
+            channel,
+            profile,
+            core: cores::kept_to(),
+            protections,
+            loaded: None,
+            _stop: stop,
+        })
     }
 
     fn spawn() -> std::io::Result<(UnixStream, Cleanup)> {
@@ -135,7 +150,7 @@ impl Connection {
         };
         let mut process = Command::new(own_path)
             .arg0("c4grade")
-            .arg(launcher::ARGUMENT)
+            .arg(serve::ARGUMENT)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             // In a group of its own it outlives a signal to ours, and so can clean up.

@@ -1,6 +1,7 @@
 //! Systems other than Linux: limits, and no confinement. `linux/` says what each item is for.
 
-use super::job::Program;
+use super::child::{Confinement, Launch};
+use super::job::{Job, Program};
 use super::scratch::Scratch;
 use super::watchdog::Usage;
 use super::wire::Profile;
@@ -62,8 +63,30 @@ impl CallFilter {
         false
     }
 
+    pub fn keep_signals_inside(&self) -> io::Result<()> {
+        Ok(())
+    }
+
     pub fn take_refused_calls(&self) -> Vec<String> {
         Vec::new()
+    }
+}
+
+pub struct ForkServer;
+
+impl ForkServer {
+    pub fn new(_: &[u8]) -> Option<(ForkServer, Vec<u8>)> {
+        None
+    }
+
+    pub fn fork<'a>(
+        &mut self,
+        _: &Job,
+        _: &str,
+        _: &Confinement,
+        _: impl FnOnce() -> Result<Launch<'a>>,
+    ) -> Result<Option<Pid>> {
+        Ok(None)
     }
 }
 
@@ -77,6 +100,10 @@ impl Accounts {
     /// A child of `fork` starts a record of its own.
     pub fn reset_peak_memory(&self) -> io::Result<()> {
         Ok(())
+    }
+
+    pub fn peak_memory(&self) -> u64 {
+        0
     }
 
     pub fn bytes_written(&self) -> io::Result<u64> {

@@ -3,9 +3,10 @@
 
 use super::job::Job;
 use super::platform;
+use super::streams::{Lengths, Streams};
 use anyhow::{Context, Result, ensure};
 use serde_bytes::ByteBuf;
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Component, Path, PathBuf};
@@ -16,6 +17,8 @@ pub const MOST_FILES: usize = 100;
 
 /// The program as seen from its working directory, so the same wherever the scratch is.
 pub const PROGRAM_FROM_WORK: &str = "../program";
+/// Likewise the copy that a fork server starts from. The path is on the stack, so it is as long.
+pub const DORMANT_FROM_WORK: &str = "../dormant";
 /// Likewise the library that is loaded into it.
 pub const PRELOAD_FROM_WORK: &str = "../preload.so";
 
@@ -27,34 +30,6 @@ pub struct Scratch {
     root: PathBuf,
     /// Absent where the launcher has a file system to itself.
     temporary: Option<TempDir>,
-}
-
-/// Files, not pipes: a program never blocks on them, however slowly the launcher is scheduled.
-pub struct Streams {
-    pub stdin: File,
-    pub stdout: File,
-    pub stderr: File,
-}
-
-impl Streams {
-    pub fn read_stdout(&self, most: u64) -> io::Result<Vec<u8>> {
-        read_start(&self.stdout, most)
-    }
-
-    pub fn read_stderr(&self, most: u64) -> io::Result<Vec<u8>> {
-        read_start(&self.stderr, most)
-    }
-
-    /// The length of the longer output.
-    pub fn longest(&self) -> io::Result<u64> {
-        Ok(self.stdout.metadata()?.len().max(self.stderr.metadata()?.len()))
-    }
-}
-
-fn read_start(file: &File, most: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; file.metadata()?.len().min(most) as usize];
-    file.read_exact_at(&mut bytes, 0)?;
-    Ok(bytes)
 }
 
 impl Scratch {
@@ -70,12 +45,18 @@ impl Scratch {
                 Scratch { root: made.path().canonicalize()?, temporary: Some(made) }
             }
         };
-        let advice = scratch.advice("cannot make files");
-        fs::create_dir(scratch.work()).context(advice.clone())?;
-        for path in scratch.stream_paths() {
-            File::create(path).context(advice.clone())?;
-        }
+        fs::create_dir(scratch.work()).context(scratch.advice("cannot make files"))?;
         Ok(scratch)
+    }
+
+    /// Empty, and shared with no earlier run.
+    pub fn open_streams(&self) -> Result<Streams> {
+        Streams::open(self.stream_paths()).with_context(|| self.advice("cannot make files"))
+    }
+
+    /// Whether other processes can fill the disk that it is on.
+    pub fn is_on_shared_disk(&self) -> bool {
+        self.temporary.is_some()
     }
 
     /// The program's working directory.
@@ -83,9 +64,9 @@ impl Scratch {
         self.root.join("work")
     }
 
-    /// The program and the library that is loaded into it.
-    pub fn code_paths(&self) -> [PathBuf; 2] {
-        ["program", "preload.so"].map(|name| self.root.join(name))
+    /// The program, the library that is loaded into it, and its dormant copy.
+    pub fn code_paths(&self) -> [PathBuf; 3] {
+        ["program", "preload.so", "dormant"].map(|name| self.root.join(name))
     }
 
     pub fn stream_paths(&self) -> [PathBuf; 3] {
@@ -102,8 +83,9 @@ impl Scratch {
         }
     }
 
-    pub fn install(&self, executable: &[u8], preload: &[u8]) -> io::Result<()> {
-        for (path, bytes) in self.code_paths().into_iter().zip([executable, preload]) {
+    /// Replaces what is at each of [`Scratch::code_paths`].
+    pub fn install(&self, code: [&[u8]; 3]) -> io::Result<()> {
+        for (path, bytes) in self.code_paths().into_iter().zip(code) {
             if path.exists() {
                 fs::remove_file(&path)?;
             }
@@ -118,54 +100,52 @@ impl Scratch {
     }
 
     /// Puts a job's input in place.
-    pub fn prepare(&self, job: &Job) -> Result<Streams> {
+    pub fn prepare(&self, job: &Job, streams: &Streams) -> Result<()> {
         for name in job.files.iter().map(|(name, _)| name).chain(&job.collect) {
             let mut parts = Path::new(name).components();
             let is_inside = parts.all(|p| matches!(p, Component::Normal(_) | Component::CurDir));
             ensure!(is_inside, "`{name}` is not inside the program's directory");
         }
-        let streams = self
-            .write_input(job)
-            .with_context(|| self.advice("cannot write the program's input"))?;
-        if self.temporary.is_some() {
+        let written = self.write_files(job).and_then(|()| streams.set_stdin(&job.stdin));
+        written.with_context(|| self.advice("cannot write the program's input"))?;
+        if self.is_on_shared_disk() {
             ensure!(self.has_room(LEAST_FREE_BYTES)?, self.advice("the disk is full"));
         }
-        Ok(streams)
+        Ok(())
     }
 
-    fn write_input(&self, job: &Job) -> io::Result<Streams> {
+    fn write_files(&self, job: &Job) -> io::Result<()> {
         for (name, bytes) in &job.files {
             if let Some((folder, _)) = name.rsplit_once('/') {
                 fs::create_dir_all(self.work().join(folder))?;
             }
             fs::write(self.work().join(name), bytes)?;
         }
-        let [stdin, stdout, stderr] = self.stream_paths();
-        fs::write(&stdin, &job.stdin)?;
-        let mut output = File::options();
-        output.read(true).write(true);
-        Ok(Streams {
-            stdin: File::open(stdin)?,
-            stdout: output.open(stdout)?,
-            stderr: output.open(stderr)?,
-        })
+        Ok(())
+    }
+
+    /// What is in the working directory.
+    pub fn list(&self) -> io::Result<Vec<DirEntry>> {
+        fs::read_dir(self.work())?.collect()
     }
 
     /// Whether the program made too many files, or filled a file system that it has to itself.
-    pub fn is_flooded(&self) -> io::Result<bool> {
-        let is_filled = self.temporary.is_none() && !self.has_room(LEAST_FREE_BYTES)?;
-        Ok(is_filled || has_too_many_files(&self.work()))
+    pub fn is_flooded(&self, left: &[DirEntry]) -> io::Result<bool> {
+        let is_filled = !self.is_on_shared_disk() && !self.has_room(LEAST_FREE_BYTES)?;
+        Ok(is_filled || left.len() > MOST_FILES)
     }
 
     /// A full disk cuts output short in silence, a compiler's complaint included, and may have room
     /// again once temporary files are gone. So a run counts only if all that it wrote would fit again.
-    pub fn check_room_after(&self, streams: &Streams, written: u64) -> Result<()> {
-        if self.temporary.is_none() {
-            return Ok(());
-        }
-        let written = written.max(streams.longest()?);
+    pub fn check_room_after(
+        &self,
+        streams: &Streams,
+        lengths: Lengths,
+        written: u64,
+    ) -> Result<()> {
+        let written = written.max(lengths.longest());
         // Only a write shows whether the user's quota is used up.
-        let end = streams.stdout.metadata()?.len().next_multiple_of(4096);
+        let end = lengths.stdout.next_multiple_of(4096);
         let probed = streams.stdout.write_all_at(b"\n", end);
         probed.with_context(|| self.advice("the disk is full"))?;
         ensure!(self.has_room(LEAST_FREE_BYTES + written)?, self.advice("the disk is full"));
@@ -197,11 +177,8 @@ impl Scratch {
     }
 
     /// Leaves nothing of a run, neither for the next to see nor to take up room.
-    pub fn clear(&self, streams: &Streams) -> io::Result<()> {
-        streams.stdout.set_len(0)?;
-        streams.stderr.set_len(0)?;
-        for entry in fs::read_dir(self.work())? {
-            let entry = entry?;
+    pub fn clear(&self, left: Vec<DirEntry>) -> io::Result<()> {
+        for entry in left {
             match entry.file_type()?.is_dir() {
                 true => fs::remove_dir_all(entry.path())?,
                 false => fs::remove_file(entry.path())?,

@@ -1,5 +1,6 @@
 //! The library that is loaded into students' programs, so that one run is like the next.
-//! `steady.c` says what it does. The course's own compiler builds it, for the same C library.
+//! `steady.c` says what it does, and `server.c` forks the runs. The course's own compiler builds it,
+//! for the same C library.
 
 use crate::c::Sources;
 
@@ -8,13 +9,13 @@ pub const IS_SUPPORTED: bool = cfg!(target_os = "linux");
 
 /// Whatever flags came with the compiler's name, these make a plain shared library.
 #[rustfmt::skip]
-pub const FLAGS: [&str; 11] = [
+pub const FLAGS: [&str; 12] = [
     "-std=gnu17", "-O1", "-w", "-fno-builtin", "-fno-sanitize=all", "-U_FILE_OFFSET_BITS", "-fPIC",
-    "-shared", "-s", "-Wl,-z,now", "-ldl",
+    "-shared", "-nostartfiles", "-s", "-Wl,-z,now", "-ldl",
 ];
 
 /// Its text.
-pub const SOURCE: &str = include_str!("steady.c");
+pub const SOURCE: &str = concat!(include_str!("steady.c"), include_str!("server.c"));
 
 /// Its text, ready to build.
 pub fn sources() -> Sources {

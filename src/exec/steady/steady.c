@@ -29,24 +29,39 @@
 
 typedef int Main(int, char **, char **);
 
+int __libc_start_main(Main *first, int argc, char **argv, void *init, void *fini, void *end, void *top);
+
+/* A fork server looks these two up once, for all its runs. */
+static __typeof__(&__libc_start_main) start_c_library;
+static __typeof__(&fopen) open_file;
 static Main *programs_main;
 /* 0 in an ordinary run. Anything else perturbs it. */
 static unsigned seed;
 static int is_traced;
 
-/* C4GRADE_RUN is `t` in a traced run and `-` in any other, and then the seed in decimal. */
-static void read_settings(char **environment)
+/* C4GRADE_RUN is `t` in a traced run, `s` in a fork server or else `-`, and then the seed. */
+static char *find_settings(char **environment)
 {
     for (; *environment; environment++) {
-        const char *name = "C4GRADE_RUN=", *text = *environment;
+        const char *name = "C4GRADE_RUN=";
+        char *text = *environment;
         for (; *name && *name == *text; name++) {
             text++;
         }
         if (!*name && *text) {
-            is_traced = *text++ == 't';
-            for (; *text; text++) {
-                seed = seed * 10 + (unsigned)(*text - '0');
-            }
+            return text;
+        }
+    }
+    return NULL;
+}
+
+static void read_settings(char **environment)
+{
+    const char *text = find_settings(environment);
+    if (text) {
+        is_traced = *text++ == 't';
+        for (; *text; text++) {
+            seed = seed * 10 + (unsigned)(*text - '0');
         }
     }
 }
@@ -54,7 +69,10 @@ static void read_settings(char **environment)
 static void fill(volatile unsigned long long *words, size_t count, unsigned long long value)
 {
     for (size_t at = 0; at < count; at++) {
-        words[at] = value;
+        /* In a forked run each page that is written must first be copied. */
+        if (words[at] != value) {
+            words[at] = value;
+        }
     }
 }
 
@@ -97,7 +115,7 @@ int __libc_start_main(Main *first, int argc, char **argv, void *init, void *fini
     __asm__ volatile("movq %0, %%fs:0x28" : : "r"(0x5EED5EED5EED5E00ULL));
 #endif
     programs_main = first;
-    return REAL(__libc_start_main)(start_main, argc, argv, init, fini, end, top);
+    return (start_c_library ? start_c_library : REAL(__libc_start_main))(start_main, argc, argv, init, fini, end, top);
 }
 
 /* A clock's first reading is fixed, and from there it runs at the true rate. All lie in the past,
@@ -231,7 +249,7 @@ static void report_if_refused(void)
 
 FILE *fopen(const char *path, const char *mode)
 {
-    FILE *file = REAL(fopen)(path, mode);
+    FILE *file = (open_file ? open_file : REAL(fopen))(path, mode);
     if (!file) {
         report_if_refused();
     }
@@ -250,3 +268,28 @@ int open(const char *path, int flags, ...)
     }
     return descriptor;
 }
+
+#if defined __x86_64__ && defined __GLIBC__
+void serve_forks(char *settings);
+
+/* So that a run finds most of its cushion ready. */
+__attribute__((noinline)) static void clear_stack(void)
+{
+    volatile unsigned long long stack[CUSHION_WORDS];
+    fill(stack, CUSHION_WORDS, 0);
+}
+
+/* glibc gives a constructor the arguments of `main`. */
+__attribute__((constructor)) static void serve_if_asked(int argc, char **argv, char **environment)
+{
+    (void)argc;
+    (void)argv;
+    char *settings = find_settings(environment);
+    if (settings && *settings == 's') {
+        start_c_library = REAL(__libc_start_main);
+        open_file = REAL(fopen);
+        clear_stack();
+        serve_forks(settings);
+    }
+}
+#endif

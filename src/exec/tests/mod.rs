@@ -1,6 +1,8 @@
 //! The real compiler and sandbox, without a suite around them.
 
 mod building;
+#[cfg(all(target_arch = "x86_64", target_env = "gnu"))]
+mod forking;
 mod running;
 
 use super::cache::Cache;

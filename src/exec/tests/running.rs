@@ -89,6 +89,13 @@ fn a_large_executable_or_input_is_not_charged_to_any_run() {
 }
 
 #[test]
+fn the_launchers_own_memory_is_not_charged_under_a_small_limit() {
+    let limits = Limits { memory: 4 << 20, ..Limits::USUAL };
+    assert_eq!(habits().run(&job("time"), limits).unwrap().end, End::Exited(0));
+    assert_eq!(habits().run(&job("hoard"), limits).unwrap().end, End::TooMuchMemory);
+}
+
+#[test]
 fn a_jobs_files_stay_inside_its_directory() {
     let job = Job { files: vec![("../beside".into(), Vec::new())], ..Job::default() };
     let cause = habits().run(&job, Limits::USUAL).unwrap_err().to_string();

@@ -32,6 +32,13 @@ impl Accounts {
         self.clear_refs.as_ref().map_or(Ok(()), |mut file| file.write_all(RESET_PEAK))
     }
 
+    /// The launcher's peak since then, in bytes; 0 if that is not known.
+    pub fn peak_memory(&self) -> u64 {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        peak.and_then(|kilobytes| kilobytes.trim().parse().ok()).unwrap_or(0) * 1024
+    }
+
     /// By the launcher and all the processes that it has reaped; 0 if that is not known.
     pub fn bytes_written(&self) -> io::Result<u64> {
         let Some(file) = &self.io else { return Ok(0) };

@@ -9,7 +9,7 @@ use landlock::{
 };
 use rustix::fs::{Mode, OFlags};
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 
 /// The newest version whose rights these rules were written for. An older kernel enforces the
 /// rights that it knows, and the system call filter stands in for the rest.
@@ -19,6 +19,12 @@ const WRITTEN_FOR: ABI = ABI::V6;
 pub struct FileRules {
     ruleset: OwnedFd,
     may_read_itself: bool,
+}
+
+impl AsRawFd for FileRules {
+    fn as_raw_fd(&self) -> RawFd {
+        self.ruleset.as_raw_fd()
+    }
 }
 
 /// The kernel's version of Landlock, or a negative number if it has none.

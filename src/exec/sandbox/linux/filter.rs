@@ -20,7 +20,7 @@ pub struct CallFilter {
     ///
     /// Installing the filter takes longer than running a case, so the launcher does it once. The
     /// launcher must start processes and its children must not. It knows the key; they lose it
-    /// with the rest of its memory at `execve`.
+    /// with the rest of its memory at `execve`. A fork server is told it, and its children erase it.
     pub(super) spawn_key: u64,
     is_in_force: bool,
     needs_signal_filter: bool,
@@ -49,13 +49,31 @@ impl CallFilter {
         self.tracer.as_ref().map(Tracer::take).unwrap_or_default()
     }
 
-    /// Lets the calling process signal only itself, where Landlock cannot. Only the process knows
-    /// its id, so each run needs this small filter of its own. It does not allocate.
-    pub(super) fn keep_signals_inside(&self) -> io::Result<()> {
-        if !(self.is_in_force && self.needs_signal_filter) {
+    /// Whether each run needs a [`SignalFilter`], since Landlock cannot do that job.
+    pub(super) fn needs_signal_filter(&self) -> bool {
+        self.is_in_force && self.needs_signal_filter
+    }
+
+    /// Lets the calling process signal only itself. It does not allocate.
+    pub fn keep_signals_inside(&self) -> io::Result<()> {
+        if !self.needs_signal_filter() {
             return Ok(());
         }
         let own_id = rustix::process::getpid().as_raw_nonzero().get();
+        apply(&SignalFilter::new(own_id).steps, 0).map(drop)
+    }
+}
+
+/// Refuses a signal to any process but one. Only a run knows its id, so each installs its own.
+pub(super) struct SignalFilter {
+    pub steps: [sock_filter; 9],
+}
+
+impl SignalFilter {
+    /// The step whose value is the id.
+    pub const OWN_ID_STEP: usize = 6;
+
+    pub fn new(own_id: i32) -> SignalFilter {
         let low_half = if cfg!(target_endian = "big") { 4 } else { 0 };
         let steps = [
             load(offset_of!(libc::seccomp_data, nr)),
@@ -68,7 +86,7 @@ impl CallFilter {
             answer(libc::SECCOMP_RET_ALLOW),
             answer(REFUSE),
         ];
-        apply(&steps, 0).map(drop)
+        SignalFilter { steps }
     }
 }
 

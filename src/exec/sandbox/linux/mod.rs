@@ -3,12 +3,14 @@
 mod accounts;
 mod files;
 mod filter;
+mod fork_server;
 mod system_calls;
 mod tracer;
 
 pub use accounts::Accounts;
 pub use files::FileRules;
 pub use filter::CallFilter;
+pub use fork_server::ForkServer;
 
 use super::child::check;
 use super::watchdog::Usage;
@@ -88,7 +90,6 @@ pub fn fix_addresses() -> bool {
 /// Like `vfork`, which copies no memory, but showing the key that the filter asks for.
 pub fn spawn(filter: &CallFilter, become_program: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
     struct Start<'a> {
-        filter: &'a CallFilter,
         become_program: &'a dyn Fn() -> io::Result<()>,
         failure: Cell<Option<io::Error>>,
     }
@@ -98,13 +99,12 @@ pub fn spawn(filter: &CallFilter, become_program: &dyn Fn() -> io::Result<()>) -
         let start = unsafe { &*start.cast::<Start>() };
         let outcome = process::set_parent_process_death_signal(Some(Signal::KILL))
             .map_err(io::Error::from)
-            .and_then(|()| start.filter.keep_signals_inside())
             .and_then(|()| (start.become_program)());
         start.failure.set(outcome.err());
         127
     }
 
-    let start = Start { filter, become_program, failure: Cell::new(None) };
+    let start = Start { become_program, failure: Cell::new(None) };
     let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
     let top = stack.as_mut_ptr_range().end.cast();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;

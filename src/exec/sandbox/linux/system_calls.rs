@@ -101,6 +101,7 @@ pub fn allowed(role: Role, spawn_key: u64) -> Result<CallRules> {
     let commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
     let mut rules = CallRules::from([
         (SYS_clone, vec![wide(2, Eq, spawn_key)?]),
+        (SYS_socketpair, vec![wide(4, Eq, spawn_key)?]),
         (SYS_ioctl, one_of(1, &HARMLESS_IOCTLS)?),
         (SYS_openat, safe_opens(2)?),
         // Shared pages could be dropped from the resident count and still be kept.
