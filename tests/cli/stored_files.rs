@@ -1,11 +1,21 @@
-//! Files that users stored with format 1 must open in every later release, so the files in
-//! `tests/format-1` are never edited.
+//! Files that users have stored must open in every later release, so these are never edited:
+//! `tests/format-1`, from release 0.1, and `tests/format-1-lab`, with all that 0.2 added.
 
 use crate::support::*;
 
-fn stored() -> Desk {
+fn copy_of(folder: &str) -> Desk {
     let desk = Desk::new();
-    desk.shell(&format!("cp -R {}/. .", project("tests/format-1"))).gives(0, &[]);
+    desk.shell(&format!("cp -R {}/. .", project(folder))).gives(0, &[]);
+    desk
+}
+
+fn stored() -> Desk {
+    copy_of("tests/format-1")
+}
+
+fn stored_lab() -> Desk {
+    let desk = copy_of("tests/format-1-lab");
+    desk.shell("mv stored reports").gives(0, &[]);
     desk
 }
 
@@ -38,5 +48,31 @@ fn files_from_a_later_release_are_refused_and_kept() {
         desk.edit(file, from, to);
         desk.run("grade class").gives(2, &[file, "upgrade"]);
         assert_has(&desk.read(file), &[to]);
+    }
+}
+
+#[test]
+fn a_stored_labs_results_still_export_with_their_hand_marks() {
+    let desk = stored_lab();
+    let rows = "A,s01-right,,\nB,s02-whole-division,,\n";
+    desk.write("sheet.csv", format!("Student,ID,Section,Lab (1)\nPoints Possible,,,25\n{rows}"));
+    desk.run("export canvas sheet.csv").gives(0, &["s01-right,,25\n", "division,,10\n"]);
+}
+
+#[test]
+fn a_stored_lab_and_its_marks_still_give_the_same_grades_and_comments() {
+    let desk = stored_lab();
+    desk.run("grade class").gives(0, &["No score changed"]);
+    let report = desk.read("reports/students/s02-whole-division/report.txt");
+    assert_has(&report, &["10 of 25", "Magic numbers", "This drops the half.", "Appeal upheld"]);
+}
+
+#[test]
+fn a_labs_files_from_a_later_release_are_refused_and_kept() {
+    for file in ["cases/lab.toml", "marks/first.toml"] {
+        let desk = stored_lab();
+        desk.edit(file, "format = 1", "format = 2");
+        desk.run("grade class --quick").gives(2, &[file, "upgrade"]);
+        assert_has(&desk.read(file), &["format = 2"]);
     }
 }

@@ -1,0 +1,1 @@
+#define RESULT_FILE "count.txt"
