@@ -47,7 +47,7 @@ pub fn for_students(suites: &[Suite], compiler: Option<&str>) -> Result<Bundle> 
         readme +=
             "\n`c4grade check` checks them all. An exercise may also be in a folder of its name.\n";
     }
-    bundle.add("README.md", readme + "\nThese are the public cases. Grading uses more.\n");
+    bundle.add("README.md", readme + "\nThese are the public cases. Grading may use more.\n");
     Ok(bundle)
 }
 

@@ -68,7 +68,11 @@ pub fn stale_answer(suite: &Suite, test: &Test) -> Option<String> {
     }
     let run = match suite.definition.task.expected(test) {
         Ok(answer) => run_giving(answer, test),
-        Err(cause) => return Some(format!("the reference fails on it: {cause:#}")),
+        Err(cause) => {
+            let advice =
+                "if an exit status other than 0 is right, put `status = N` in the case's .toml";
+            return Some(format!("the reference fails on it ({advice}): {cause:#}"));
+        }
     };
     let judgement = judge(suite, test, &run);
     let judged = JudgedRun {

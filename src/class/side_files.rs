@@ -2,6 +2,7 @@
 
 use super::adjustments;
 use crate::results::Results;
+use crate::util::files;
 use crate::util::problem::refuse;
 use crate::util::text::one_line;
 use anyhow::Result;
@@ -58,6 +59,12 @@ impl SideFiles {
             );
         }
         Ok(SideFiles { roster, adjustments })
+    }
+
+    /// A warning, if there are no adjustments only because their file has a slip in its name.
+    pub fn misnamed(&self) -> Option<String> {
+        files::misnamed(Path::new("."), adjustments::USUAL_FILE)
+            .filter(|_| self.adjustments.is_none())
     }
 
     /// A warning for each file that the last run had and this one lacks.

@@ -160,6 +160,13 @@ impl Export {
 impl FeedbackZip {
     fn write(self, collect: fn(&Results, &Path) -> Result<FeedbackFiles>) -> Result<()> {
         let feedback = collect(&publish::current_results(&self.from.results)?, &self.from.results)?;
+        if feedback.bundle.is_empty() {
+            refuse!(
+                "{}: no report is ready to be sent; settle the marks first:\n{}",
+                self.from.results.display(),
+                feedback.left_out.join("\n")
+            );
+        }
         feedback.bundle.write_zip(&self.out)?;
         feedback.left_out.iter().for_each(output::say);
         output::say(format!("Wrote {}", self.out.display()));

@@ -87,6 +87,7 @@ impl Grade {
         let side_files = self.side_files().completed(earlier, &self.out)?;
         let mut notices: Vec<String> =
             folder.earlier.iter().flat_map(|last| side_files.dropped_since(last)).collect();
+        notices.extend(side_files.misnamed());
         let mut batch = Batch::new(class, tasks, suites, side_files, self.trust.allow_executables)?;
         batch.effort = if self.quick { Effort::Quick } else { Effort::Usual };
         if let Some(earlier) = earlier {
@@ -179,7 +180,7 @@ impl Grade {
         marking::apply(results, &markers);
         let are_gone =
             results.marks_hash.is_none() && earlier.is_some_and(|last| last.marks_hash.is_some());
-        Ok(markers.strangers(results).or(are_gone.then(|| {
+        Ok(markers.strangers(results).or(markers.misfiled(results)).or(are_gone.then(|| {
             format!(
                 "The last run had hand marks, and {} holds none. Put the markers' files there.",
                 folder.display()

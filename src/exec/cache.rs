@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::HashSet;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -34,9 +35,10 @@ impl Cache {
     /// The user's own cache, for what is the same in every course.
     pub fn of_user(is_read: bool) -> Cache {
         let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
-        let caches = chosen.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let folder =
-            caches.filter(|caches| caches.is_absolute()).map(|caches| caches.join("c4grade"));
+        let usual = std::env::home_dir().map(|home| home.join(".cache"));
+        let caches = chosen.into_iter().chain(usual).find(|caches| caches.is_absolute());
+        // Under `sudo` it can be another user's, who must not choose the code that root runs.
+        let folder = caches.map(|caches| caches.join("c4grade")).filter(|folder| is_own(folder));
         Cache { folder, is_read, used: Mutex::default() }
     }
 
@@ -80,6 +82,12 @@ impl Cache {
         lock(&self.used).insert(path.clone());
         Some(path)
     }
+}
+
+/// Whether the folder is this user's, or would be made in one that is.
+fn is_own(folder: &Path) -> bool {
+    let nearest = folder.ancestors().find_map(|path| path.metadata().ok());
+    nearest.is_some_and(|found| found.uid() == rustix::process::geteuid().as_raw())
 }
 
 fn read_entry<T: DeserializeOwned>(path: &Path, key: blake3::Hash) -> Result<T> {

@@ -156,7 +156,7 @@ fn without_quotation(text: &str, line: &str) -> String {
 
 fn other_task(result: &TaskResult, other: &str) -> String {
     format!(
-        "This looks like a program for the task `{other}`, not `{}`. Try `c4grade check --task {other}`.",
+        "This looks like a program for the task `{other}`, not `{}`. If that is your task, use its kit, or `c4grade check --task {other}`.",
         result.task
     )
 }

@@ -38,6 +38,11 @@ impl Assignment {
         paths.filter_map(|path| path.rsplit('/').next()).collect()
     }
 
+    /// Whether this is one of those names, or a slip for one.
+    pub fn nearly_asks_for(&self, name: &str) -> bool {
+        self.names().into_iter().any(|asked| gist(asked) == gist(name))
+    }
+
     /// Whether a pattern takes this path, or some end of it.
     pub fn may_take(&self, path: &str) -> bool {
         roots(path).any(|root| self.takes(&path[root.len()..]))
@@ -91,6 +96,18 @@ impl Assignment {
             all.iter().filter(|assignment| assignment.names().into_iter().any(&is_there));
         found.next().filter(|_| found.next().is_none()).map(|assignment| assignment.task.as_str())
     }
+}
+
+/// A name's letters and numbers, up to its ending or a copy's `(1)`, without leading zeros.
+fn gist(name: &str) -> String {
+    let stem = name.split(['.', '(']).next().unwrap_or(name);
+    let mut gist = String::new();
+    for c in stem.to_lowercase().chars().filter(|c| c.is_alphanumeric()) {
+        if c != '0' || gist.ends_with(|last: char| last.is_ascii_digit()) {
+            gist.push(c);
+        }
+    }
+    gist
 }
 
 /// Each folder that holds this path, from the top.

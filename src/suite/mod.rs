@@ -13,6 +13,7 @@ mod programs;
 #[cfg(test)]
 pub mod sample;
 pub mod settings;
+mod slips;
 pub mod task;
 
 pub use assignment::Assignment;
@@ -158,6 +159,7 @@ impl Suite {
     /// What staff should know, though the suite can be graded with.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.unused_files.clone();
+        warnings.extend(slips::warnings(self));
         let format = self.format_differences();
         if self.settings.marking.format_differences.is_none() && format != Difference::ALL {
             let kind = if format.contains(&Difference::LetterCase) {

@@ -18,6 +18,10 @@ impl Bundle {
         self.0.insert(path.into(), contents.into());
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// As a zip if the path ends in `.zip`, and otherwise into a folder that holds nothing else.
     pub fn write(&self, path: &Path) -> Result<()> {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {

@@ -73,6 +73,17 @@ fn beside(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     Ok(file)
 }
 
+/// A warning, if the folder lacks this file but has it in other letter case, or as Notepad names it.
+pub fn misnamed(folder: &Path, name: &str) -> Option<String> {
+    let entries = folder.read_dir().ok().filter(|_| !folder.join(name).exists())?;
+    let found = entries.flatten().find(|entry| {
+        let own = entry.file_name().to_string_lossy().to_lowercase();
+        own.strip_suffix(".txt").unwrap_or(&own) == name
+    })?;
+    let path = text::one_line(found.path().display().to_string());
+    Some(format!("{path} is not read; if it should be, rename it to {name}."))
+}
+
 /// What editors, file managers and version control leave beside people's files.
 pub fn is_clutter(name: &str) -> bool {
     let is_hidden = name.starts_with('.') && name != "." && name != "..";

@@ -120,12 +120,21 @@ fn in_plain_words(message: &str, line: &str) -> String {
         .any(|w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit())
     {
         "; write a decimal point, as in 0.5".into()
+    } else if message.starts_with("invalid type: string \"\"") {
+        "; give it a value, or remove the line".into()
     } else if message.starts_with("invalid type: string") && !message.contains("sequence") {
         "; write it without quotes".into()
     } else {
         String::new()
     };
-    message.replace("unknown variant", "unknown value") + &advice
+    let mut message = message.replace("unknown variant", "unknown value");
+    for (rust_type, words) in
+        [("f64", "a"), ("u8", "a whole"), ("u32", "a whole"), ("i64", "a whole")]
+    {
+        message =
+            message.replace(&format!("expected {rust_type}"), &format!("expected {words} number"));
+    }
+    message + &advice
 }
 
 /// The line of this byte, counted from 1.

@@ -29,6 +29,7 @@ mod provided;
 mod regrades;
 mod repairs;
 mod several_files;
+mod slips;
 mod sources;
 mod staff_pages;
 mod stored_files;

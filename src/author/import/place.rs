@@ -89,7 +89,10 @@ impl Stage {
 fn write_tasks(plan: &Plan, root: &Path) -> Result<()> {
     for task in &plan.tasks {
         let folder = root.join(&task.name);
-        files::create(&folder.join(SETTINGS_FILE), settings_text::task(task)?.as_bytes())?;
+        files::create(
+            &folder.join(SETTINGS_FILE),
+            settings_text::task(task, plan.is_lab)?.as_bytes(),
+        )?;
         for (path, bytes) in &task.files {
             files::create(&folder.join(path), bytes)?;
         }

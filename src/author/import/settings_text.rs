@@ -10,20 +10,26 @@ use toml::{Table, Value};
 /// For each reason. The terminal shows them all.
 const MOST_NAMES: usize = 200;
 
+const MARKING: &str = "\n[marking]\n\
+    # As in the source, an output that is right but for spacing or letter case\n\
+    # earns nothing unless the comparison allows it. At 0.8 it earns most of the marks.\n\
+    format_credit = 0\n";
+
 /// The text of `lab.toml`.
 pub fn lab(plan: &Plan) -> String {
     format!(
         "# The tasks in this folder are one assignment, whose total is the sum of their marks.\n\
          # A setting here is the default for each task.\n\
-         format = {FORMAT}\n\n\
+         format = {FORMAT}\n{MARKING}\n\
+         # [compare]\n# ignore = [\"ends\"]\n\n\
          # [compile]\n# flags = [\"-std=c11\", \"-Wall\", \"-Werror\", \"-lm\"]\n\n\
          # [deadline]\n# due = \"2030-03-01 23:59\"\n# time_zone = \"Europe/Lisbon\"\n{}",
         remarks(&plan.notes, &plan.omissions)
     )
 }
 
-/// The text of `task.toml`.
-pub fn task(task: &ImportedTask) -> Result<String> {
+/// The text of `task.toml`. In a new lab it leaves out what is usual, so that `lab.toml` can change that.
+pub fn task(task: &ImportedTask, is_in_new_lab: bool) -> Result<String> {
     let mut text =
         format!("# Imported from {}.\nformat = {FORMAT}\nrules = \"custom\"\n", task.kind);
     if let Some(model) = &task.model {
@@ -37,13 +43,15 @@ pub fn task(task: &ImportedTask) -> Result<String> {
     };
     text += &compile(task);
     text += &limits(&task.limits);
-    if !task.custom.contains_key("validator") {
+    let is_left_to_lab = is_in_new_lab && task.compare == Compare::default();
+    if !task.custom.contains_key("validator") && !is_left_to_lab {
         text += &compare(&task.compare)?;
     }
-    text += "\n[marking]\n# As in the source, an output that is right but for spacing or letter case\n\
-             # earns nothing unless the comparison allows it. At 0.8 it earns most of the marks.\n\
-             format_credit = 0\n# Whether an exit status other than 0 fails a case.\n";
-    text += &setting("require_exit_zero", task.requires_exit_zero);
+    if !is_in_new_lab || task.requires_exit_zero {
+        text += if is_in_new_lab { "\n[marking]\n" } else { MARKING };
+        text += "# Whether an exit status other than 0 fails a case.\n";
+        text += &setting("require_exit_zero", task.requires_exit_zero);
+    }
     if !task.custom.is_empty() {
         text += "\n# Staff's own files. `c4grade case verify` tries the programs on every case.\n[custom]\n";
         text.extend(task.custom.iter().map(|(key, path)| setting(key, path.as_str())));

@@ -62,12 +62,15 @@ fn read_folder(path: &Path, request: &ImportRequest) -> Result<Plan> {
     }
     take_whole_exercises(&mut folder, request, &mut plan)?;
     let pairs = paired::find(&mut folder, &name, request.reference.is_some(), &mut plan.omissions)?;
-    if !plan.tasks.is_empty()
-        || pairs
-            .iter()
-            .any(|pair: &Pair| pair.exercise().is_some() && pair.exercise() == request.task)
-    {
-        take_paired_exercises(&mut folder, pairs, request.task, &mut plan)?;
+    let exercises = || pairs.iter().filter_map(Pair::exercise);
+    let picked = request.task.and_then(|task| {
+        exercises()
+            .find(|name| *name == task)
+            .or(exercises().find(|name| name.eq_ignore_ascii_case(task)))
+    });
+    if !plan.tasks.is_empty() || picked.is_some() {
+        let wanted = picked.or(request.task).map(String::from);
+        take_paired_exercises(&mut folder, pairs, wanted.as_deref(), &mut plan)?;
     } else if pairs.is_empty() {
         refuse!(
             "{}: there are no tests in it; c4grade reads paired files such as 1.in and 1.out, a \
@@ -80,8 +83,10 @@ fn read_folder(path: &Path, request: &ImportRequest) -> Result<Plan> {
     } else {
         refuse_labs(path, &pairs)?;
         take_paired_exercises(&mut folder, pairs, None, &mut plan)?;
-        plan.notes
-            .push("Each folder is an exercise; --task would make them one task's groups.".into());
+        plan.notes.push(
+            "Each folder is an exercise; --task with a new name would make them one task's groups."
+                .into(),
+        );
     }
     if plan.is_lab {
         weigh_equally(&mut plan.tasks);

@@ -214,7 +214,9 @@ impl<'a> Aliases<'a> {
             (Some(person), _) | (None, [person]) => Ok(person),
             (None, []) => {
                 let close = suggestion(wanted, self.people.iter().map(|person| person.id.as_str()));
-                Err(format!("there is no student `{wanted}`; write an id from grades.csv{close}"))
+                Err(format!(
+                    "there is no student `{wanted}`; write an id from grades.csv, or if this file is another class's, pass --adjustments{close}"
+                ))
             }
             (None, several) => {
                 let ids = text::listed(several.iter().map(|person| &person.id), 5);

@@ -169,22 +169,9 @@ fn is_asked_for(assignment: &Assignment, file: &File) -> bool {
 /// `Ex1.c.txt` is a slip for `ex01.c`, and should not pass for a skipped exercise.
 fn is_nearly_asked_for(assignment: &Assignment, file: &File) -> bool {
     let name = &file.path[file.folder().len()..];
-    may_be_program(file, assignment)
-        && assignment.names().into_iter().any(|asked| gist(asked) == gist(name))
+    may_be_program(file, assignment) && assignment.nearly_asks_for(name)
 }
 
 fn is_taken(assignment: &Assignment, file: &File) -> bool {
     assignment.may_take(&file.path)
-}
-
-/// A name's letters and numbers, up to its ending or a copy's `(1)`, without leading zeros.
-fn gist(name: &str) -> String {
-    let stem = name.split(['.', '(']).next().unwrap_or(name);
-    let mut gist = String::new();
-    for c in stem.to_lowercase().chars().filter(|c| c.is_alphanumeric()) {
-        if c != '0' || gist.ends_with(|last: char| last.is_ascii_digit()) {
-            gist.push(c);
-        }
-    }
-    gist
 }

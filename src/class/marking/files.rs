@@ -1,6 +1,6 @@
 //! `marks/<marker>.toml`: one marker's work. Nobody writes another's file, so files merge by copying.
 
-use super::work::task_name;
+use super::work::{MarkedWork, task_name};
 use crate::class::adjustments::text_or_number;
 use crate::class::side_files::SideFiles;
 use crate::results::{Marks, Results};
@@ -167,6 +167,34 @@ impl Markers {
                 "The marks files name students who are not in this class, so those marks count for \
              nobody: {}. Their ids must be as in grades.csv.",
                 text::listed(&strangers, 10)
+            )
+        })
+    }
+
+    /// A warning, if a student's very files were marked, but only under a task that is not here.
+    pub fn misfiled(&self, results: &Results) -> Option<String> {
+        let mut by_work = BTreeMap::<(&str, &str), BTreeSet<&str>>::new();
+        for marking in self.0.values().flat_map(|file| &file.markings) {
+            by_work.entry((&marking.student, &marking.files)).or_default().insert(&marking.task);
+        }
+        let tasks = results.tasks.iter().map(|own| Some(own.task.as_str())).chain([None]);
+        let known: Vec<String> = tasks.clone().map(|task| task_name(results, task)).collect();
+        let mut unknown = BTreeSet::new();
+        for student in &results.students {
+            for files in
+                tasks.clone().filter_map(|task| MarkedWork::new(results, student, task).files)
+            {
+                let Some(named) = by_work.get(&(&student.id, &files)) else { continue };
+                if !known.iter().any(|task| named.contains(task.as_str())) {
+                    unknown.extend(named.iter().map(|task| format!("`{}`", text::one_line(task))));
+                }
+            }
+        }
+        (!unknown.is_empty()).then(|| {
+            format!(
+                "The marks files have this class's work under a task that is not graded here, so those \
+                 marks do not count: {}. If that is a slip, correct its name.",
+                text::listed(&unknown, 10)
             )
         })
     }

@@ -32,6 +32,16 @@ pub fn usual_place(suite: &Suite) -> Option<PathBuf> {
     })
 }
 
+/// A file here whose name is a slip for the one that the task asks for.
+pub fn misnamed(suite: &Suite) -> Option<String> {
+    let assignment = suite.assignment();
+    let entries = std::fs::read_dir(".").ok()?.flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    names
+        .filter(|name| name.to_lowercase().contains(".c") && assignment.nearly_asks_for(name))
+        .min()
+}
+
 /// The program at this place.
 pub fn read(suite: &Suite, path: &Path) -> Result<Work> {
     let assignment = suite.assignment();
@@ -83,8 +93,11 @@ fn paths_in(folder: &Path, suite: &Suite) -> Vec<String> {
         .into_iter()
         .filter_entry(|entry| {
             let name = entry.file_name().to_string_lossy();
-            let is_anothers =
-                others.iter().any(|other| other.task == name || other.names().contains(&&*name));
+            let is_anothers = others.iter().any(|other| {
+                let is_its_source =
+                    name.to_lowercase().ends_with(".c") && other.nearly_asks_for(&name);
+                other.task == name || other.names().contains(&&*name) || is_its_source
+            });
             let is_foreign = is_anothers && !is_own_folder && !assignment.names().contains(&&*name);
             !files::is_clutter(&name) && !is_foreign && !is_part_of_suite(entry.path(), suite)
         });

@@ -56,14 +56,23 @@ fn overview(exercises: &[CheckTarget], results: &[TaskResult]) -> String {
     for (exercise, result) in exercises.iter().zip(results) {
         let cases = format!("{} of {} pass", result.passed, text::counted(result.total, "case"));
         let outcome = match result.status {
-            Status::Missing => paint(
-                FAINT,
-                format!("missing: there is no {} here", exercise.suite.assignment().in_words()),
-            ),
+            Status::Missing => paint(FAINT, format!("missing: {}", absence(exercise))),
             Status::Graded => paint(if result.is_flawless() { GOOD } else { BAD }, cases),
             other => paint(BAD, other),
         };
         screen += &format!("  {:width$}  {outcome}\n", result.task);
     }
     screen
+}
+
+fn absence(exercise: &CheckTarget) -> String {
+    let assignment = exercise.suite.assignment();
+    let wanted = assignment.in_words();
+    match find::misnamed(exercise.suite) {
+        Some(found) => format!("there is no {wanted} here; rename {}", text::one_line(found)),
+        None if assignment.names().is_empty() => {
+            format!("there is no {wanted} here that is not another exercise's")
+        }
+        None => format!("there is no {wanted} here"),
+    }
 }

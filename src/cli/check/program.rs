@@ -41,7 +41,7 @@ impl CheckTarget<'_> {
         {
             self.show_output(&work, test)?;
             refuse!(
-                "this suite has answers for its own cases only, so that was not judged; compare it with your report, or use --case alone"
+                "this suite has answers for its own cases only, so that was not judged; judge it yourself, or use --case alone"
             );
         }
         let mut screen = Screen::new(self, &work);

@@ -160,7 +160,7 @@ impl Launcher {
         Ok(Observed { run, refused_calls: self.filter.take_refused_calls() })
     }
 
-    /// `None` if this run must start by `execve`, which depends only on the program and the job.
+    /// `None` if this run must start by `execve`: for its program or job, or if a server failed.
     fn fork(&mut self, job: &Job, limits: Limits, mode: Mode) -> Result<Option<Pid>> {
         let Some(Loaded { program, rules, forks, .. }) = &mut self.loaded else { return Ok(None) };
         // Arguments are fixed when a server starts, and differ from case to case.

@@ -72,7 +72,8 @@ static void become_run(void)
     orders.key = 0;
     long id = call(SYS_getpid, 0, 0, 0);
     must(call(SYS_prctl, SET_DEATH_SIGNAL, SIGKILL, 0));
-    /* Opened anew, since an inherited descriptor would share its position with other runs. */
+    /* Opened anew, since an inherited descriptor would share its position with other runs. The
+     * launcher has closed 0, 1 and 2, so these take their places. */
     must(call(SYS_open, (long)"../stdin", O_RDONLY, 0));
     must(call(SYS_open, (long)"../stdout", O_RDWR, 0));
     must(call(SYS_open, (long)"../stderr", O_RDWR, 0));

@@ -1,6 +1,6 @@
 /* Loaded into a student's program before it starts. It gives the program the same clock, process
- * id and stack in every run, and temporary files that it is allowed to make. It guards nothing:
- * a program that goes round it is still confined, and only loses those comforts.
+ * id and stack in every run, and temporary files that it is allowed to make. A program that
+ * goes round these is still confined, and only loses the comfort. Only server.c guards anything.
  *
  * A program may have a `malloc` or an `unlink` of its own, so the library's are reached by REAL. */
 #define _GNU_SOURCE

@@ -78,3 +78,12 @@ fn a_program_whose_code_could_run_in_a_server_gets_none() {
         }
     }
 }
+
+/// Or else the tests of confinement would try only `execve`.
+#[test]
+fn the_program_that_tries_every_guard_is_forked() {
+    let tells = "#include <sys/auxv.h>\n__attribute__((constructor)) static void tell(void) \
+                 { printf(\"%s\", (char *)getauxval(AT_EXECFN)); fflush(stdout); _exit(0); }";
+    let source = format!("{}{tells}", include_str!("../../../tests/programs/trespass.c"));
+    assert_eq!(origin(&*runner(&MACHINE, &program(&source))), "../dormant");
+}

@@ -11,6 +11,9 @@ use anyhow::Result;
 use spelling::{FileRole, Spelling};
 use std::collections::BTreeMap;
 
+const NO_PART: &str = "neither an input nor an answer, by its name; a case's arguments go in \
+                       <case>.toml, and its files in <case>.given/";
+
 /// The files of one test.
 #[derive(Debug)]
 pub struct Pair {
@@ -67,7 +70,7 @@ fn pair_up(paths: Vec<String>, has_reference: bool, omissions: &mut Omissions) -
             None if names::base(&path).eq_ignore_ascii_case("makefile") => {
                 omissions.add(path, "never run; any compiler flags go under [compile]");
             }
-            None => omissions.add(path, "neither an input nor an answer, by its name"),
+            None => omissions.add(path, NO_PART),
         }
     }
     let mut pairs = Vec::new();
@@ -166,7 +169,7 @@ fn notes(cases: &[ImportedCase]) -> Vec<String> {
     if !from_windows.is_empty() {
         notes.push(format!(
             "These keep their Windows line ends or byte order mark, which a right program may not \
-             read or print: {from_windows}. `ignore = [\"ends\"]` under [compare] allows for line ends."
+             read or print: {from_windows}. To have a case read as text, rename its .in to .txt."
         ));
     }
     let exposed = cases.iter().filter(|case| !case.is_hidden && spelling::says_hidden(&case.name));

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use elf::ElfBytes;
 use elf::abi::*;
 use elf::endian::LittleEndian;
-use elf::file::Class;
+use elf::file::{Class, FileHeader};
 use elf::segment::ProgramHeader;
 use std::ops::Range;
 
@@ -13,6 +13,9 @@ const LOADER: &[u8] = b"/lib64/ld-linux-x86-64.so.2\0";
 const PAGE: u64 = 4096;
 /// The loader, the libraries and the stack all lie far above this.
 pub const OWN_ADDRESSES: u64 = 1 << 32;
+
+/// Twice what a linker makes. Such limits keep the check quick, as no watchdog is over it.
+const MOST_SEGMENTS: u16 = 32;
 
 const PT_GNU_SFRAME: u32 = 0x6474_e554;
 const FLAGS_IN_HEADER: usize = 4;
@@ -26,31 +29,22 @@ pub struct Dormant {
 impl Dormant {
     /// The `Err` says what is unusual about the executable.
     pub fn new(executable: &[u8]) -> Result<Dormant> {
-        let file = ElfBytes::<LittleEndian>::minimal_parse(executable)?;
-        let header = file.ehdr;
-        let kind = (header.class, header.e_machine, header.e_type);
-        ensure!(kind == (Class::ELF64, EM_X86_64, ET_EXEC), "it has no fixed x86-64 addresses");
-        let segments = file.segments().context("it has no segments")?.iter().collect();
-        let image = Image { executable, segments };
-        image.check_segments()?;
-        // The loader takes the program to have been moved if this is not where the headers are.
-        let headers = image.only(PT_PHDR)?;
-        let size = u64::from(header.e_phnum) * u64::from(header.e_phentsize);
-        ensure!((headers.p_offset, headers.p_filesz) == (header.e_phoff, size), "false headers");
-        image.contents(headers)?;
-        image.constants(headers.p_vaddr)?;
-        ensure!(image.contents(image.only(PT_INTERP)?)? == LOADER, "it names another loader");
-        // Otherwise the kernel may let all memory be run.
-        ensure!(image.only(PT_GNU_STACK)?.p_flags & PF_X == 0, "its stack can be run");
-        linking::check(&image)?;
-
+        let Image { header, segments, .. } = Image::read(executable)?;
         let is_code = |(_, segment): &(usize, &ProgramHeader)| segment.p_flags & PF_X != 0;
-        let code: Vec<_> = image.segments.iter().enumerate().filter(is_code).collect();
+        let code: Vec<_> = segments.iter().enumerate().filter(is_code).collect();
         let [(index, code)] = code[..] else { bail!("its code is not in one segment") };
         ensure!((code.p_type, code.p_flags) == (PT_LOAD, PF_R | PF_X), "its code can be changed");
         let mut bytes = executable.to_vec();
         let at = header.e_phoff as usize + index * usize::from(header.e_phentsize);
         bytes[at + FLAGS_IN_HEADER] = PF_R as u8;
+
+        // The copy is what is checked, since that byte could be part of another table too.
+        let image = Image::read(&bytes)?;
+        image.check_headers()?;
+        ensure!(image.contents(image.only(PT_INTERP)?)? == LOADER, "it names another loader");
+        // Without this the kernel may let all memory be run.
+        image.only(PT_GNU_STACK)?;
+        linking::check(&image)?;
         Ok(Dormant { bytes, code: pages(code) })
     }
 }
@@ -58,10 +52,38 @@ impl Dormant {
 /// An executable as it will be in memory. Sections are ignored, as they are by the loader.
 pub struct Image<'a> {
     executable: &'a [u8],
+    header: FileHeader<LittleEndian>,
     segments: Vec<ProgramHeader>,
 }
 
-impl Image<'_> {
+impl<'a> Image<'a> {
+    fn read(executable: &'a [u8]) -> Result<Image<'a>> {
+        let file = ElfBytes::<LittleEndian>::minimal_parse(executable)?;
+        let header = file.ehdr;
+        let kind = (header.class, header.e_machine, header.e_type);
+        ensure!(kind == (Class::ELF64, EM_X86_64, ET_EXEC), "it has no fixed x86-64 addresses");
+        ensure!(header.e_phnum <= MOST_SEGMENTS, "it has too many segments");
+        let segments = file.segments().context("it has no segments")?.iter().collect();
+        let image = Image { executable, header, segments };
+        image.check_segments()?;
+        Ok(image)
+    }
+
+    /// The kernel tells the loader where the headers are, going by the first or the last segment
+    /// that holds them. If they themselves say otherwise, the loader shifts every address.
+    fn check_headers(&self) -> Result<()> {
+        let start = self.header.e_phoff;
+        let size = u64::from(self.header.e_phnum) * u64::from(self.header.e_phentsize);
+        let first = self.loads().next().context("it loads nothing")?;
+        let is_first_alone =
+            first.p_offset == 0 && self.loads().skip(1).all(|load| load.p_offset >= start + size);
+        let headers = self.only(PT_PHDR)?;
+        let place = (headers.p_offset, headers.p_filesz, headers.p_vaddr);
+        ensure!(is_first_alone && place == (start, size, first.p_vaddr + start), "false headers");
+        self.contents(headers)?;
+        self.constants(headers.p_vaddr).map(drop)
+    }
+
     fn check_segments(&self) -> Result<()> {
         let read = [PT_LOAD, PT_PHDR, PT_INTERP, PT_DYNAMIC, PT_GNU_STACK, PT_GNU_RELRO];
         let harmless = [PT_NOTE, PT_GNU_PROPERTY, PT_GNU_EH_FRAME, PT_GNU_SFRAME];

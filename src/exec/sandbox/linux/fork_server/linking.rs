@@ -36,10 +36,15 @@ const RELOCATIONS: [u32; 4] = [R_X86_64_64, R_X86_64_COPY, R_X86_64_GLOB_DAT, R_
 const RELOCATION_BYTES: u64 = 24;
 const WORD: u64 = 8;
 
+/// A student's program has a few dozen.
+const MOST_SYMBOLS: usize = 1024;
+const MOST_NAME_BYTES: usize = 16 << 10;
+
 /// The `Err` says what is unusual.
 pub fn check(image: &Image) -> Result<()> {
     let dynamic = Dynamic::read(image)?;
-    let names = StringTable::new(dynamic.table(DT_STRTAB)?);
+    let names = dynamic.table(DT_STRTAB)?;
+    let names = StringTable::new(&names[..names.len().min(MOST_NAME_BYTES)]);
     for &name in &dynamic.needed {
         let name = names.get(name as usize)?;
         ensure!(LIBRARIES.contains(&name), "it needs {name}");
@@ -50,6 +55,7 @@ pub fn check(image: &Image) -> Result<()> {
     dynamic.check_target(dynamic.value(DT_PLTGOT)?, 3 * WORD)?;
 
     let count = dynamic.check_relocations()?.max(dynamic.count_hashed_symbols()?);
+    ensure!(count <= MOST_SYMBOLS, "it has too many symbols");
     let symbols = SymbolTable::new(LittleEndian, ELF64, dynamic.table(DT_SYMTAB)?);
     for index in 0..count {
         let symbol = symbols.get(index)?;
@@ -59,6 +65,8 @@ pub fn check(image: &Image) -> Result<()> {
         let is_plain = is_variable || is_import && symbol.st_symtype() == STT_FUNC;
         ensure!(is_import || SHARED_VARIABLES.contains(&name), "it has a {name} of its own");
         ensure!(is_plain && symbol.st_size <= WORD, "{name} is an unusual symbol");
+        // `/proc/self/exe` would be the dormant copy.
+        ensure!(!name.starts_with("exec") && name != "fexecve", "it may run itself again");
     }
     Ok(())
 }
@@ -114,6 +122,7 @@ impl<'a> Dynamic<'a> {
         let mut count = 0;
         for (start, size) in [(DT_RELA, DT_RELASZ), (DT_JMPREL, DT_PLTRELSZ)] {
             let size = self.value(size)?;
+            ensure!(size <= MOST_SYMBOLS as u64 * RELOCATION_BYTES, "it has too many relocations");
             let table = self.table(start)?.get(..size as usize);
             let table = table.filter(|_| size % RELOCATION_BYTES == 0).context("a broken table")?;
             for relocation in RelaIterator::new(LittleEndian, ELF64, table) {

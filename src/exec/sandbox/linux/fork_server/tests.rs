@@ -59,12 +59,13 @@ fn a_dormant_copy_differs_in_one_byte_and_cannot_run() {
 
 #[test]
 fn what_a_compiler_can_be_asked_for_is_refused() {
-    let requests: [(&str, &[&str], &str); 7] = [
+    let requests: [(&str, &[&str], &str); 8] = [
         ("", &["-fPIE", "-pie"], "no fixed x86-64 addresses"),
-        ("", &["-Wl,-z,execstack"], "its stack can be run"),
+        ("", &["-Wl,-z,execstack"], "its code is not in one segment"),
         ("", &["-Wl,--dynamic-linker=../program"], "another loader"),
         ("", &["-Wl,-rpath=."], "it has the tag"),
         ("", &["-Wl,--no-as-needed", "-lresolv"], "it needs libresolv"),
+        ("void again(void) { execl(\"/proc/self/exe\", \"\", 0); }", &[], "run itself again"),
         ("_Thread_local int own;", &[], "a segment of type 7"),
         ("char **environ; void use(void) { environ = 0; }", &[], "environ of its own"),
     ];
@@ -87,11 +88,25 @@ fn what_only_a_forged_table_asks_for_is_refused() {
         (patched(".dynsym", 24 + 8, &in_the_loader), "of its own"),
         (patched(".dynamic", 0, &DT_AUDIT.to_le_bytes()), "it has the tag"),
         (patched(".dynamic", 0, &DT_SYMTAB.to_le_bytes()), "two tags"),
+        (patched(".rela.plt", 12, &5000_u32.to_le_bytes()), "too many symbols"),
         (patched(".gnu.hash", 4, &[0xff, 0xff]), "a chain starts outside"),
     ];
     for (executable, cause) in forgeries {
         assert!(refusal(&executable).contains(cause), "{cause}: {}", refusal(&executable));
     }
+}
+
+#[test]
+fn headers_that_are_loaded_twice_are_refused() {
+    let file = ElfBytes::<LittleEndian>::minimal_parse(&EXECUTABLE).unwrap();
+    let note = file.segments().unwrap().iter().position(|each| each.p_type == PT_NOTE).unwrap();
+    let at = file.ehdr.e_phoff as usize + note * usize::from(file.ehdr.e_phentsize);
+    let kind = u64::from(PT_LOAD) | u64::from(PF_R) << 32;
+    let second_load =
+        [kind, 0, 0x80_0000, 0x80_0000, 4096, 4096, 4096].map(u64::to_le_bytes).concat();
+    let mut forged = EXECUTABLE.clone();
+    forged[at..at + second_load.len()].copy_from_slice(&second_load);
+    assert_eq!(refusal(&forged), "false headers");
 }
 
 proptest! {
