@@ -21,7 +21,7 @@ const WRONG: [&str; 9] = [
     "M_COORDINATES_SWAPPED",
     "M_EXTRA_TEXT",
     "M_THREE_WINS",
-    "M_LAST_MOVE_DROPPED",
+    "M_NO_VERTICAL",
     "M_BLACK_FIRST",
     "M_UPSIDE_DOWN",
 ];

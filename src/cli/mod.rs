@@ -33,7 +33,8 @@ use std::process::ExitCode;
 Examples:
   c4grade check                 Check ./connect.c (students)
   c4grade grade download.zip    Grade a class into reports/ (TAs)
-  c4grade init my-course        Get the suite for editing (instructors)
+  c4grade import old-tests      Make a suite from your course's tests (instructors)
+  c4grade init my-course        Or start from the built-in Connect Four suite
 
 Exit status: 0 done; 1 check, verify or audit found a failure; 2 bad usage or input;
 3 c4grade itself failed, or a case ended in `error`."

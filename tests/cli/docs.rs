@@ -73,8 +73,15 @@ fn run_page(text: &str) -> usize {
 #[test]
 fn every_command_in_the_docs_works() {
     let desk = Desk::new();
-    let pages = desk.files(&project("docs")).into_iter().filter(|page| page.0.ends_with(".md"));
-    let mut pages: Vec<String> = pages.map(|page| String::from_utf8(page.1).unwrap()).collect();
-    pages.push(desk.read(&project("README.md")));
+    let mut pages = vec![desk.read(&project("README.md"))];
+    for (name, bytes) in desk.files(&project("docs")) {
+        let text = String::from_utf8_lossy(&bytes);
+        match name.as_str() {
+            // Each of its sections is for another course.
+            "lms.md" => pages.extend(text.split("\n## ").map(String::from)),
+            _ if name.ends_with(".md") => pages.push(text.into()),
+            _ => {}
+        }
+    }
     assert!(pages.par_iter().map(|page| run_page(page)).sum::<usize>() > 30);
 }
