@@ -82,6 +82,7 @@ static void show_stack(const volatile unsigned long *local)
 {
     unsigned long total = 0;
     for (int at = -1000; at < 200; at++) {
+        /* cppcheck-suppress objectIndex */
         total = total * 31 + local[at];
     }
     printf("%p %lx %p", (void *)local, total, sbrk(0));

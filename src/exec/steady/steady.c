@@ -69,7 +69,8 @@ static void read_settings(char **environment)
 static void fill(volatile unsigned long long *words, size_t count, unsigned long long value)
 {
     for (size_t at = 0; at < count; at++) {
-        /* In a forked run each page that is written must first be copied. */
+        /* In a forked run each page that is written must first be copied, so it looks first. */
+        /* cppcheck-suppress [uninitvar, ctuuninitvar] */
         if (words[at] != value) {
             words[at] = value;
         }
