@@ -5,6 +5,7 @@ mod c;
 mod class;
 mod cli;
 mod exec;
+mod feedback;
 mod games;
 mod grade;
 mod report;

@@ -5,11 +5,18 @@ use std::fs;
 use std::path::Path;
 
 /// What each module may import, besides `util`.
-const ALLOWED: [(&str, &[&str]); 11] = [
-    ("cli", &["author", "c", "class", "exec", "games", "grade", "report", "results", "suite"]),
-    ("class", &["grade", "suite", "results", "exec", "c"]),
-    ("author", &["grade", "suite", "results", "exec", "c"]),
+const ALLOWED: [(&str, &[&str]); 12] = [
+    (
+        "cli",
+        &[
+            "author", "c", "class", "exec", "feedback", "games", "grade", "report", "results",
+            "suite",
+        ],
+    ),
+    ("class", &["feedback", "grade", "suite", "results", "exec", "c"]),
+    ("author", &["feedback", "grade", "suite", "results", "exec", "c"]),
     ("report", &["results"]),
+    ("feedback", &["grade", "suite", "results", "exec", "c"]),
     ("grade", &["suite", "results", "exec", "c"]),
     ("games", &["suite", "results", "c"]),
     ("suite", &["results", "exec", "c"]),

@@ -2,8 +2,8 @@
 
 use super::model::Model;
 use crate::exec::{End, Executor, Run};
+use crate::feedback::failure;
 use crate::grade::JudgedRun;
-use crate::grade::feedback::failure;
 use crate::grade::judge::judge;
 use crate::results::Verdict;
 use crate::suite::settings::Match;

@@ -1,12 +1,9 @@
-//! C as text: a program's files, its syntax, and small edits to it.
+//! C as text: a program's files and its syntax.
 
-pub mod edits;
 pub mod expanded;
 pub mod fingerprints;
 pub mod highlight;
 mod includes;
-pub mod instrument;
-pub mod mutants;
 mod saved;
 mod sources;
 pub mod syntax;

@@ -7,7 +7,7 @@ use super::intake::{Class, Tasks, roster};
 use super::sheet::Sheet;
 use super::side_files::SideFiles;
 use crate::exec::Executor;
-use crate::grade::Effort;
+use crate::feedback::Effort;
 use crate::results::Student;
 use crate::suite::Suite;
 use anyhow::Result;

@@ -5,7 +5,7 @@ use super::intake::Class;
 use super::similar;
 use crate::exec::machine::Machine;
 use crate::exec::sandbox;
-use crate::grade::feedback::appeals;
+use crate::feedback::appeals;
 use crate::results::{
     FORMAT, Layout, Protections, Results, Student, TaskRecord, TaskResult, rubric_marks,
 };

@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::grader::Grader;
 use crate::exec::Executor;
-use crate::grade::Effort;
+use crate::feedback::Effort;
 use crate::util::bundle::Bundle;
 use anyhow::Result;
 use std::path::Path;

@@ -2,7 +2,8 @@
 
 use super::options::Common;
 use super::{Exit, output};
-use crate::exec::doctor;
+use crate::exec::doctor::{self, Finding};
+use crate::feedback::monitor;
 use crate::report::style::{BAD, GOOD, WARNING, paint};
 use anyhow::Result;
 use clap::Args;
@@ -18,7 +19,10 @@ impl Doctor {
         let machine = common.plain_machine()?;
         output::say(format!("c4grade {}, with {}", env!("CARGO_PKG_VERSION"), common.origin()?));
         output::say(format!("Compiler: {}", machine.compiler()?.version));
-        for finding in doctor::examine(&machine)? {
+        let mut findings = doctor::examine(&machine)?;
+        let claim = "Programs can be checked for faults of memory";
+        findings.push(Finding { claim, holds: monitor::works(&*machine), is_needed: false });
+        for finding in findings {
             let mark = match (finding.holds, finding.is_needed) {
                 (true, _) => paint(GOOD, "yes"),
                 (false, true) => paint(BAD, "NO "),

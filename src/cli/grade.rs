@@ -10,7 +10,7 @@ use crate::class::side_files::SideFiles;
 use crate::class::{regrade, sources};
 use crate::exec::cache::Cache;
 use crate::exec::machine::Machine;
-use crate::grade::Effort;
+use crate::feedback::Effort;
 use crate::report::folder::{self, ReportsFolder};
 use crate::report::{style, summary};
 use crate::results::{GradeRun, Layout, Results, Status};

@@ -2,8 +2,9 @@
 
 use crate::exec::fake::{Fake, printing};
 use crate::exec::{End, Job, Run};
+use crate::feedback::{Effort, assess, assess_in_steps};
 use crate::games;
-use crate::grade::{Effort, Scope, Work, assess, assess_in_steps, marks};
+use crate::grade::{Scope, Work, marks};
 use crate::report::terminal::{self, Extent};
 use crate::report::{html, style, text};
 use crate::results::marks::exact;

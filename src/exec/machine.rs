@@ -2,25 +2,24 @@
 
 use super::cache::Cache;
 use super::compile::{Build, Compiler};
-use super::monitor::{self, Monitor};
-use super::runner::{CachedRunner, Standing};
+use super::runner::{CachedRunner, RunKind};
 use super::sandbox::reach::Secrets;
 use super::sandbox::{End, Granted, Job, Limits, Role, Sandbox, User};
 use super::{Built, Executor, Runner, steady};
 use crate::c::Sources;
-use crate::c::instrument::{Instrumented, instrument};
 use crate::util::problem::{bad_input, refuse};
 use crate::util::shutdown::lock;
 use crate::util::{hash, text};
 use anyhow::{Context, Result, anyhow};
 use serde_bytes::ByteBuf;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Raised whenever what the cache holds, or what it means, changes within a version.
-const CACHE_FORMAT: u32 = 3;
+const CACHE_FORMAT: u32 = 4;
 
 /// Changes whenever a shared library is installed, the C library included.
 const LIBRARY_INDEX: &str = "/etc/ld.so.cache";
@@ -29,8 +28,8 @@ const LIBRARY_INDEX: &str = "/etc/ld.so.cache";
 pub struct Machine {
     shared: Arc<Shared>,
     builds_made: AtomicUsize,
-    /// The monitor's library, once it has been built.
-    monitor_object: Mutex<Option<ByteBuf>>,
+    /// Those of c4grade's own that have been built, by name.
+    objects: Mutex<HashMap<&'static str, ByteBuf>>,
 }
 
 /// What a machine's runners need of it.
@@ -81,7 +80,7 @@ impl Machine {
         Ok(Machine {
             shared: Arc::new(shared),
             builds_made: AtomicUsize::new(0),
-            monitor_object: Mutex::default(),
+            objects: Mutex::default(),
         })
     }
 
@@ -142,29 +141,31 @@ impl Machine {
         Ok(())
     }
 
-    fn monitor_object(&self) -> Result<ByteBuf> {
-        let mut object = lock(&self.monitor_object);
-        if let Some(object) = &*object {
+    /// An object file of c4grade's own, which is built once for each `name`.
+    pub fn own_object(
+        &self,
+        name: &'static str,
+        sources: &Sources,
+        flags: &[String],
+    ) -> Result<ByteBuf> {
+        let mut objects = lock(&self.objects);
+        if let Some(object) = objects.get(name) {
             return Ok(object.clone());
         }
-        let compiler = self.compiler()?;
-        let flags = monitor::OBJECT_FLAGS.map(String::from);
-        let built = self.shared.build_own(compiler, &monitor::sources(), &flags, "the monitor")?;
-        Ok(object.insert(built).clone())
+        let built = self.shared.build_own(self.compiler()?, sources, flags, name)?;
+        Ok(objects.entry(name).or_insert(built).clone())
     }
 
-    fn instrumented(&self, sources: &Sources, flags: &[String]) -> Result<Instrumented> {
+    /// What the preprocessor makes of each unit.
+    pub fn preprocess(&self, sources: &Sources, flags: &[String]) -> Result<Vec<ByteBuf>> {
         let compiler = self.compiler()?;
         let key = hash::digest(&(self.shared.build_key(compiler, sources, flags).as_bytes(), "-E"));
-        let outputs = match self.shared.cache.get(key) {
-            Some(outputs) => outputs,
-            None => {
-                let outputs = compiler.preprocess(&self.shared.sandbox, sources, flags)?;
-                self.shared.cache.put(key, &outputs);
-                outputs
-            }
-        };
-        instrument(sources, &outputs, &monitor::RESERVED)
+        if let Some(outputs) = self.shared.cache.get(key) {
+            return Ok(outputs);
+        }
+        let outputs = compiler.preprocess(&self.shared.sandbox, sources, flags)?;
+        self.shared.cache.put(key, &outputs);
+        Ok(outputs)
     }
 
     fn compile(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Build> {
@@ -248,41 +249,25 @@ impl Shared {
 
 impl Executor for Machine {
     fn build(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Built> {
-        let Build { executable, messages, hints, place, first_error, .. } =
+        let Build { executable, messages, error, refusal, .. } =
             self.compile(sources, flags, role)?;
         let Some(executable) = executable else {
-            return Ok(Built { runner: None, messages, hints, place, first_error });
+            return Ok(Built { runner: None, messages, error, refusal });
         };
-        let standing = match role {
-            Role::Student if self.compiler()?.sanitizes(flags) => Standing::SanitizedByTask,
-            _ => Standing::Asked(role),
+        let kind = match role {
+            Role::Student if self.compiler()?.sanitizes(flags) => RunKind::SanitizedByTask,
+            _ => RunKind::Asked(role),
         };
-        let runner = CachedRunner::load(&self.shared, executable.into_vec(), standing)
+        let runner = CachedRunner::load(&self.shared, executable.into_vec(), kind)
             .map_err(|cause| anyhow!("the compiler's output cannot be run: {cause}"))?;
         Ok(Built { runner: Some(Box::new(runner)), messages, ..Built::default() })
     }
 
     fn load(&self, bytes: Vec<u8>, role: Role) -> Result<Box<dyn Runner>, String> {
-        Ok(Box::new(CachedRunner::load(&self.shared, bytes, Standing::Asked(role))?))
+        Ok(Box::new(CachedRunner::load(&self.shared, bytes, RunKind::Asked(role))?))
     }
 
-    fn monitor(&self, sources: &Sources, flags: &[String]) -> Result<Monitor> {
-        let Instrumented { sources, sites, outside_names } = self.instrumented(sources, flags)?;
-        let sources = sources.with_file(monitor::OBJECT_FILE, &self.monitor_object()?);
-        let mut all_flags = vec![monitor::OBJECT_FILE.to_owned()];
-        all_flags.extend(monitor::lasting_flags(flags));
-        if all_flags
-            .iter()
-            .chain(&self.compiler()?.own_flags())
-            .any(|f| f.starts_with("-fsanitize"))
-        {
-            all_flags.push("-fno-sanitize=all".into());
-        }
-        all_flags.extend(self.compiler()?.monitor_flags());
-        let built = self.build(&sources, &all_flags, Role::Sanitized)?;
-        let cause = built.first_error.unwrap_or_default();
-        let runner =
-            built.runner.with_context(|| format!("it does not build with probes: {cause}"))?;
-        Ok(Monitor { sites, outside_names, runner })
+    fn toolchain(&self) -> Result<&Machine> {
+        Ok(self)
     }
 }

@@ -7,12 +7,11 @@ pub mod doctor;
 #[cfg(test)]
 pub mod fake;
 pub mod machine;
-pub mod monitor;
 mod runner;
 pub mod sandbox;
 mod steady;
 #[cfg(all(test, target_os = "linux"))]
-mod tests;
+pub mod tests;
 
 pub use sandbox::{End, Job, Limits, Role, Run};
 
@@ -27,10 +26,9 @@ pub trait Executor: Send + Sync {
     /// Loads a ready executable or a script. The `Err` says why these bytes cannot be run.
     fn load(&self, executable: Vec<u8>, role: Role) -> Result<Box<dyn Runner>, String>;
 
-    /// Builds a program again with probes in it. The `Err` says why that cannot be done, which may
-    /// be down to the program.
-    fn monitor(&self, _sources: &Sources, _flags: &[String]) -> Result<monitor::Monitor> {
-        anyhow::bail!("this executor has no monitor")
+    /// The compiler's other uses, for feedback. A scripted executor has none.
+    fn toolchain(&self) -> Result<&machine::Machine> {
+        anyhow::bail!("this executor has no compiler")
     }
 }
 
@@ -63,17 +61,20 @@ pub struct Built {
     pub runner: Option<Box<dyn Runner>>,
     /// The compiler's own text.
     pub messages: String,
-    /// Plain words on why it does not compile.
-    pub hints: Vec<String>,
-    /// The student's line that the hints are about.
-    pub place: Option<compile::Place>,
-    /// The first error in one line, if it does not compile.
-    pub first_error: Option<String>,
+    /// The compiler's first error, if it does not compile.
+    pub error: Option<compile::Diagnostic>,
+    /// Why it is refused, where the compiler's own words do not say.
+    pub refusal: Option<String>,
 }
 
 impl Built {
     /// All that is known of why it does not compile.
     pub fn account(&self) -> String {
-        format!("{}{}", self.messages, self.hints.join("\n"))
+        format!("{}{}", self.messages, self.refusal.as_deref().unwrap_or_default())
+    }
+
+    /// In one line, if it does not compile.
+    pub fn first_error(&self) -> Option<String> {
+        self.error.as_ref().map(compile::Diagnostic::in_one_line).or(self.refusal.clone())
     }
 }

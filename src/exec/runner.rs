@@ -27,7 +27,7 @@ const SANITIZER_BYTES: u64 = 64 << 20;
 
 /// What a program is run as.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum RunKind {
     /// What the caller asked for.
     Asked(Role),
     /// A student's program, which the task's flags gave a sanitizer. It is not charged for that.
@@ -37,7 +37,7 @@ pub enum Standing {
 pub struct CachedRunner {
     machine: Arc<Shared>,
     program: Program,
-    standing: Standing,
+    kind: RunKind,
     is_steadied: bool,
     static_memory: u64,
     key: blake3::Hash,
@@ -47,14 +47,14 @@ pub struct CachedRunner {
 
 impl CachedRunner {
     /// The `Err` says why these bytes cannot be run.
-    pub fn load(machine: &Arc<Shared>, bytes: Vec<u8>, standing: Standing) -> Result<Self, String> {
+    pub fn load(machine: &Arc<Shared>, bytes: Vec<u8>, kind: RunKind) -> Result<Self, String> {
         let format = executable::format(&bytes)?;
         let static_memory = executable::static_memory(&bytes);
-        let program = program(machine, bytes, format, standing);
+        let program = program(machine, bytes, format, kind);
         let key = hash::digest(&(machine.system, program.id));
         Ok(CachedRunner {
             machine: machine.clone(),
-            standing,
+            kind,
             is_steadied: format == Format::Native && program.role != Role::Tool,
             program,
             static_memory,
@@ -79,7 +79,7 @@ impl CachedRunner {
 
     fn observe_afresh(&self, job: &Job, mut limits: Limits, mode: Mode) -> Result<Observed> {
         self.machine.runs_made.fetch_add(1, Relaxed);
-        if self.standing == Standing::SanitizedByTask {
+        if self.kind == RunKind::SanitizedByTask {
             limits.memory = limits.memory * 3 + SANITIZER_BYTES;
         }
         let preload = if self.is_steadied { self.machine.steady_library()? } else { None };
@@ -116,8 +116,8 @@ fn is_starved(run: &Run) -> bool {
     signs.iter().any(|sign| stderr.contains(sign))
 }
 
-fn program(machine: &Shared, bytes: Vec<u8>, format: Format, standing: Standing) -> Program {
-    let role = if let Standing::Asked(role) = standing { role } else { Role::Sanitized };
+fn program(machine: &Shared, bytes: Vec<u8>, format: Format, kind: RunKind) -> Program {
+    let role = if let RunKind::Asked(role) = kind { role } else { Role::Sanitized };
     let mut reach = match &machine.compiler {
         Ok(compiler) => compiler.runtime_folders.clone(),
         Err(_) => machine.secrets.cut_out_of(LIBRARIES),
@@ -127,7 +127,7 @@ fn program(machine: &Shared, bytes: Vec<u8>, format: Format, standing: Standing)
     }
     let mut environment = Vec::new();
     if role == Role::Sanitized {
-        let more = if standing == Standing::SanitizedByTask { TASK_SANITIZER_OPTIONS } else { "" };
+        let more = if kind == RunKind::SanitizedByTask { TASK_SANITIZER_OPTIONS } else { "" };
         environment.push(format!("ASAN_OPTIONS={SANITIZER_OPTIONS}{more}"));
         environment.push("LSAN_OPTIONS=detect_leaks=0".into());
     }

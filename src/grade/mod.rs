@@ -1,29 +1,21 @@
-//! The pipeline that `check` and `grade` share: from one program to its result.
+//! From one program to its verdicts.
 
-pub mod feedback;
 pub mod judge;
 pub mod marks;
-mod schedule;
+pub mod schedule;
 mod tally;
 mod tester;
-#[cfg(test)]
-mod tests;
 mod variation;
 
-pub use feedback::reproduce::name_program;
-pub use feedback::{Effort, Search};
 pub use tester::{Allowance, JudgedRun, Tester};
 
 use crate::c::{Sources, tokens};
 use crate::exec::{Built, Executor, Role};
-use crate::results::{Diagnosis, SourceFile, SourceRecord, Status, TaskResult, Verdict};
+use crate::results::{SourceFile, SourceRecord, Status, TaskResult};
 use crate::suite::{Case, Suite, Test};
-use crate::util::{pattern, text};
+use crate::util::text;
 use anyhow::Result;
-use feedback::Subject;
-use regex_lite::Regex;
 use std::borrow::Cow;
-use std::sync::{LazyLock, OnceLock};
 
 const SHOWN_SOURCE_BYTES: usize = 60_000;
 
@@ -74,65 +66,47 @@ pub fn blank(suite: &Suite, status: Status) -> TaskResult {
     }
 }
 
-/// Never fails: the harness's own trouble with this one program becomes the status `error`.
-pub fn assess(
-    executor: &dyn Executor,
-    suite: &Suite,
-    work: &Work,
-    scope: Scope,
-    effort: Effort,
-) -> TaskResult {
-    let mut result = assess_in_steps(executor, suite, work, scope, effort, &mut |_| {});
-    let name = work.file.rsplit('/').next().unwrap_or_default();
-    let submission = &suite.settings.submission;
-    if !is_called(name, &submission.file) && submission.files.is_empty() {
-        name_program(&mut result, name);
-    }
-    result
+/// A program that has been through its tests.
+pub struct Tested<'a> {
+    pub result: TaskResult,
+    /// Without its runner, which the tester has.
+    pub built: Built,
+    /// Absent if the program was not built.
+    pub tester: Option<Tester<'a>>,
+    pub runs: Vec<JudgedRun<'a>>,
 }
 
-/// Canvas numbers a second upload, so its `connect-1.c` is still `connect.c` to the student.
-fn is_called(name: &str, wanted: &str) -> bool {
-    static NUMBER: LazyLock<Regex> = pattern!(r"-\d+(\.\w+)$");
-    name == wanted || NUMBER.replace(name, "$1") == wanted
-}
-
-/// As [`assess`], but if any case is run, `on_verdicts` gets the result before the search for
-/// causes. Its commands name no file until [`name_program`] is called.
-pub fn assess_in_steps(
+/// Never fails: the harness's own trouble with this one program becomes the status `error`. If any
+/// case is run, `on_verdicts` gets the verdicts before any is run again.
+pub fn test<'a>(
     executor: &dyn Executor,
-    suite: &Suite,
+    suite: &'a Suite,
     work: &Work,
-    scope: Scope,
-    effort: Effort,
+    scope: Scope<'a>,
     on_verdicts: &mut dyn FnMut(&TaskResult),
-) -> TaskResult {
+) -> Tested<'a> {
     let mut result = blank(suite, Status::Graded);
     result.hint_level = suite.settings.feedback.hints;
     result.total = scope.count(suite);
     result.source = Some(source_record(work));
-    match build(executor, suite, work) {
-        Ok(mut built) => {
-            let runner = built.runner.take();
-            record_build(&mut result, built);
-            match runner {
-                Some(runner) => {
-                    let program = work.source.as_ref().map(|own| suite.whole_program(own));
-                    let subject = Subject {
-                        executor,
-                        tester: &Tester { suite, runner },
-                        sources: program.as_ref(),
-                        monitor: OnceLock::new(),
-                    };
-                    test_and_explain(&mut result, &subject, scope, effort, on_verdicts);
-                }
-                None => result.status = Status::CompileError,
-            }
-        }
-        Err(cause) => record_error(&mut result, &format!("{cause:#}")),
+    let mut built = build(executor, suite, work).unwrap_or_else(|cause| {
+        record_error(&mut result, &format!("{cause:#}"));
+        Built::default()
+    });
+    result.compiler_messages = built.messages.clone();
+    let tester = built.runner.take().map(|runner| Tester { suite, runner });
+    let mut runs = Vec::new();
+    if let Some(tester) = &tester {
+        runs = scope.run(tester);
+        tally::tally(&mut result, suite, &runs);
+        on_verdicts(&result);
+        variation::flag_variation(&mut result, tester, &runs);
+    } else if result.status != Status::Error {
+        result.status = Status::CompileError;
+        let error = built.first_error().map(|error| text::shortened(&error, 100));
+        result.flags.extend(error.map(|error| format!("it does not compile: {error}")));
     }
-    note_other_task(&mut result, suite, work);
-    result
+    Tested { result, built, tester, runs }
 }
 
 /// Compiles or loads the work. An `Err` is the machine's fault.
@@ -153,8 +127,8 @@ pub fn build(executor: &dyn Executor, suite: &Suite, work: &Work) -> Result<Buil
     Ok(match loaded {
         Ok(runner) => Built { runner: Some(runner), ..Built::default() },
         Err(cause) => {
-            let hint = format!("{} cannot be run: {cause}.", text::one_line(&work.file));
-            Built { first_error: Some(hint.clone()), hints: vec![hint], ..Built::default() }
+            let refusal = format!("{} cannot be run: {cause}.", text::one_line(&work.file));
+            Built { refusal: Some(refusal), ..Built::default() }
         }
     })
 }
@@ -188,69 +162,4 @@ fn source_record(work: &Work) -> SourceRecord {
         });
     }
     record
-}
-
-fn record_build(result: &mut TaskResult, built: Built) {
-    result.compiler_messages = built.messages;
-    if !built.hints.is_empty() {
-        result.diagnoses.push(Diagnosis {
-            file: built.place.as_ref().map(|place| text::one_line(&place.file)),
-            line: built.place.map(|place| place.line),
-            ..Diagnosis::new(Diagnosis::COMPILE_ERROR, built.hints.join(" "))
-        });
-    }
-    if let Some(error) = built.first_error {
-        result.flags.push(format!("it does not compile: {}", text::shortened(&error, 100)));
-    }
-}
-
-fn test_and_explain<'a>(
-    result: &mut TaskResult,
-    subject: &Subject<'a>,
-    scope: Scope<'a>,
-    effort: Effort,
-    on_verdicts: &mut dyn FnMut(&TaskResult),
-) {
-    let runs = scope.run(subject.tester);
-    tally::tally(result, subject.tester.suite, &runs);
-    on_verdicts(result);
-    if matches!(scope, Scope::All) {
-        feedback::appeals::keep_outputs(result, subject.tester.suite, &runs);
-    }
-    variation::flag_variation(result, subject.tester, &runs);
-    let feedback = match scope {
-        Scope::Public | Scope::All => subject.explain(runs, effort),
-        Scope::Case(_) | Scope::Input(_) => subject.explain_one(&runs, effort),
-    };
-    feedback.add_to(result);
-    drop_needless_hints(result);
-}
-
-/// A hint is a guess. Hidden cases that fail as a shown input does most likely share its cause.
-fn drop_needless_hints(result: &mut TaskResult) {
-    let failures = result.failures.iter().chain(&result.smallest_failure);
-    let shown: Vec<Verdict> =
-        failures.filter(|failure| !failure.is_hidden()).map(|failure| failure.verdict).collect();
-    for group in &mut result.groups {
-        let folder = format!("hidden/{}/", group.name);
-        let mut cases = result.cases.iter().filter(|case| case.name.starts_with(&folder));
-        if cases.all(|case| case.verdict == Verdict::Pass || shown.contains(&case.verdict)) {
-            group.hint = None;
-        }
-    }
-}
-
-fn note_other_task(result: &mut TaskResult, suite: &Suite, work: &Work) {
-    let (Some(tutor), Some(sources)) = (&suite.definition.tutor, &work.source) else { return };
-    if result.passed * 2 >= result.total {
-        return;
-    }
-    let Some(other) = tutor.mistaken_for(&sources.text()) else { return };
-    tracing::debug!("no diagnosis is given, since it seems to be written for `{other}`");
-    result.looks_like = Some(other.into());
-    result.diagnoses.retain(|said| said.mistake == Diagnosis::COMPILE_ERROR);
-    result.smaller_faults.clear();
-    for group in &mut result.groups {
-        group.hint = None;
-    }
 }

@@ -1,16 +1,17 @@
 //! Tests the tests: which wrong programs does a suite let through, and on what input would they fail?
 
+mod mutants;
 mod switched;
 
 use super::model::Model;
-use crate::c::mutants::{self, Mutant};
 use crate::exec::{Executor, Role};
-use crate::grade::feedback::shrink::{Pace, shrink};
+use crate::feedback::shrink::{Pace, shrink};
 use crate::grade::{self, Allowance, JudgedRun, Tester, Work};
 use crate::results::Verdict;
 use crate::suite::{Case, Suite, Test, generate};
 use crate::util::problem::{bad_input, refuse};
 use anyhow::{Result, bail};
+use mutants::Mutant;
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};

@@ -2,11 +2,11 @@
 //! built alone, and spared the generated inputs that they pass here.
 
 use super::Audit;
+use super::mutants::Mutant;
 use crate::author::model::Model;
-use crate::c::edits::ParsedProgram;
-use crate::c::edits::switchboard::{Switch, Switchboard};
-use crate::c::mutants::Mutant;
-use crate::grade::feedback::repair::bench::{Bench, Trial};
+use crate::feedback::edits::ParsedProgram;
+use crate::feedback::edits::switchboard::{Switch, Switchboard};
+use crate::feedback::repair::bench::{Bench, Trial};
 use crate::grade::{Allowance, Tester};
 use crate::results::Verdict;
 use anyhow::{Context, Result, ensure};

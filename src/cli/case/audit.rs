@@ -13,7 +13,7 @@ use crate::cli::options::{Common, Trust};
 use crate::cli::{Exit, output};
 use crate::exec::cache::Cache;
 use crate::exec::machine::Machine;
-use crate::grade::Effort;
+use crate::feedback::Effort;
 use crate::report::style::{STRONG, paint};
 use crate::suite::{Suite, Test};
 use crate::util::problem::refuse;

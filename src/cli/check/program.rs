@@ -4,7 +4,8 @@ use super::find;
 use super::screen::Screen;
 use crate::cli::{Exit, output};
 use crate::exec::machine::Machine;
-use crate::grade::{self, Effort, Scope, Work};
+use crate::feedback::{self, Effort};
+use crate::grade::{self, Scope, Work};
 use crate::report::text::section;
 use crate::results::{Status, TaskResult};
 use crate::suite::{Suite, Test};
@@ -50,7 +51,7 @@ impl CheckTarget<'_> {
         if let Some(named) =
             self.named.filter(|&named| named != Path::new(&self.suite.settings.submission.file))
         {
-            grade::name_program(&mut result, &named.display().to_string());
+            feedback::reproduce::name_program(&mut result, &named.display().to_string());
         }
         screen.finish(&result);
         Ok(result)
@@ -80,7 +81,8 @@ impl CheckTarget<'_> {
             self.machine.compiler()?;
         }
         let CheckTarget { machine, suite, scope, effort, .. } = *self;
-        let mut result = grade::assess_in_steps(machine, suite, work, scope, effort, on_verdicts);
+        let mut result =
+            feedback::assess_in_steps(machine, suite, work, scope, effort, on_verdicts);
         if work.source.is_none() {
             return Ok(without_compile_flag(result));
         }
@@ -119,7 +121,7 @@ impl CheckTarget<'_> {
         } else {
             text::excerpt(&run.stdout, 4000)
         };
-        let ending = grade::feedback::failure::end_in_words(self.suite, run.end);
+        let ending = feedback::failure::end_in_words(self.suite, run.end);
         output::remark(format!("{}{ending}", section("Your output", &printed, usize::MAX)));
         Ok(())
     }

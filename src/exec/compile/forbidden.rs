@@ -1,7 +1,6 @@
 //! Finds uses of forbidden functions. It reads what the preprocessor makes of the student's files,
 //! so macros and `#if` count as they do for the compiler, and comments do not.
 
-use super::Place;
 use crate::c::expanded::Expanded;
 use crate::c::uses::{self, Use};
 use crate::c::{Sources, syntax, tokens};
@@ -11,6 +10,13 @@ use regex_lite::{Captures, Regex};
 use serde_bytes::ByteBuf;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
+
+/// A line of one of the student's files.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Place {
+    file: String,
+    line: usize,
+}
 
 /// The student's own part of one preprocessed file.
 struct OwnPart {

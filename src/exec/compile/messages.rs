@@ -3,11 +3,12 @@
 
 use crate::util::{pattern, text};
 use regex_lite::Regex;
+use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
 const SHOWN_BYTES: usize = 6000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum DiagnosticKind {
     /// It names a line of a source.
     SourceError,
@@ -17,6 +18,7 @@ pub enum DiagnosticKind {
 }
 
 /// One error or warning.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub kind: DiagnosticKind,
     /// The line that states it.
@@ -44,6 +46,12 @@ impl Diagnostic {
         let message = &self.headline[IN_SOURCE.find(&self.headline)?.end()..];
         let mut fields = self.headline.split(':');
         Some(LineMessage { file: fields.next()?, line: fields.next()?.parse().ok()?, message })
+    }
+
+    /// Without the linker's offsets.
+    pub fn in_one_line(&self) -> String {
+        static OFFSET: LazyLock<Regex> = pattern!(r"^(\S*ld\S*: )?([^ :]*):.*?\(\.[^)]*\):");
+        text::one_line(&*OFFSET.replace(&self.headline, "$2:"))
     }
 
     pub fn quotation(&self) -> Option<Quotation> {
@@ -97,12 +105,6 @@ impl Messages {
     /// The errors, in the compiler's order.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.0.iter().filter(|diagnostic| diagnostic.kind != DiagnosticKind::Warning)
-    }
-
-    /// The first error in one line.
-    pub fn first_error(&self) -> Option<String> {
-        static OFFSET: LazyLock<Regex> = pattern!(r"^(\S*ld\S*: )?([^ :]*):.*?\(\.[^)]*\):");
-        self.errors().next().map(|error| text::one_line(&*OFFSET.replace(&error.headline, "$2:")))
     }
 
     /// Whether anything but a source's own error has one of these phrases.
@@ -170,13 +172,16 @@ mod tests {
         let error = "a.c: In function 'g':\na.c:7:3: error: 'n' undeclared\na.c:7:3: note: once\n";
         let messages = Messages::parse(format!("{}{error}", warning.repeat(300)).as_bytes());
         assert!(messages.shown().starts_with(&format!("{error}{warning}")));
-        assert_eq!(messages.first_error().unwrap(), "a.c:7:3: error: 'n' undeclared");
+        assert_eq!(
+            messages.errors().next().unwrap().in_one_line(),
+            "a.c:7:3: error: 'n' undeclared"
+        );
     }
 
     #[test]
     fn a_line_that_old_clang_quotes_is_no_diagnostic() {
         let stderr = b"a.c:1:1: warning: unused label\nerror: return 1;\n^~~~~~\n";
-        assert_eq!(Messages::parse(stderr).first_error(), None);
+        assert_eq!(Messages::parse(stderr).errors().count(), 0);
     }
 
     #[test]
@@ -184,7 +189,10 @@ mod tests {
         let stderr = b"/usr/bin/ld: ./ccAb12Cd.o: in function `main':\n\
             a.c:(.text+0x5): undefined reference to `f'\ncollect2: error: ld returned 1 exit status";
         let messages = Messages::parse(stderr);
-        assert_eq!(messages.first_error().unwrap(), "a.c: undefined reference to `f'");
+        assert_eq!(
+            messages.errors().next().unwrap().in_one_line(),
+            "a.c: undefined reference to `f'"
+        );
         assert!(messages.shown().starts_with("/usr/bin/ld: program.o: in function"));
     }
 }

@@ -3,13 +3,11 @@
 pub mod executable;
 mod flags;
 mod forbidden;
-mod hints;
 mod messages;
-mod phrases;
 mod plan;
-mod semicolon;
 mod toolchain;
 
+pub use messages::{Diagnostic, LineMessage};
 pub use toolchain::Compiler;
 
 use crate::c::Sources;
@@ -17,7 +15,6 @@ use crate::exec::sandbox::{End, Job, Limits, Run, Sandbox};
 use crate::util::text;
 use anyhow::{Result, bail, ensure};
 use flags::Release;
-use hints::Advice;
 use messages::{DiagnosticKind, Messages};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -47,40 +44,30 @@ const TOO_LARGE: [&str; 4] =
 const LINK_ERRORS: [&str; 4] =
     ["undefined reference", "ndefined symbol", "multiple definition", "duplicate symbol"];
 
+/// For a program that the compiler or the linker has no room for.
+const TOO_LARGE_ADVICE: &str = "An array is too large to build. One with initial values, such as \
+    `= {1}`, is stored whole in the executable, which may have 32 MB. Make it smaller, or leave \
+    out the values and set them when the program runs.";
+
 /// What came of compiling, as the cache holds it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Build {
     pub executable: Option<ByteBuf>,
     pub messages: String,
-    /// Plain words on why it failed.
-    pub hints: Vec<String>,
-    /// The student's line that the hints are about.
-    pub place: Option<Place>,
-    pub first_error: Option<String>,
+    pub error: Option<Diagnostic>,
+    pub refusal: Option<String>,
     /// It failed, and not for a cause that is plainly in the source, so it is not worth keeping.
     pub may_be_chance: bool,
 }
 
-/// A line of one of the student's files.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Place {
-    pub file: String,
-    pub line: usize,
-}
-
 impl Build {
-    fn refused(hint: &str) -> Build {
-        Build { hints: vec![hint.into()], first_error: Some(hint.into()), ..Build::default() }
+    fn refused(cause: &str) -> Build {
+        Build { refusal: Some(cause.into()), ..Build::default() }
     }
 
-    fn failed(messages: &Messages, advice: Option<Advice>) -> Build {
-        let mut build = Build { messages: messages.shown(), ..Build::default() };
-        if let Some(advice) = advice {
-            build.hints.push(advice.text);
-            build.place = advice.place;
-        }
-        build.first_error = messages.first_error().or_else(|| build.hints.first().cloned());
-        build
+    fn failed(messages: &Messages, refusal: Option<String>) -> Build {
+        let error = messages.errors().next().cloned();
+        Build { messages: messages.shown(), error, refusal, ..Build::default() }
     }
 }
 
@@ -109,7 +96,7 @@ impl Compiler {
                     "the system killed the compiler; it may be short of memory, so try fewer --jobs"
                 )
             }
-            End::Exited(_) | End::Signalled(_) => self.explain(sandbox, sources, &messages),
+            End::Exited(_) | End::Signalled(_) => self.explain(sandbox, &messages),
             End::StillWaiting => bail!("the compiler got no time to run; try fewer --jobs"),
             End::StillComputing | End::TooMuchMemory | End::TooMuchOutput => Ok(Build::refused(
                 "The compiler ran out of time, memory or space on this file. Look for an array \
@@ -118,11 +105,11 @@ impl Compiler {
         }
     }
 
-    fn explain(&self, sandbox: &Sandbox, sources: &Sources, messages: &Messages) -> Result<Build> {
+    fn explain(&self, sandbox: &Sandbox, messages: &Messages) -> Result<Build> {
         if !has_source_error(messages) && messages.tools_mention(&TOO_LARGE) {
-            return Ok(Build::refused(hints::TOO_LARGE));
+            return Ok(Build::refused(TOO_LARGE_ADVICE));
         }
-        let build = Build::failed(messages, hints::for_failure(sources, messages));
+        let build = Build::failed(messages, None);
         if has_source_error(messages) || messages.tools_mention(&LINK_ERRORS) {
             return Ok(build);
         }
@@ -153,13 +140,11 @@ impl Compiler {
             return Ok(None);
         }
         let messages = Messages::parse(errors.as_bytes());
-        let first = messages.errors().find_map(|error| error.statement());
         let text = format!(
             "This task asks you to do without these functions: {}.",
             sources.forbidden().join(", ")
         );
-        let place = first.map(|first| Place { file: first.file.into(), line: first.line });
-        Ok(Some(Build::failed(&messages, Some(Advice { text, place }))))
+        Ok(Some(Build::failed(&messages, Some(text))))
     }
 
     /// What the preprocessor makes of each unit.
@@ -187,7 +172,7 @@ impl Compiler {
         Ok(outputs)
     }
 
-    /// The flags for an instrumented program, which come after the task's.
+    /// Those that make a program report its accesses to memory. They come after the task's.
     pub fn monitor_flags(&self) -> Vec<String> {
         self.release.monitor_flags()
     }

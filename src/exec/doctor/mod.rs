@@ -3,7 +3,6 @@
 use crate::c::Sources;
 use crate::exec::compile::USUAL_FLAGS;
 use crate::exec::machine::Machine;
-use crate::exec::monitor::{Event, Orders};
 use crate::exec::sandbox::{End, Job, Limits, Role};
 use crate::exec::{Built, Executor, Runner};
 use anyhow::{Context, Result};
@@ -61,7 +60,6 @@ fn comforts(machine: &Machine, probe: &dyn Runner) -> Result<Vec<Finding>> {
         ("Programs see the same clock and process id in every run", is_repeated(probe, "clock")?),
         ("Unset variables start at 0", machine.compiler()?.warning().is_none()),
         ("Reports can name the calls that were refused", refused == ["socket"]),
-        ("Programs can be checked for faults of memory", does_monitor_work(machine)),
     ];
     Ok(claims.map(|(claim, holds)| Finding { claim, holds, is_needed: false }).into())
 }
@@ -82,13 +80,4 @@ fn is_blocked(probe: &dyn Runner, action: &str, target: &str) -> Result<bool> {
 fn is_repeated(probe: &dyn Runner, action: &str) -> Result<bool> {
     let first = probe.run(&job(action, "a"), Limits::USUAL)?;
     Ok(first.stdout == probe.run(&job(action, "b"), Limits::USUAL)?.stdout)
-}
-
-fn does_monitor_work(machine: &Machine) -> bool {
-    let overrun = "int main(int count, char **words) { char one[1]; return *(one + count); }";
-    let monitor = machine.monitor(&Sources::of_text("probe.c", overrun), &[]);
-    let orders = Orders { checks_memory: true, ..Orders::REPEAT };
-    let seen = monitor.and_then(|monitor| monitor.run(&Job::default(), Limits::USUAL, &orders));
-    let seen = seen.inspect_err(|cause| tracing::debug!("the monitor cannot run: {cause:#}"));
-    seen.is_ok_and(|seen| seen.report.event == Event::Outside)
 }

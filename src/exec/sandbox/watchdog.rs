@@ -26,7 +26,7 @@ pub struct Usage {
 
 /// What the watchdog saw of one run.
 #[derive(Default)]
-pub struct Sighting {
+pub struct Watch {
     /// The limit that the process was stopped for.
     pub stopped: Option<End>,
     /// How long it slept.
@@ -38,7 +38,7 @@ struct Watched {
     limits: Limits,
     started: Instant,
     last_look: Instant,
-    seen: Sighting,
+    seen: Watch,
     is_starved: bool,
 }
 
@@ -65,14 +65,14 @@ impl Watchdog {
     /// Watches this process until [`Watchdog::release`].
     pub fn watch(&self, pid: Pid, limits: Limits) {
         let now = Instant::now();
-        let seen = Sighting::default();
+        let seen = Watch::default();
         *lock(&self.post.current) =
             Some(Watched { pid, limits, started: now, last_look: now, seen, is_starved: false });
         self.post.has_started.notify_one();
     }
 
     /// Stops watching, after which the process may be reaped.
-    pub fn release(&self) -> Result<Sighting> {
+    pub fn release(&self) -> Result<Watch> {
         match lock(&self.post.current).take() {
             Some(watched) if !watched.is_starved => Ok(watched.seen),
             _ => bail!("the machine is too busy to run the program; try again with fewer --jobs"),

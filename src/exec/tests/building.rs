@@ -81,7 +81,7 @@ fn each_real_use_of_a_forbidden_function_is_named_with_its_line() {
             "own.h:2: error: `strlen`",
         ];
         assert_eq!(errors, expected.map(|start| format!("{start} may not be used in this task")));
-        assert_eq!(built.first_error.as_deref(), Some(errors[0]));
+        assert_eq!(built.first_error().as_deref(), Some(errors[0]));
     }
 }
 
@@ -110,108 +110,14 @@ fn every_compiler_takes_old_style_c_even_with_no_flags() {
 }
 
 #[test]
-fn no_compiler_takes_a_const_variable_for_a_constant() {
-    for built in failures(&program("const int R = 6; int b[R]; int main(void) {}")) {
-        assert!(built.hints[0].contains("Use #define"), "{}", built.account());
-    }
-    failures(&program("int main(int n, char **v) { const int R = 6; switch (n) { case R:; } }"));
-}
-
-#[test]
 fn the_first_error_is_shown_first_however_many_warnings_precede_it() {
     let warnings = "scanf(\"%s\", &error);\n".repeat(300);
     let source =
         format!("#include <stdio.h>\nint main(void) {{ char error[9];\n{warnings}n = 1; }}");
     for built in failures(&program(&source)) {
-        let first_error = built.first_error.unwrap();
+        let first_error = built.first_error().unwrap();
         assert!(first_error.starts_with("a.c:303:") && first_error.contains("undeclared"));
         assert!(built.messages.lines().take(2).any(|line| line == first_error));
-    }
-}
-
-#[test]
-fn advice_never_rests_on_the_students_own_words() {
-    for text in [
-        "#include <stdio.h>\nint main(void) {\nprintf(\"No such file\\n\") /* error, conio.h */\n}",
-        "\n\n#error conio.h: No such file or directory",
-        "// “quoted”\nchar *s = \"–\";\nint main(void) { return iostream + scanf_s_count; }",
-    ] {
-        for built in failures(&program(text)) {
-            let advice = built.hints.concat();
-            let is_misled =
-                ["Windows", "An #include", "curly", "Visual", "C++"].map(|w| advice.contains(w));
-            assert_eq!(is_misled, [false; 5], "{advice}");
-            assert!(built.first_error.unwrap().starts_with("a.c:3:"), "{}", built.messages);
-        }
-    }
-}
-
-#[test]
-fn a_missing_semicolon_is_put_on_the_line_that_lacks_it() {
-    for body in [
-        "\tputs(\"é\") // why\n\n\treturn 0;",
-        "int n = 1\n/* a; */\nreturn n;",
-        "int n\nputs(\"\");",
-    ] {
-        for built in
-            failures(&program(&format!("int puts(const char *);\nint main(void) {{\n{body}\n}}")))
-        {
-            assert_eq!(
-                built.hints,
-                ["The compiler expected a `;` at the end of line 3."],
-                "{body}"
-            );
-            assert_eq!(built.place.unwrap().line, 3);
-        }
-    }
-}
-
-#[test]
-fn no_semicolon_is_advised_where_it_would_not_help() {
-    for body in
-        ["if (n) n++;\nelse (n > 1)\nn--;", "If (n)\nn--;", "whlie (n)\n{ n--; }", "n = 2 n;"]
-    {
-        for built in failures(&program(&format!("int n;\nint main(void) {{\n{body}\n}}"))) {
-            assert!(
-                built.hints[0].starts_with("The compiler stops at line"),
-                "{}",
-                built.account()
-            );
-        }
-    }
-}
-
-#[test]
-fn common_errors_and_strict_warnings_get_the_same_words_from_every_compiler() {
-    let flags = ["-Wall", "-Werror", "-ansi", "-pedantic"].map(String::from);
-    for (body, words) in [
-        ("return total;", "Line 3 uses `total`, which is not declared"),
-        ("int j; return 0;", "Line 3 declares `j`, which is never used. In this task that warning"),
-        (
-            "float f; return scanf(\"%d\", &f);",
-            "needs `int *`, but what is passed for it is `float *`",
-        ),
-        ("for (int i = 0; i < 2; i++) {} return 0;", "Line 3 declares a variable inside `for ( )`"),
-        ("#error unused variable 'j'", "The compiler stops at line 3"),
-    ] {
-        let source = program(&format!("#include <stdio.h>\nint main(void) {{\n{body}\n}}\n"));
-        for machine in EVERY_COMPILER.iter() {
-            let built = machine.build(&source, &flags, Role::Student).unwrap();
-            assert!(built.hints.concat().contains(words), "{}", built.account());
-        }
-    }
-}
-
-#[test]
-fn a_missing_header_or_function_is_named_by_every_compiler() {
-    for (text, advice) in [
-        ("#include \"Board.h\"", "There is no `Board.h` here"),
-        ("int main(void) { return drop(); }", "`drop` is used, but none of your files defines it"),
-        ("int mian(void) { return 0; }", "no function called main"),
-    ] {
-        for built in failures(&program(text)) {
-            assert!(built.hints.concat().contains(advice), "{}", built.account());
-        }
     }
 }
 

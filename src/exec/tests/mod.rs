@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 static MACHINE: LazyLock<Machine> = LazyLock::new(|| machine(None));
 
 /// `cc`, clang, and any more that `C4GRADE_TEST_COMPILERS` names, with spaces between them.
-static EVERY_COMPILER: LazyLock<Vec<Machine>> = LazyLock::new(|| {
+pub static EVERY_COMPILER: LazyLock<Vec<Machine>> = LazyLock::new(|| {
     let more = std::env::var("C4GRADE_TEST_COMPILERS").unwrap_or_default();
     let usual = ["cc", "clang"].into_iter().filter(|name| which::which(name).is_ok());
     usual.chain(more.split_whitespace()).map(|name| machine(Some(name))).collect()

@@ -1,0 +1,202 @@
+//! Small edits to a C program, and one text that holds many of them behind switches.
+
+mod calls;
+mod conditions;
+mod declarations;
+mod editor;
+mod formats;
+mod insertions;
+mod kind;
+mod links;
+mod names;
+mod nodes;
+mod operands;
+mod operators;
+pub mod prints;
+mod scopes;
+mod separators;
+mod sites;
+mod statements;
+mod strings;
+pub mod switchboard;
+#[cfg(test)]
+mod tests;
+mod values;
+
+pub use formats::NumberStyles;
+pub use kind::EditKind;
+pub use statements::SIMPLE_STATEMENTS;
+pub use strings::Vocabulary;
+
+use crate::c::{Sources, syntax};
+use editor::Editor;
+use names::Names;
+use nodes::{Binary, ancestors, is_loop, parts, unbracketed};
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+use tree_sitter::{Node, Tree};
+
+/// Far above any first-year program. A larger file is left as it is.
+const MOST_BYTES: usize = 150_000;
+/// Syntax that is nested deeper is left as it is, since each step up a tree costs its depth.
+const MOST_DEPTH: usize = 100;
+/// Some two thousand lines' worth. What comes after is left as it is.
+const MOST_EDITS: usize = 100_000;
+
+/// New text for a part of a file.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Change {
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+/// One mistake mended, or made. It takes several changes where, say, a statement is moved.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Edit {
+    pub kind: EditKind,
+    /// An index into [`Program::files`].
+    pub file: usize,
+    pub changes: Vec<Change>,
+}
+
+/// A file that may be edited.
+pub struct EditableFile {
+    pub name: String,
+    pub text: String,
+    tree: Tree,
+}
+
+/// A program whose own files are parsed. Those that staff provide are never edited.
+pub struct ParsedProgram<'a> {
+    pub sources: &'a Sources,
+    pub files: Vec<EditableFile>,
+}
+
+impl Change {
+    /// Whether the two cannot both be made.
+    pub fn overlaps(&self, other: &Change) -> bool {
+        self.span.start < other.span.end && other.span.start < self.span.end
+    }
+}
+
+impl EditableFile {
+    /// The line, counted from 1, that holds this byte.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1
+    }
+
+    /// The nodes in the order of the text.
+    fn nodes(&self) -> Vec<Node<'_>> {
+        let mut nodes = Vec::new();
+        let mut open_ends: Vec<usize> = Vec::new();
+        syntax::walk(&self.tree, |node| {
+            while open_ends.pop_if(|end| *end <= node.start_byte()).is_some() {}
+            open_ends.push(node.end_byte());
+            if node.is_named() {
+                nodes.push(node);
+            }
+            open_ends.len() < MOST_DEPTH && !node.is_error()
+        });
+        nodes
+    }
+}
+
+impl<'a> ParsedProgram<'a> {
+    /// Parses the student's files.
+    pub fn new(sources: &'a Sources) -> ParsedProgram<'a> {
+        let files = sources.own_files().filter_map(|(name, _)| {
+            let text = sources.text_of(name).filter(|text| text.len() <= MOST_BYTES)?;
+            Some(EditableFile { name: name.clone(), tree: syntax::parse(&text)?, text })
+        });
+        ParsedProgram { sources, files: files.collect() }
+    }
+
+    /// The edit that prints a newline at the end of `main`, if that is the student's.
+    pub fn last_newline(&self) -> Option<Edit> {
+        self.offered(&insertions::last_newline).pop()
+    }
+
+    /// The edits that would mend what beginners get wrong, each once.
+    pub fn edits(&self, styles: &NumberStyles, vocabulary: &Vocabulary) -> Vec<Edit> {
+        let mut edits = self.offered(&|editor, node| {
+            operators::offer(editor, node);
+            operands::offer(editor, node);
+            values::offer(editor, node);
+            links::offer(editor, node);
+            strings::offer(editor, node, vocabulary);
+            conditions::offer(editor, node);
+            calls::offer(editor, node);
+            formats::offer(editor, node, styles);
+            separators::offer(editor, node);
+            statements::offer(editor, node);
+            insertions::offer(editor, node);
+            declarations::offer(editor, node, styles);
+        });
+        edits.extend(self.repeated(&edits));
+        edits.sort_by_key(|edit| edit.kind.rarity());
+        let mut seen = HashSet::new();
+        edits.retain(|edit| seen.insert((edit.file, edit.changes.clone())));
+        edits
+    }
+
+    /// The sources with these edits made, none of which may overlap another.
+    pub fn edited(&self, edits: &[Edit]) -> Sources {
+        let mut sources = self.sources.clone();
+        for (index, file) in self.files.iter().enumerate() {
+            let own = edits.iter().filter(|edit| edit.file == index);
+            let changes: Vec<&Change> = own.flat_map(|edit| &edit.changes).collect();
+            if !changes.is_empty() {
+                let text = changed(&file.text, 0..file.text.len(), changes);
+                sources = sources.with_file(&file.name, &text);
+            }
+        }
+        sources
+    }
+
+    fn offered(&self, offer: &dyn Fn(&mut Editor, Node)) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (index, file) in self.files.iter().enumerate() {
+            let nodes = file.nodes();
+            let names = Names::new(self.sources, &file.text, &nodes);
+            let mut editor =
+                Editor { file: index, source: &file.text, nodes: &nodes, names: &names, edits };
+            for &node in nodes.iter().filter(|node| !node.has_error()) {
+                if editor.edits.len() < MOST_EDITS {
+                    offer(&mut editor, node);
+                }
+            }
+            edits = editor.edits;
+        }
+        edits
+    }
+
+    /// A mistake that was made once is often made wherever it can be.
+    fn repeated(&self, edits: &[Edit]) -> Vec<Edit> {
+        let mut alike: BTreeMap<_, Vec<Change>> = BTreeMap::new();
+        for edit in edits.iter().filter(|edit| edit.kind.is_often_repeated()) {
+            let [change] = &edit.changes[..] else { continue };
+            let old = &self.files[edit.file].text[change.span.clone()];
+            let places = alike.entry((edit.file, edit.kind, old, &change.text)).or_default();
+            if !places.contains(change) {
+                places.push(change.clone());
+            }
+        }
+        let repeated = alike.into_iter().filter(|(_, changes)| (2..=8).contains(&changes.len()));
+        repeated.map(|((file, kind, ..), changes)| Edit { kind, file, changes }).collect()
+    }
+}
+
+/// A part of a text, with changes made that lie in it. One that overlaps an earlier is left out.
+pub fn changed(source: &str, part: Range<usize>, mut changes: Vec<&Change>) -> String {
+    changes.sort_by_key(|change| (change.span.start, change.span.end));
+    let mut text = String::new();
+    let mut done = part.start;
+    for change in changes {
+        if change.span.start >= done {
+            text += &source[done..change.span.start];
+            text += &change.text;
+            done = change.span.end;
+        }
+    }
+    text + &source[done..part.end]
+}

@@ -1,0 +1,228 @@
+//! Turns failed runs into explanations. Only `memory_penalty` lets any of it change a score.
+//!
+//! All that a student is shown comes from public cases and generated inputs. Hidden cases only
+//! decide whether to look for a failing input at all.
+
+pub mod appeals;
+mod assess;
+mod causes;
+mod compile;
+mod crash;
+mod diff;
+mod difference;
+pub mod edits;
+mod evidence;
+pub mod failure;
+mod format;
+mod memory;
+pub mod monitor;
+mod no_input;
+mod observe;
+mod refusals;
+pub mod repair;
+pub mod reproduce;
+pub mod shrink;
+#[cfg(test)]
+mod tests;
+mod waiting;
+
+pub use assess::{assess, assess_in_steps};
+
+use crate::c::Sources;
+use crate::exec::{End, Executor};
+use crate::feedback::monitor::Monitor;
+use crate::grade::{JudgedRun, Tester};
+use crate::results::{Diagnosis, Failure, TaskResult, Verdict};
+use crate::suite::Suite;
+use crate::util::text;
+use anyhow::Result;
+use evidence::Evidence;
+use observe::check::{Checked, check};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::OnceLock;
+use tracing::debug;
+
+const NO_HINT: &str =
+    "Only hidden cases fail here. Try inputs at the limits of what the task allows.";
+
+/// An order for random inputs.
+#[derive(Clone, Copy)]
+pub struct Search {
+    pub inputs: usize,
+    pub seed: u64,
+}
+
+/// How hard to look for causes.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    /// Not at all: the failures are only described.
+    Quick,
+    Usual,
+    /// On random inputs too, even if every case passes.
+    Search(Search),
+}
+
+impl Effort {
+    pub fn search(self) -> Option<Search> {
+        match self {
+            Effort::Search(search) => Some(search),
+            Effort::Quick | Effort::Usual => None,
+        }
+    }
+}
+
+/// The program whose failures are to be explained.
+pub struct Subject<'a> {
+    pub executor: &'a dyn Executor,
+    pub tester: &'a Tester<'a>,
+    /// With any files that staff provide. Absent for a ready executable.
+    pub sources: Option<&'a Sources>,
+    /// Its instrumented build, which is made when it is first needed.
+    pub monitor: OnceLock<Result<Monitor>>,
+}
+
+/// What was found out about a program.
+#[derive(Default)]
+pub struct Feedback {
+    failures: Vec<Failure>,
+    smallest_failure: Option<Failure>,
+    diagnoses: Vec<Diagnosis>,
+    smaller_faults: Vec<Diagnosis>,
+    notes: Vec<String>,
+    flags: Vec<String>,
+    /// By the name of the group.
+    hints: HashMap<String, String>,
+    inputs_searched: Option<usize>,
+    memory_penalty: Option<f64>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn suite(&self) -> &'a Suite {
+        self.tester.suite
+    }
+
+    /// The failures as they are, with no further run.
+    fn describe(&self, runs: &[JudgedRun]) -> Feedback {
+        let failures = failure::grouped(self.suite(), runs);
+        Feedback { failures, notes: Vec::from_iter(exit_status_note(runs)), ..Feedback::default() }
+    }
+
+    /// For the one case or input that the user named, which may be shown whatever it is.
+    pub fn explain_one(&self, runs: &[JudgedRun], effort: Effort) -> Feedback {
+        let mut feedback = self.describe(runs);
+        if !matches!(effort, Effort::Quick) {
+            feedback.diagnoses = runs
+                .iter()
+                .filter(|run| run.is_failure())
+                .flat_map(|run| causes::in_one_run(self, run))
+                .collect();
+            feedback.add_faults(check(self, runs));
+        }
+        feedback
+    }
+
+    /// For the runs of a suite's cases.
+    pub fn explain(&self, runs: Vec<JudgedRun<'a>>, effort: Effort) -> Feedback {
+        let mut feedback = self.describe(&runs);
+        let has_marks = runs.iter().any(|run| run.verdict() <= Verdict::Format);
+        let (hidden, public): (Vec<_>, Vec<_>) = runs.into_iter().partition(JudgedRun::is_hidden);
+        let penalty = self.suite().settings.marking.memory_penalty;
+        let is_wanted = penalty > 0.0 || !matches!(effort, Effort::Quick);
+        let checked = if is_wanted { check(self, &public) } else { Checked::default() };
+        if penalty > 0.0 && has_marks {
+            feedback.add_penalty(&checked, penalty);
+        }
+        let mut feedback = self.explain_failures(feedback, public, hidden, effort);
+        feedback.add_faults(checked);
+        feedback
+    }
+
+    fn explain_failures(
+        &self,
+        mut feedback: Feedback,
+        public: Vec<JudgedRun<'a>>,
+        hidden: Vec<JudgedRun<'a>>,
+        effort: Effort,
+    ) -> Feedback {
+        let search = effort.search();
+        let failing_in_public = failing_groups(&public);
+        let failing_in_hidden = failing_groups(&hidden);
+        if matches!(effort, Effort::Quick) {
+            feedback.hints = hints(self.suite(), &failing_in_hidden - &failing_in_public);
+            return feedback;
+        }
+        if failing_in_public.is_empty() && failing_in_hidden.is_empty() && search.is_none() {
+            debug!("no case fails, so no cause is looked for");
+            return feedback;
+        }
+        let evidence = Evidence::gather(self.tester, public, search);
+        feedback.inputs_searched = evidence.inputs_searched.filter(|_| search.is_some());
+        self.add_causes(&mut feedback, &evidence);
+        feedback.flags.extend(refusals::flag_for_hidden(self, &hidden, &feedback.diagnoses));
+        // A generated input speaks for the hidden failures only if it is the one failure shown.
+        if !failing_in_public.is_empty() || feedback.smallest_failure.is_none() {
+            feedback.hints = hints(self.suite(), &failing_in_hidden - &failing_in_public);
+        }
+        feedback
+    }
+
+    fn add_causes(&self, feedback: &mut Feedback, evidence: &Evidence<'a>) {
+        let Some(start) = evidence.most_useful_failure() else {
+            return debug!("no input that may be shown fails, so there is nothing to diagnose");
+        };
+        let is_welcome = |input: &_| self.suite().may_show(input);
+        let shrunk = shrink::shrink(self.tester, start, evidence.pace, &is_welcome);
+        let smallest = shrunk.as_ref().unwrap_or(start);
+        let causes = causes::find(self, evidence, smallest);
+        feedback.smallest_failure = Some(failure::in_full(self.suite(), smallest));
+        feedback.diagnoses = causes.main;
+        let runs = Vec::from_iter(evidence.runs.iter().chain(&shrunk));
+        repair::add_edits(self, &runs, &mut feedback.diagnoses);
+        feedback.smaller_faults = causes.smaller;
+    }
+}
+
+impl Feedback {
+    pub fn add_to(mut self, result: &mut TaskResult) {
+        result.failures = self.failures;
+        result.smallest_failure = self.smallest_failure;
+        result.diagnoses = self.diagnoses;
+        result.smaller_faults = self.smaller_faults;
+        result.inputs_searched = self.inputs_searched;
+        result.memory_penalty = self.memory_penalty;
+        result.notes.extend(self.notes);
+        result.flags.extend(self.flags);
+        for group in &mut result.groups {
+            group.hint = self.hints.remove(&group.name);
+        }
+    }
+}
+
+fn failing_groups(runs: &[JudgedRun]) -> BTreeSet<usize> {
+    runs.iter()
+        .filter(|run| run.is_failure())
+        .filter_map(|run| run.case)
+        .map(|case| case.group)
+        .collect()
+}
+
+fn hints(suite: &Suite, groups: BTreeSet<usize>) -> HashMap<String, String> {
+    let mut hints = HashMap::new();
+    for index in groups {
+        let group = &suite.settings.groups[index];
+        let hint = if group.hint.is_empty() { NO_HINT } else { &group.hint };
+        hints.insert(group.name.clone(), text::printable(hint));
+    }
+    hints
+}
+
+fn exit_status_note(runs: &[JudgedRun]) -> Option<String> {
+    let passes = runs.iter().filter(|run| {
+        run.verdict() == Verdict::Pass && !run.is_hidden() && run.test.stated.status.is_none()
+    });
+    let has_other_status =
+        passes.filter_map(|pass| pass.run.as_ref()).any(|run| run.end != End::Exited(0));
+    let note = "Your program exits with a status other than 0. That costs nothing here, but make it \
+                `int main` and end with `return 0`.";
+    has_other_status.then(|| note.into())
+}

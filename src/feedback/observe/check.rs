@@ -1,0 +1,96 @@
+//! Looks for faults in any program, passing or not, on a few public cases. The same cases are
+//! chosen whatever else is asked for, since a mark can rest on what they show.
+
+use super::Observer;
+use super::faults::{self, MEMORY_LEAK};
+use crate::feedback::Subject;
+use crate::grade::JudgedRun;
+use crate::results::{Diagnosis, Verdict};
+use std::collections::HashSet;
+use tracing::debug;
+
+const MOST_CASES: usize = 8;
+
+/// What the check came to.
+#[derive(Default)]
+pub struct Checked {
+    /// One of each kind at most.
+    pub faults: Vec<Fault>,
+    /// Why it proves little: a case could not be checked, or none was checked to its end.
+    pub hindrance: Option<String>,
+}
+
+pub struct Fault {
+    pub diagnosis: Diagnosis,
+    /// Whether it could be why the case that showed it fails.
+    pub may_be_cause: bool,
+}
+
+pub fn check(subject: &Subject, public: &[JudgedRun]) -> Checked {
+    let checked = match Observer::new(subject) {
+        Ok(observer) => check_cases(&observer, &choose(public)),
+        Err(cause) => Checked { hindrance: Some(format!("{cause:#}")), ..Checked::default() },
+    };
+    if let Some(hindrance) = &checked.hindrance {
+        debug!("the program is not checked for faults of memory: {hindrance}");
+    }
+    checked
+}
+
+fn check_cases(observer: &Observer, cases: &[&JudgedRun]) -> Checked {
+    let mut faults: Vec<Fault> = Vec::new();
+    let mut trouble = None;
+    let mut has_whole_run = false;
+    for case in cases {
+        let findings = match faults::examine(observer, case) {
+            Ok(findings) => findings,
+            Err(cause) => {
+                trouble = Some(format!("on {}: {cause:#}", case.name()));
+                continue;
+            }
+        };
+        for diagnosis in findings.faults {
+            if !faults.iter().any(|known| known.diagnosis.mistake == diagnosis.mistake) {
+                let may_be_cause = case.is_failure() && diagnosis.mistake != MEMORY_LEAK;
+                faults.push(Fault { diagnosis, may_be_cause });
+            }
+        }
+        if findings.is_cut_short {
+            // The cases that are left are larger.
+            break;
+        }
+        has_whole_run = true;
+    }
+    let too_long = "it finishes no public case within the steps that the check allows";
+    Checked { faults, hindrance: trouble.or((!has_whole_run).then(|| too_long.into())) }
+}
+
+/// Smallest first. Faults show at the extremes and on paths of their own, so these are taken in
+/// turn: the first with each verdict, the two largest, the largest of each group, and a spread.
+fn choose<'r, 'a>(public: &'r [JudgedRun<'a>]) -> Vec<&'r JudgedRun<'a>> {
+    let mut runs: Vec<&JudgedRun> =
+        public.iter().filter(|run| run.verdict() <= Verdict::Crash).collect();
+    runs.sort_by_key(|run| size(run));
+    let all = 0..runs.len();
+    let mut verdicts = HashSet::new();
+    let mut groups = HashSet::new();
+    let by_verdict = all.clone().filter(|&index| verdicts.insert(runs[index].verdict() as u8));
+    let largest = all.clone().rev().take(2);
+    let by_group =
+        all.clone().rev().filter(|&index| groups.insert(runs[index].case.map(|c| c.group)));
+    let spread = all.clone().step_by(runs.len().div_ceil(MOST_CASES).max(1));
+    let mut chosen = Vec::new();
+    for index in by_verdict.chain(largest).chain(by_group).chain(spread).chain(all) {
+        if chosen.len() < MOST_CASES && !chosen.contains(&index) {
+            chosen.push(index);
+        }
+    }
+    chosen.sort();
+    chosen.into_iter().map(|index| runs[index]).collect()
+}
+
+fn size(run: &JudgedRun) -> usize {
+    let input = &run.test.input;
+    let arguments = input.args.iter().map(String::len);
+    run.test.size() + arguments.chain(input.files.values().map(Vec::len)).sum::<usize>()
+}

@@ -1,0 +1,96 @@
+//! What is seen by running a program under the monitor. One instrumented build serves it all.
+
+pub mod check;
+pub mod endless;
+pub mod faults;
+mod offset;
+pub mod output;
+mod words;
+
+use super::Subject;
+use crate::exec::Limits;
+use crate::feedback::monitor::instrument::Site;
+use crate::feedback::monitor::{Monitor, Monitored, Orders};
+use crate::grade::{Allowance, JudgedRun};
+use crate::results::Diagnosis;
+use crate::util::text;
+use anyhow::{Context, Result, anyhow};
+use std::time::Duration;
+use tracing::debug;
+
+/// What the monitor holds for itself, besides its gaps around each block.
+const MONITOR_BYTES: u64 = 128 << 20;
+
+/// A program under the monitor.
+pub struct Observer<'s> {
+    subject: &'s Subject<'s>,
+    monitor: &'s Monitor,
+}
+
+impl<'s> Observer<'s> {
+    /// The first call for a program makes the build. The `Err` says why there is none.
+    fn new(subject: &'s Subject) -> Result<Observer<'s>> {
+        let sources = subject.sources.context("there is no source")?;
+        let flags = &subject.suite().settings.compile.flags;
+        let monitor =
+            subject.monitor.get_or_init(|| Monitor::build(subject.executor, sources, flags));
+        let monitor = monitor.as_ref().map_err(|cause| anyhow!("{cause:#}"))?;
+        Ok(Observer { subject, monitor })
+    }
+
+    fn run(&self, judged: &JudgedRun, orders: &Orders) -> Result<Monitored> {
+        let usual = self.subject.tester.limits(Allowance::Full);
+        let limits = Limits {
+            cpu: Duration::from_secs(orders.most_seconds + 1),
+            memory: usual.memory * 4 + MONITOR_BYTES,
+            ..usual
+        };
+        self.monitor.run(&self.subject.suite().job(&judged.test), limits, orders)
+    }
+
+    /// The first of these sites that is the student's.
+    fn own_site(&self, numbers: &[usize]) -> Option<&'s Site> {
+        self.monitor.sites.first_own(numbers)
+    }
+
+    fn diagnosis(&self, mistake: &str, site: &Site, what: &str) -> Option<Diagnosis> {
+        at_line(self.subject, mistake, &site.file, site.line, what)
+    }
+}
+
+/// What a look at the program found. Where the monitor cannot be used, that is nothing.
+fn look<T: Default>(subject: &Subject, look: impl FnOnce(&Observer) -> Result<T>) -> T {
+    Observer::new(subject).and_then(|observer| look(&observer)).unwrap_or_else(|cause| {
+        debug!("the program cannot be observed: {cause:#}");
+        T::default()
+    })
+}
+
+/// "Line 7 of a.c", `what`, and the line itself. `None` if there is no such line.
+pub fn at_line(
+    subject: &Subject,
+    mistake: &str,
+    file: &str,
+    line: usize,
+    what: &str,
+) -> Option<Diagnosis> {
+    let source = subject.sources?.text_of(file)?;
+    let code = source.lines().nth(line.checked_sub(1)?)?;
+    let code = text::shortened(&text::one_line(code.trim().replace('\t', " ")), 100);
+    let file = text::one_line(file);
+    let text = format!("Line {line} of {file} {what}: {}", text::code(&code));
+    Some(Diagnosis { file: Some(file), line: Some(line), ..Diagnosis::new(mistake, text) })
+}
+
+/// Whether it only says where something happened, and claims no fault there.
+pub fn is_observation(diagnosis: &Diagnosis) -> bool {
+    [output::MISTAKE, endless::MISTAKE].contains(&diagnosis.mistake.as_str())
+}
+
+/// "line 7", with its file if that is not the one of `from`.
+fn line_from(site: &Site, from: &Site) -> String {
+    if site.file == from.file {
+        return format!("line {}", site.line);
+    }
+    format!("line {} of {}", site.line, text::one_line(&site.file))
+}

@@ -1,0 +1,160 @@
+//! The statement that printed the first wrong character, or that came nearest to doing so.
+
+use super::faults::MEMORY_ERROR;
+use super::{Observer, line_from, look, offset};
+use crate::exec::Run;
+use crate::feedback::Subject;
+use crate::feedback::difference::Comparison;
+use crate::feedback::monitor::instrument::Site;
+use crate::feedback::monitor::{Event, Observations, Orders, WantedByte};
+use crate::grade::JudgedRun;
+use crate::grade::judge::{Outlet, file_left};
+use crate::results::{Diagnosis, Verdict};
+use crate::suite::settings::Match;
+use crate::util::text;
+use anyhow::{Context, Result, anyhow, ensure};
+
+pub const MISTAKE: &str = "first-wrong-output";
+
+/// How an answer is wrong.
+#[derive(Clone, Copy)]
+enum Flaw {
+    /// At this byte of what the program wrote.
+    Character(usize),
+    /// It is right as far as it goes.
+    Missing,
+    /// A validator or a pattern rejects it, and names no place.
+    Rejected,
+    Status,
+}
+
+/// For a run that came to its end: any overflow of arithmetic, and then the statement.
+pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
+    look(subject, |observer| {
+        let flaw = flaw(subject, failure)?;
+        let offset = if let Flaw::Character(offset) = flaw { Some(offset) } else { None };
+        let report = find_writer(observer, failure, offset)?;
+        let overflow =
+            observer.own_site(&[report.overflow]).filter(|_| failure.verdict() == Verdict::Wrong);
+        let overflow = overflow.and_then(|site| {
+            observer.diagnosis(MEMORY_ERROR, site, "works out a number too large for its type")
+        });
+        Ok(overflow.into_iter().chain(in_words(observer, failure, flaw, &report)).collect())
+    })
+}
+
+/// Gives a diagnosis the line that printed this byte of the text that was compared.
+pub fn add_line(subject: &Subject, failure: &JudgedRun, offset: usize, diagnosis: &mut Diagnosis) {
+    let site = look(subject, |observer| {
+        let run = failure.run.as_ref().context("it did not run")?;
+        let offset = offset::before_cuts(
+            written(failure, run),
+            &comparison(subject, failure)?.actual,
+            offset,
+        );
+        let report = find_writer(observer, failure, Some(offset))?;
+        Ok(observer.own_site(&[report.writer.site, report.writer.caller]).cloned())
+    });
+    diagnosis.file = site.as_ref().map(|site| text::one_line(&site.file));
+    diagnosis.line = site.map(|site| site.line);
+}
+
+fn comparison<'a>(subject: &'a Subject, failure: &'a JudgedRun) -> Result<Comparison<'a>> {
+    let run = failure.run.as_ref().context("it did not run")?;
+    let expected = subject.suite().expected(&failure.test).map_err(|cause| anyhow!("{cause}"))?;
+    Ok(Comparison::new(subject.suite(), failure, run, expected))
+}
+
+/// What the verdict rests on.
+fn written<'r>(failure: &JudgedRun, run: &'r Run) -> &'r [u8] {
+    match &failure.judgement.outlet {
+        Outlet::File(name) => file_left(&failure.test, run, name).unwrap_or_default(),
+        Outlet::Stdout | Outlet::Status => &run.stdout,
+    }
+}
+
+fn flaw(subject: &Subject, failure: &JudgedRun) -> Result<Flaw> {
+    let outlet = &failure.judgement.outlet;
+    // A run that ended by itself is a crash only for its status.
+    if *outlet == Outlet::Status || failure.verdict() == Verdict::Crash {
+        return Ok(Flaw::Status);
+    }
+    let comparison = comparison(subject, failure)?;
+    let is_validated = *outlet == Outlet::Stdout && subject.suite().has_validator();
+    if is_validated || comparison.compare.matching != Match::Whole {
+        return Ok(Flaw::Rejected);
+    }
+    let all = written(failure, failure.run.as_ref().context("it did not run")?);
+    Ok(match offset::first_wrong(&comparison, failure.verdict()) {
+        Some(offset) => Flaw::Character(offset::before_cuts(all, &comparison.actual, offset)),
+        None => Flaw::Missing,
+    })
+}
+
+/// With no offset, the last to write.
+fn find_writer(
+    observer: &Observer,
+    failure: &JudgedRun,
+    offset: Option<usize>,
+) -> Result<Observations> {
+    let file = match &failure.judgement.outlet {
+        Outlet::File(name) => Some(name.clone()),
+        Outlet::Stdout | Outlet::Status => None,
+    };
+    let before = written(failure, failure.run.as_ref().context("it did not run")?);
+    let wanted = WantedByte { file, offset: offset.unwrap_or(before.len()) };
+    let again = observer.run(failure, &Orders { wanted: Some(wanted), ..Orders::REPEAT })?;
+    // The wrong character itself may be chance, as when it is an address.
+    let start = &before[..offset.unwrap_or(before.len()).min(before.len())];
+    let is_repeated = match again.report.event {
+        Event::Ended => written(failure, &again.run).starts_with(start),
+        Event::OutOfSteps => again.report.is_written,
+        _ => false,
+    };
+    ensure!(is_repeated, "under the monitor it does otherwise: {:?}", again.report.event);
+    Ok(again.report)
+}
+
+fn in_words(
+    observer: &Observer,
+    failure: &JudgedRun,
+    flaw: Flaw,
+    report: &Observations,
+) -> Option<Diagnosis> {
+    let (verb, output) = match &failure.judgement.outlet {
+        Outlet::File(name) => ("write", format!("the file `{}`", text::one_line(name))),
+        Outlet::Stdout | Outlet::Status => ("print", "the output".into()),
+    };
+    let writer = report.writer;
+    let has_writer = writer.site != 0 && !matches!(flaw, Flaw::Status);
+    let position = if has_writer { writer } else { report.at };
+    let site = observer.own_site(&[position.site, position.caller, position.last])?;
+    let is_direct = observer.own_site(&[position.site, position.caller]).is_some();
+    let what = match flaw {
+        Flaw::Character(_) if !report.is_written => return None,
+        Flaw::Character(_) if is_direct => format!("{verb}s the first wrong character of {output}"),
+        Flaw::Character(_) => {
+            format!("is the last of your lines to run before the first wrong character of {output}")
+        }
+        _ if !is_direct => {
+            format!("is the last of your lines to run before the task's own code ends {output}")
+        }
+        Flaw::Status => "is where the program ends, with the wrong exit status".into(),
+        _ if !has_writer => format!("is where the program ends, with nothing in {output}"),
+        Flaw::Missing => format!("is the last to {verb}, and {output} should go on after it"),
+        Flaw::Rejected => format!("is the last to {verb}, and {output} is not accepted"),
+    };
+    observer.diagnosis(
+        MISTAKE,
+        site,
+        &format!("{what}{}", call_to(observer, site, position.caller)),
+    )
+}
+
+/// A helper that prints for the whole program says little without its caller.
+fn call_to(observer: &Observer, site: &Site, caller: usize) -> String {
+    match observer.own_site(&[caller]).filter(|caller| caller.function != site.function) {
+        Some(caller) => format!(" (in a call from {})", line_from(caller, site)),
+        None => String::new(),
+    }
+}

@@ -1,0 +1,117 @@
+//! Builds the edited program as any submission is built, and runs it as any is run.
+
+use crate::exec::Role;
+use crate::feedback::Subject;
+use crate::feedback::edits::{Edit, ParsedProgram};
+use crate::grade::schedule::FIRST_PASS;
+use crate::grade::{Allowance, JudgedRun, Tester};
+use crate::results::Verdict;
+use crate::suite::{Test, generate};
+use anyhow::Result;
+use rayon::prelude::*;
+use std::borrow::Cow;
+use tracing::debug;
+
+const MOST_BUILDS: usize = 8;
+/// Generated inputs that played no part in finding the edits.
+const FRESH_INPUTS: usize = 40;
+const FRESH_SEED: u64 = 13;
+const MOST_PERTURBED_RUNS: usize = 6;
+
+/// Edits that have passed, and on how much.
+pub struct Repair {
+    pub edits: Vec<Edit>,
+    pub generated_inputs: usize,
+}
+
+pub struct Prover<'a> {
+    subject: &'a Subject<'a>,
+    program: &'a ParsedProgram<'a>,
+    /// Every public case, and the generated inputs so far. The failures come first.
+    tests: Vec<&'a Test>,
+    tried: Vec<Vec<Edit>>,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(
+        subject: &'a Subject<'a>,
+        program: &'a ParsedProgram<'a>,
+        runs: &[&'a JudgedRun],
+    ) -> Prover<'a> {
+        let mut runs: Vec<&JudgedRun> = runs
+            .iter()
+            .copied()
+            .filter(|run| run.case.is_some() || run.verdict() != Verdict::Error)
+            .collect();
+        runs.sort_by_key(|run| (!run.is_failure(), run.test.size()));
+        Prover {
+            subject,
+            program,
+            tests: runs.iter().map(|run| &*run.test).collect(),
+            tried: Vec::new(),
+        }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.tried.len() == MOST_BUILDS
+    }
+
+    /// The first of these sets of edits that passes.
+    pub fn prove_any(
+        &mut self,
+        sets: impl IntoIterator<Item = Vec<Edit>>,
+    ) -> Result<Option<Repair>> {
+        sets.into_iter().find_map(|edits| self.prove(edits).transpose()).transpose()
+    }
+
+    /// `None` if the edited program fails anywhere, or there is no build left for it.
+    fn prove(&mut self, edits: Vec<Edit>) -> Result<Option<Repair>> {
+        if self.is_spent() || self.tried.contains(&edits) {
+            return Ok(None);
+        }
+        self.tried.push(edits.clone());
+        let suite = self.subject.suite();
+        let compile = &suite.settings.compile;
+        let sources = self.program.edited(&edits).forbidding(&compile.forbid);
+        let built = self.subject.executor.build(&sources, &compile.flags, Role::Student)?;
+        let Some(runner) = built.runner else {
+            debug!("{edits:?} does not compile: {}", built.first_error().unwrap_or_default());
+            return Ok(None);
+        };
+        let tester = Tester { suite, runner };
+        // An edit that never ends should not take a whole limit to show it.
+        let glance = tester.run(Cow::Borrowed(self.tests[0]), Allowance::AtMost(FIRST_PASS * 8));
+        if glance.verdict() != Verdict::Pass
+            || !self.tests[1..].iter().all(|test| passes(&tester, test))
+        {
+            debug!("{edits:?} fails when it is really built");
+            return Ok(None);
+        }
+        if !self.tests.iter().take(MOST_PERTURBED_RUNS).all(|test| passes_perturbed(&tester, test))
+        {
+            debug!("{edits:?} passes only by what happens to be in memory");
+            return Ok(None);
+        }
+        let fresh = (0..FRESH_INPUTS)
+            .into_par_iter()
+            .map(|index| suite.random_test(&mut generate::stream(FRESH_SEED, index), &[]));
+        let fresh: Vec<Test> = fresh.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        if !fresh.iter().all(|test| passes(&tester, test)) {
+            debug!("{edits:?} fails on a fresh input");
+            return Ok(None);
+        }
+        debug!("{edits:?} passes");
+        let generated_inputs = self.tests.len() - suite.public_cases().len() + fresh.len();
+        Ok(Some(Repair { edits, generated_inputs }))
+    }
+}
+
+fn passes(tester: &Tester, test: &Test) -> bool {
+    tester.run(Cow::Borrowed(test), Allowance::Full).verdict() == Verdict::Pass
+}
+
+fn passes_perturbed(tester: &Tester, test: &Test) -> bool {
+    let limits = tester.limits(Allowance::Full);
+    let run = tester.runner.run_perturbed(&tester.suite.job(test), limits);
+    tester.judged(Cow::Borrowed(test), run, limits).verdict() == Verdict::Pass
+}

@@ -1,0 +1,112 @@
+//! A repair as diagnoses: where to look, and for staff what to change.
+
+use super::proof::Repair;
+use crate::feedback::edits::{self, Change, Edit, EditableFile, ParsedProgram};
+use crate::results::Diagnosis;
+use crate::util::text::{self, counted, listed};
+
+const MISTAKE: &str = "small-edit";
+const MOST_CHANGES_TOLD: usize = 4;
+
+/// One for each edit, in the order of their lines.
+pub fn diagnoses(program: &ParsedProgram, repair: Repair) -> Vec<Diagnosis> {
+    let Repair { mut edits, generated_inputs } = repair;
+    for edit in &mut edits {
+        // A move is told from where the statement is.
+        edit.changes.sort_by_key(|change| (change.span.is_empty(), change.span.start));
+    }
+    edits.sort_by_key(|edit| (edit.file, line(&program.files[edit.file], &edit.changes[0])));
+    let passed = match generated_inputs {
+        0 => "every public case".into(),
+        count => format!("every public case and {}", counted(count, "generated input")),
+    };
+    let count = edits.len();
+    let all = edits.iter().enumerate().map(|(index, edit)| {
+        let outcome = match index {
+            0 if count == 1 => format!("One small change makes your program pass {passed}."),
+            0 => format!("Together, {count} small changes make your program pass {passed}. This is the first."),
+            _ => format!("This is change {} of the {count} that work together.", index + 1),
+        };
+        diagnosis(&program.files[edit.file], edit, &outcome)
+    });
+    all.collect()
+}
+
+fn diagnosis(file: &EditableFile, edit: &Edit, outcome: &str) -> Diagnosis {
+    let first = line(file, &edit.changes[0]);
+    let mut others: Vec<usize> = edit
+        .changes
+        .iter()
+        .filter(|change| !change.span.is_empty())
+        .map(|change| line(file, change))
+        .collect();
+    others.retain(|&other| other != first);
+    others.dedup();
+    let elsewhere = match others.len() {
+        0 => String::new(),
+        1 => format!(", and likewise line {}", others[0]),
+        _ => format!(", and likewise lines {}", listed(others.iter().map(usize::to_string), 6)),
+    };
+    let mut later = file.text.lines().skip(first - 1).map(str::trim).enumerate();
+    let (blank_lines, code) = later.find(|(_, code)| !code.is_empty()).unwrap_or_default();
+    let joint = if blank_lines == 0 { ":" } else { ", before" };
+    let text = format!(
+        "{outcome} {}. See line {first} of {}{elsewhere}{joint} `{}`",
+        edit.kind.advice(),
+        text::one_line(&file.name),
+        text::shortened(&text::one_line(code), 100)
+    );
+    let mut told: Vec<String> =
+        edit.changes.iter().take(MOST_CHANGES_TOLD).map(|change| in_words(file, change)).collect();
+    if edit.changes.len() > MOST_CHANGES_TOLD {
+        told.push("Do likewise on the other lines.".into());
+    }
+    Diagnosis {
+        file: Some(file.name.clone()),
+        line: Some(first),
+        edit: Some(told.join(" ")),
+        ..Diagnosis::new(MISTAKE, text)
+    }
+}
+
+/// The line on which the text first differs. A new statement belongs just after the one before it.
+fn line(file: &EditableFile, change: &Change) -> usize {
+    let start = change.span.start;
+    if is_new_statement(change) {
+        return file.line_at(start).min(file.line_at(file.text[..start].trim_end().len()) + 1);
+    }
+    let old = &file.text[change.span.clone()];
+    let same = old.bytes().zip(change.text.bytes()).take_while(|(a, b)| a == b).count();
+    file.line_at(start + same)
+}
+
+fn is_new_statement(change: &Change) -> bool {
+    change.span.is_empty() && change.text.contains('\n')
+}
+
+fn in_words(file: &EditableFile, change: &Change) -> String {
+    let number = line(file, change);
+    let old = &file.text[change.span.clone()];
+    if is_new_statement(change) {
+        let follower = file.text[change.span.start..].lines().next().unwrap_or_default();
+        return format!(
+            "At line {number}, add {} before {}.",
+            quoted(&change.text),
+            quoted(follower)
+        );
+    }
+    if matches!(change.text.as_str(), "" | "{}") {
+        return format!("Remove {} from line {number}.", quoted(old));
+    }
+    let start = file.text[..change.span.start].rfind('\n').map_or(0, |at| at + 1);
+    let rest = &file.text[change.span.end..];
+    let end = change.span.end + rest.find('\n').unwrap_or(rest.len());
+    let new = edits::changed(&file.text, start..end, vec![change]);
+    format!("On line {number}, change {} to {}.", quoted(&file.text[start..end]), quoted(&new))
+}
+
+/// On one line. The spaces within a line are kept, since they may be what changes.
+fn quoted(code: &str) -> String {
+    let lines: Vec<&str> = code.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    format!("`{}`", text::shortened(&text::one_line(lines.join(" ")), 200))
+}

@@ -1,0 +1,52 @@
+//! The pipeline on scripted programs, with no compiler and no sandbox.
+
+mod feedback;
+mod loops;
+mod marks;
+mod outlets;
+
+use super::{Effort, assess};
+use crate::exec::fake::{Fake, printing};
+use crate::exec::{Job, Run};
+use crate::grade::{Scope, Work};
+use crate::results::marks::count;
+use crate::results::{TaskResult, Verdict};
+use crate::suite::{Suite, sample};
+use std::time::Duration;
+
+const AT_ONCE: Duration = Duration::from_millis(1);
+const FOR_EVER: Duration = Duration::from_secs(9999);
+
+/// The result, with its score, of a program that does what the script says.
+fn grade(suite: &Suite, script: impl Fn(&Job) -> Run + Send + Sync + 'static) -> TaskResult {
+    let work = Work { file: "connect".into(), bytes: Vec::new(), source: None };
+    let mut result =
+        assess(&Fake::new(move |job| Ok(script(job))), suite, &work, Scope::All, Effort::Usual);
+    crate::grade::marks::award(&mut result, suite.settings.marking.format_credit, &count(1));
+    result
+}
+
+fn stdin(job: &Job) -> &str {
+    str::from_utf8(&job.stdin).unwrap()
+}
+
+fn verdicts(result: &TaskResult) -> Vec<Verdict> {
+    result.cases.iter().map(|case| case.verdict).collect()
+}
+
+fn mistakes(result: &TaskResult) -> Vec<&str> {
+    result.diagnoses.iter().map(|diagnosis| diagnosis.mistake.as_str()).collect()
+}
+
+/// With one group of 10 marks, and these inputs and answers as public cases.
+fn suite_with(settings: &str, cases: &[(&str, &str)]) -> Suite {
+    let mut suite = sample::suite(settings, &[10.0]);
+    for (input, answer) in cases {
+        sample::add(&mut suite, "public", 0, sample::test(input, answer));
+    }
+    suite
+}
+
+fn quick_properties() -> proptest::test_runner::Config {
+    proptest::test_runner::Config { cases: 150, ..crate::util::seeded() }
+}
