@@ -4,12 +4,16 @@ mod author;
 mod c;
 mod class;
 mod cli;
+mod desk;
 mod exec;
 mod feedback;
 mod games;
 mod grade;
+mod lms;
 mod report;
 mod results;
+mod score;
+mod similar;
 mod suite;
 mod util;
 

@@ -5,17 +5,27 @@ use std::fs;
 use std::path::Path;
 
 /// What each module may import, besides `util`.
-const ALLOWED: [(&str, &[&str]); 12] = [
+const ALLOWED: [(&str, &[&str]); 16] = [
     (
         "cli",
         &[
-            "author", "c", "class", "exec", "feedback", "games", "grade", "report", "results",
-            "suite",
+            "desk", "author", "class", "lms", "report", "score", "feedback", "grade", "games",
+            "suite", "exec", "results", "c",
         ],
     ),
-    ("class", &["feedback", "grade", "suite", "results", "exec", "c"]),
+    ("desk", &["class", "report", "score", "results", "c"]),
     ("author", &["feedback", "grade", "suite", "results", "exec", "c"]),
+    (
+        "class",
+        &[
+            "lms", "similar", "report", "score", "feedback", "grade", "games", "suite", "results",
+            "exec", "c",
+        ],
+    ),
+    ("lms", &["report", "suite", "results"]),
+    ("similar", &["results", "c"]),
     ("report", &["results"]),
+    ("score", &["results"]),
     ("feedback", &["grade", "suite", "results", "exec", "c"]),
     ("grade", &["suite", "results", "exec", "c"]),
     ("games", &["suite", "results", "c"]),
@@ -97,5 +107,22 @@ fn the_table_has_every_module_and_so_has_the_design() {
         let row =
             design.lines().find(|line| line.starts_with(&format!("| `{module}/` |"))).unwrap();
         assert_eq!(row.rsplit('|').nth(1).unwrap().trim(), allowed.join(", "), "{module}");
+    }
+}
+
+#[test]
+fn scores_are_derived_with_no_file_and_no_program() {
+    for (path, text) in files_of("score") {
+        for effect in [
+            "std::fs",
+            "std::process",
+            "std::env",
+            "files::",
+            "toml_file::read",
+            ".exists()",
+            ".is_file()",
+        ] {
+            assert!(!text.contains(effect), "src/{path} uses `{effect}`");
+        }
     }
 }

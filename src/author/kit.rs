@@ -1,7 +1,7 @@
 //! Packs a suite for students, who get no hidden case and no solution, or for a grader elsewhere.
 
 use crate::c::Sources;
-use crate::suite::settings::{Difference, Rules};
+use crate::suite::settings::{Difference, LAB_KEYS, Rules};
 use crate::suite::{Case, LAB_FILE, SETTINGS_FILE, Suite, case_files};
 use crate::util::bundle::Bundle;
 use crate::util::problem::{bad_input, refuse};
@@ -36,7 +36,7 @@ pub fn for_students(suites: &[Suite], compiler: Option<&str>) -> Result<Bundle> 
         readme += &format!(
             "- `c4grade check --task {}` checks `{}`.",
             text::shell_word(&suite.name),
-            suite.assignment().in_words()
+            suite.deliverable().in_words()
         );
         if let Some(name) = add_handout(&mut bundle, suite)? {
             readme += &format!(" The handout is `{name}`.");
@@ -92,7 +92,7 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: KitUser) -> Result<()> {
     }
     if suite.origin.is_lab() {
         let mut lab = Table::from_iter([("format".into(), toml_file::FORMAT.into())]);
-        lab.extend(settings.remove_entry("deadline"));
+        lab.extend(LAB_KEYS.into_iter().filter_map(|key| settings.remove_entry(key)));
         bundle.add(format!("cases/{LAB_FILE}"), toml::to_string(&lab)?);
     }
     bundle.add(format!("{root}/{SETTINGS_FILE}"), toml::to_string(&settings)?);
@@ -112,7 +112,11 @@ fn settings_for(suite: &Suite, reader: KitUser) -> Result<Table> {
     if let Some(Value::Table(custom)) = settings.get_mut("custom") {
         custom.remove("handout");
     }
-    let KitUser::Student { compiler } = reader else { return Ok(settings) };
+    let KitUser::Student { compiler } = reader else {
+        // A case that is stopped early holds the mark, and nobody is there to settle that.
+        table_in(&mut settings, "limits")?.entry("stop_early").or_insert(false.into());
+        return Ok(settings);
+    };
     if let Some(compiler) = compiler {
         table_in(&mut settings, "compile")?.entry("compiler").or_insert(compiler.into());
     }

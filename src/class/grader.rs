@@ -1,227 +1,166 @@
-//! Grades one student: for each task, picks the work, assesses it and applies the policy.
+//! From one attempt at one task to its outcome: picks the program among the files, and assesses it.
 
-use super::adjustments::{self, Adjustments};
-use super::deadline::{Contender, Lateness};
-use super::entry::{Choice, Entry};
-use super::intake::{File, Person, Tasks};
-use super::remarks::{Flag, Note};
-use super::{mentions, ungraded};
+use super::candidates::{ChosenProgram, Found, Wanted};
+use super::file_sets;
+use super::tasks::Tasks;
+use crate::c::Sources;
 use crate::exec::Executor;
 use crate::feedback::{Effort, assess};
-use crate::grade::{Scope, Work, blank, marks, record_error};
-use crate::results::marks::Exact;
-use crate::results::{Basis, LabTotal, Status, Student, TaskResult, rubric_marks};
+use crate::grade::{Scope, Work, blank, record_error};
+use crate::lms::download::{File, Person};
+use crate::results::{Entry, Outcome, Pick, Reason, Selection, SourceFile, Status};
+use crate::score::adjustments::Adjustments;
 use crate::suite::Suite;
+use crate::util::{files, text};
+use anyhow::{Context, Result};
+use std::path::Path;
+
+/// Of the sources that were not graded, staff are shown this many, and this much of them all.
+const MOST_FILES: usize = 20;
+const SHOWN_BYTES: usize = 120_000;
 
 /// It sees one student at a time, so that nobody's files can change another's result.
 pub struct Grader<'a> {
-    pub executor: &'a dyn Executor,
     pub tasks: &'a Tasks,
+    /// For the replacements.
     pub adjustments: &'a Adjustments,
     pub allows_executables: bool,
-    pub effort: Effort,
-}
-
-/// One attempt at one task, with its score after any late penalty.
-struct Marked<'a> {
-    /// Absent if nothing was handed in.
-    contender: Option<Contender<'a>>,
-    /// The files that the result already names.
-    named: Vec<String>,
-    /// The share that lateness leaves.
-    kept: Exact,
-    result: TaskResult,
-}
-
-impl Marked<'_> {
-    /// The score with full marks from the rubrics. Lateness costs a share of those too, so a later
-    /// attempt counts only if it is the better whatever the marker gives both.
-    fn prospect(&self, suite: &Suite) -> Option<Exact> {
-        let mut prospect = self.result.score?.exact();
-        if self.result.source.is_some() {
-            let settings = &suite.settings;
-            let by_hand = rubric_marks(&settings.rubric) + rubric_marks(&settings.lab_rubric);
-            prospect += by_hand.exact() * &self.kept;
-        }
-        Some(prospect)
-    }
-
-    /// Mentions the time and the other files, and gives any flag for lateness. An exercise that was
-    /// skipped says nothing of the upload as a whole, unless it `speaks_for_upload`.
-    fn describe(&mut self, entry: &Entry, speaks_for_upload: bool) -> Option<Flag> {
-        let result = &mut self.result;
-        if let Some(other) = result.looks_like.clone() {
-            Flag::LooksLike(other).add_to(result);
-        }
-        let contender = self.contender?;
-        let mut late = None;
-        if speaks_for_upload || result.status != Status::Missing {
-            mentions::other_attempts(result, entry, contender.attempt);
-            late = entry.clock.record(result, contender);
-        }
-        mentions::other_files(result, entry, contender.attempt, &self.named);
-        ungraded::keep_sources(result, entry, contender.attempt, &self.named);
-        late
-    }
 }
 
 impl Grader<'_> {
-    /// The work that counts, if there is any. Only a choice between attempts runs anything.
-    pub fn work(&self, person: &Person, suite: &Suite) -> Option<Work> {
-        let entry = self.entry(person, suite);
-        let contender = match &entry.contenders()[..] {
-            [] => None,
-            [only] => Some(*only),
-            _ => self.best_attempt(&entry).contender,
-        };
-        match entry.choose(contender.map(|c| c.attempt), self.allows_executables) {
-            Ok(Choice::Work(work)) => Some(work),
-            // Grading says why there is none.
+    /// The program, if there is just one. An outcome says why there is none.
+    pub fn work(&self, person: &Person, suite: &Suite, selection: &Selection) -> Option<Work> {
+        match self.find(files_of(person, selection), suite, selection) {
+            Ok(Found::Program(work)) => Some(work),
             _ => None,
         }
     }
 
-    fn entry<'a>(&'a self, person: &'a Person, suite: &'a Suite) -> Entry<'a> {
-        Entry::new(person, suite, self.tasks, self.adjustments)
+    /// That of the last attempt that has one.
+    pub fn latest_work(&self, person: &Person, suite: &Suite) -> Option<Work> {
+        let mut attempts = (0..person.attempts.len()).rev().map(Some);
+        attempts.find_map(|attempt| {
+            self.work(person, suite, &Selection { task: suite.name.clone(), attempt, pick: None })
+        })
     }
 
-    /// With a result for each of the suites.
-    pub fn student(&self, person: &Person, suites: &[Suite]) -> Student {
-        let _span = tracing::debug_span!(parent: None, "student", id = %person.id).entered();
-        let entries: Vec<Entry> = suites.iter().map(|suite| self.entry(person, suite)).collect();
-        let mut tasks = self.results(&entries);
-        let for_lab = self.adjustments.for_whole_lab(person);
-        let total = entries.first().filter(|_| self.tasks.are_whole_lab()).map(|entry| {
-            let mut total = LabTotal::new(&tasks);
-            let decisions = adjustments::decisions(&for_lab, &entry.clock);
-            total.adjustments = adjustments::apply(&mut total, &decisions);
-            total.basis = super::marking::lab_basis(&tasks, decisions);
-            total
-        });
-        if total.is_some() && adjustments::settles(&for_lab) {
-            tasks.iter_mut().for_each(|result| result.flags.clear());
+    pub fn entry(
+        &self,
+        executor: &dyn Executor,
+        effort: Effort,
+        person: &Person,
+        suite: &Suite,
+        selection: Selection,
+    ) -> Entry {
+        let id = &person.student.id;
+        let _span =
+            tracing::debug_span!(parent: None, "student", %id, task = %suite.name).entered();
+        let all = files_of(person, &selection);
+        let wanted = self.tasks.deliverable(&suite.name).in_words();
+        let mut outcome = blank(suite, Status::Missing);
+        let mut paths = Vec::new();
+        match self.find(all, suite, &selection) {
+            Ok(Found::Program(work)) => {
+                paths = [vec![work.file.clone()], parts_of(&work, all)].concat();
+                outcome = assess(executor, suite, &work, Scope::All, effort);
+            }
+            Ok(Found::Missing) => {
+                outcome.notes.push(format!("No file named {wanted} was handed in."))
+            }
+            Ok(Found::WrongName(found)) => {
+                paths = self.set_aside(&mut outcome, Status::WrongName, &found, all);
+                let found = text::listed(paths.iter().map(text::one_line), 20);
+                let note =
+                    format!("Only a file named {wanted} is marked, and you handed in: {found}.");
+                outcome.notes.push(note);
+                outcome.flags.push(Reason::WrongName.flag(found));
+            }
+            Ok(Found::Ambiguous(found)) => {
+                paths = self.set_aside(&mut outcome, Status::Ambiguous, &found, all);
+                let found = text::listed(paths.iter().map(text::one_line), 20);
+                let note =
+                    format!("Staff will choose which to mark of these different files: {found}.");
+                outcome.notes.push(note);
+                outcome.flags.push(Reason::Ambiguous.flag(found));
+            }
+            Err(cause) => record_error(&mut outcome, &format!("{cause:#}")),
         }
-        Student {
-            id: person.id.clone(),
-            name: person.name.clone(),
-            lms_id: person.lms_id.clone(),
-            other_ids: person.other_ids.clone(),
-            team: person.team.clone(),
-            canvas_file: person.attempts.last().and_then(|last| last.canvas_file.clone()),
-            tasks,
-            total,
-        }
+        tracing::debug!("{id}, {}: {paths:?} may be the program", suite.name);
+        Entry { selection, paths, outcome: outcome.into() }
     }
 
-    /// What concerns no one exercise of a lab is said once, with the first that was handed in.
-    fn results(&self, entries: &[Entry]) -> Vec<TaskResult> {
-        let is_lab = self.tasks.is_lab;
-        let all: Vec<Marked> = entries.iter().map(|entry| self.best_attempt(entry)).collect();
-        let named: Vec<String> = all.iter().flat_map(|marked| marked.named.clone()).collect();
-        let first = all
-            .iter()
-            .position(|marked| !is_lab || marked.result.status != Status::Missing)
-            .unwrap_or(0);
-        let mut is_lateness_flagged = false;
-        let mut results = Vec::new();
-        for (index, (entry, mut marked)) in entries.iter().zip(all).enumerate() {
-            let late = marked.describe(entry, !is_lab || index == first);
-            let mut result = marked.result;
-            if let Some(flag) = late.filter(|_| !is_lab || !is_lateness_flagged) {
-                flag.add_to(&mut result);
-                is_lateness_flagged = true;
-            }
-            if index == first {
-                mentions::unplaced_files(&mut result, entry, &named);
-            }
-            if index == first || !is_lab {
-                mentions::circumstances(&mut result, entry);
-            }
-            let basis = Basis {
-                parts: result.parts,
-                max_score: result.max_score,
-                kept: marked.kept.to_string(),
-                decisions: adjustments::decisions(&entry.adjustments, &entry.clock),
-            };
-            result.adjustments = adjustments::apply(&mut result, &basis.decisions);
-            let settings = &entry.suite.settings;
-            let has_rubric = !settings.rubric.is_empty() || !settings.lab_rubric.is_empty();
-            result.basis = has_rubric.then_some(basis);
-            if adjustments::settles(&entry.adjustments) {
-                result.flags.clear();
-            }
-            results.push(result);
-        }
-        results
-    }
-
-    /// Of equal scores the latest. One that a person must decide on could be the best, so it counts.
-    fn best_attempt<'a>(&self, entry: &Entry<'a>) -> Marked<'a> {
-        let _span = tracing::debug_span!("task", name = %entry.suite.name).entered();
-        let contenders = entry.contenders();
-        let marked = contenders.iter().map(|&each| self.mark(entry, Some(each)));
-        let best = marked.max_by_key(|marked| {
-            let TaskResult { status, score, .. } = marked.result;
-            (status == Status::Error, score.is_none(), marked.prospect(entry.suite))
-        });
-        let mut best = best.unwrap_or_else(|| self.mark(entry, None));
-        if contenders.len() > 1 && best.result.score.is_some() {
-            Note::BestAttempt(contenders.len()).add_to(&mut best.result);
-        }
-        best
-    }
-
-    fn mark<'a>(&self, entry: &Entry<'a>, contender: Option<Contender<'a>>) -> Marked<'a> {
-        let suite = entry.suite;
-        let kept = entry.clock.kept(contender.map_or(Lateness::OnTime, |c| c.lateness));
-        let choice = entry.choose(contender.map(|c| c.attempt), self.allows_executables);
-        let mut named = Vec::new();
-        let mut result = match choice {
-            Ok(choice) if kept.is_some() || matches!(choice, Choice::Missing) => {
-                named = choice.paths();
-                if let (Choice::Work(work), Some(contender)) = (&choice, contender) {
-                    named.extend(parts_of(work, &contender.attempt.files));
-                }
-                self.outcome(entry, choice)
-            }
-            Ok(_) => {
-                let mut result = blank(suite, Status::Late);
-                Flag::LateAndRefused.add_to(&mut result);
-                result
-            }
-            Err(cause) => {
-                let mut result = blank(suite, Status::Error);
-                record_error(&mut result, &format!("{cause:#}"));
-                result
+    /// Reads the work among `all` the files of an attempt, or what staff have put in its place.
+    fn find<'f>(&self, all: &'f [File], suite: &Suite, wanted: &Selection) -> Result<Found<'f>> {
+        let own = self.tasks.files_for(&suite.name, all);
+        let asked = Wanted {
+            deliverable: self.tasks.deliverable(&suite.name),
+            accepts_wrong_name: suite.settings.submission.accept_wrong_name,
+            allows_executables: self.allows_executables,
+        };
+        let file = match &wanted.pick {
+            None => return asked.find(&own, all),
+            Some(Pick::File(index)) => &all[*index],
+            Some(Pick::Replacement(hash)) => {
+                let path = self.adjustments.replacement(hash).context("the replacement is gone")?;
+                return replacement(&asked, path, &own).map(Found::Program);
             }
         };
-        let kept = kept.unwrap_or_default();
-        marks::award(&mut result, suite.settings.marking.format_credit, &kept);
-        Marked { contender, named, kept, result }
+        let program = if self.allows_executables && files::is_executable(&file.read()?) {
+            ChosenProgram::Executable(file)
+        } else if own.iter().any(|other| other.full_path == file.full_path) {
+            asked.program_among(file, &own)
+        } else {
+            asked.program_among(file, &Vec::from_iter(all))
+        };
+        program.read(asked.deliverable, all).map(Found::Program)
     }
 
-    /// Runs the work, or says why there is none to run.
-    fn outcome(&self, entry: &Entry, choice: Choice) -> TaskResult {
-        let wanted = entry.tasks.assignment(&entry.suite.name).in_words();
-        let mut result = blank(entry.suite, Status::Missing);
-        match choice {
-            Choice::Work(work) => {
-                return assess(self.executor, entry.suite, &work, Scope::All, self.effort);
-            }
-            Choice::Missing => Note::NoFile { wanted }.add_to(&mut result),
-            Choice::WrongName(found) => {
-                result.status = Status::WrongName;
-                Flag::WrongName(found.clone()).add_to(&mut result);
-                Note::WrongName { wanted, found }.add_to(&mut result);
-            }
-            Choice::Ambiguous(found) => {
-                result.status = Status::Ambiguous;
-                Flag::Ambiguous(found.clone()).add_to(&mut result);
-                Note::Ambiguous(found).add_to(&mut result);
-            }
+    /// Keeps the programs and headers for staff to read, and gives the paths of those `found`.
+    fn set_aside(
+        &self,
+        outcome: &mut Outcome,
+        status: Status,
+        found: &[&File],
+        all: &[File],
+    ) -> Vec<String> {
+        let paths: Vec<String> = found.iter().map(|file| file.path.clone()).collect();
+        let is_header = |file: &File| file.path.to_lowercase().ends_with(".h");
+        let mut files = self.tasks.files_for(&outcome.task, all);
+        files.retain(|own| {
+            paths.contains(&own.path) || self.tasks.is_program(own) || is_header(own)
+        });
+        files.sort_by_key(|file| (is_header(file), &file.path));
+        files.truncate(MOST_FILES);
+        let most = SHOWN_BYTES / files.len().max(2);
+        for file in files {
+            let bytes = file.read_if_possible().filter(|bytes| !files::is_executable(bytes));
+            outcome.ungraded_files.extend(bytes.map(|bytes| SourceFile {
+                name: text::one_line(&file.path),
+                hash: blake3::hash(&bytes).to_string(),
+                text: text::excerpt(text::decode(&bytes), most),
+            }));
         }
-        result
+        outcome.status = status;
+        paths
     }
+}
+
+fn files_of<'a>(person: &'a Person, selection: &Selection) -> &'a [File] {
+    selection.attempt.map_or(&[], |at| &person.attempts[at].files)
+}
+
+/// Its headers are those that the student handed in, or else those beside it.
+fn replacement(asked: &Wanted, path: &Path, handed_in: &[&File]) -> Result<Work> {
+    let bytes = files::read(path)?;
+    if asked.deliverable.has_several_files() {
+        return Ok(file_sets::with_replacement(asked.deliverable, path, bytes, handed_in));
+    }
+    let name = &asked.deliverable.file;
+    let source = Sources::new(name, &bytes, &|header| {
+        let own = handed_in.iter().find(|file| file.is_called(header));
+        own.and_then(|file| file.read_if_possible()).or_else(|| files::read_beside(path, header))
+    });
+    Ok(Work { file: name.clone(), bytes, source: Some(source) })
 }
 
 /// The paths of the other files that went into a program.

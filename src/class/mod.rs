@@ -1,23 +1,21 @@
-//! A whole class: who handed in what and when, the TA's decisions, and the gradebooks.
+//! A whole class: grading all that was handed in, and keeping its reports true to staff's decisions.
 
-pub mod adjustments;
-pub mod batch;
-pub mod canvas_feedback;
-mod deadline;
-mod entry;
-pub mod gradebook;
+mod batch;
+mod candidates;
+pub mod decisions;
+mod file_sets;
+pub mod grade;
+mod graded;
 pub mod grader;
-pub mod intake;
-pub mod marking;
-mod mentions;
-pub mod moodle_feedback;
-pub mod record;
-pub mod regrade;
-mod remarks;
-pub mod sheet;
-pub mod side_files;
-mod similar;
-pub mod sources;
+mod inputs;
+mod record;
+mod regrade;
+mod side_files;
+mod staleness;
+pub mod tasks;
 #[cfg(test)]
-mod tests;
-mod ungraded;
+pub mod tests;
+
+pub use graded::GradedClass;
+pub use inputs::{Inputs, Launch, machine};
+pub use side_files::SideFiles;

@@ -1,143 +1,143 @@
-//! What is recorded beside the students' results: what they were graded with, and what to beware of.
+//! What is recorded beside the outcomes: what they were graded with, and what to beware of.
 
 use super::batch::Batch;
-use super::intake::Class;
-use super::similar;
-use crate::exec::machine::Machine;
-use crate::exec::sandbox;
-use crate::feedback::appeals;
+use super::inputs::Inputs;
+use crate::exec::sandbox::Granted;
 use crate::results::{
-    FORMAT, Layout, Protections, Results, Student, TaskRecord, TaskResult, rubric_marks,
+    FORMAT, Grading, Layout, Outcome, Outcomes, Protections, TaskRecord, rubric_marks,
 };
 use crate::suite::Suite;
-use crate::util::text::{counted, one_line};
+use crate::util::text::{self, counted, one_line};
+use crate::util::{files, hash};
+use anyhow::Result;
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-/// What the programs were built and run with.
-#[derive(Default)]
-pub struct Environment {
-    compiler: Option<String>,
-    /// Those that come before a task's own.
-    compiler_flags: Vec<String>,
-    protections: Protections,
-}
-
-impl Environment {
-    pub fn new(machine: &Machine) -> Environment {
-        // Ready executables need no compiler.
-        let compiler = machine.compiler().ok();
-        Environment {
-            compiler: compiler.map(|compiler| compiler.version.clone()),
-            compiler_flags: compiler.map(|compiler| compiler.own_flags()).unwrap_or_default(),
-            protections: protections(machine),
-        }
-    }
-}
-
-/// The whole of `results.json`, as it is to be written into `out`.
-pub fn results(
-    batch: Batch,
-    students: Vec<Student>,
-    environment: Environment,
-    out: &Path,
-) -> Results {
-    let Batch { class, suites, side_files, adjustments, .. } = batch;
-    let about_tasks = suites.iter().flat_map(|suite| warnings(suite, &class, &students));
-    let mut warnings: Vec<String> = class.warnings.iter().cloned().chain(about_tasks).collect();
-    let mut seen = HashSet::new();
-    warnings.retain(|warning| seen.insert(warning.clone()));
-    Results {
+/// With nothing run yet.
+pub fn outcomes(inputs: &Inputs, batch: &Batch) -> Result<Outcomes> {
+    let machine = batch.executor.toolchain().ok();
+    // Ready executables need no compiler.
+    let compiler = machine.and_then(|machine| machine.compiler().ok());
+    let own_flags = compiler.map(|compiler| compiler.own_flags()).unwrap_or_default();
+    let mut other_tasks = inputs.origin()?.tasks();
+    other_tasks.retain(|task| !batch.tasks.graded.contains(task));
+    let [roster_file, adjustments_file] =
+        [&inputs.side_files.roster, &inputs.side_files.adjustments]
+            .map(|path| path.as_deref().and_then(absolute));
+    let grading = Grading {
         format: FORMAT,
         c4grade: env!("CARGO_PKG_VERSION").into(),
-        layout: class.layout,
-        tasks: suites.iter().map(|suite| task_record(suite, &students, &environment)).collect(),
-        compiler: environment.compiler,
-        protections: environment.protections,
+        layout: batch.class.layout,
+        compiler: compiler.map(|compiler| compiler.version.clone()),
+        protections: machine.map(|own| protections(own.protections())).unwrap_or_default(),
         // It serves only to find the other two.
-        reports_folder: (side_files.roster.is_some() || side_files.adjustments.is_some())
-            .then(|| absolute(out))
-            .flatten(),
-        roster_file: side_files.roster.as_deref().and_then(absolute),
-        adjustments_file: side_files.adjustments.as_deref().and_then(absolute),
-        adjustments_hash: adjustments.hash,
-        marks_hash: None,
-        run: None,
-        lab_rubric: (suites.first())
-            .filter(|_| students.iter().any(|student| student.total.is_some()))
-            .map(|suite| suite.settings.lab_rubric.clone())
-            .unwrap_or_default(),
-        warnings,
-        unclaimed_files: class.unclaimed_files,
-        similar: similar::pairs(&students, &suites),
-        students,
+        reports_folder: roster_file
+            .as_ref()
+            .or(adjustments_file.as_ref())
+            .and(absolute(&inputs.reports)),
+        roster_file,
+        adjustments_file,
+        run: inputs.recorded_run()?,
+        warnings: Vec::new(),
+        unclaimed_files: batch.class.unclaimed_files.clone(),
+        is_lab: batch.tasks.is_lab,
+        other_tasks,
+        tasks: batch.suites.iter().map(|suite| task_record(inputs, suite, &own_flags)).collect(),
+        lab_rubric: batch.suites[0].settings.lab_rubric.clone(),
+        similar: Vec::new(),
+    };
+    let submissions = batch.submissions();
+    Ok(Outcomes {
+        grading: grading.into(),
+        download_hash: batch.download_hash.clone(),
+        class_hash: hash::digest(&submissions).to_string(),
+        compared_hash: String::new(),
+        submissions,
+    })
+}
+
+fn task_record(inputs: &Inputs, suite: &Suite, own_flags: &[String]) -> TaskRecord {
+    let settings = &suite.settings;
+    TaskRecord {
+        task: suite.name.clone(),
+        assignment: settings.name.clone().unwrap_or_else(|| default_name(inputs, suite)),
+        suite: one_line(suite.origin.to_string()),
+        suite_hash: suite.hash(),
+        cases_hash: suite.cases_hash(),
+        compiler_flags: [own_flags, &settings.compile.flags].concat(),
+        max_score: suite.max_score() + rubric_marks(&settings.rubric),
+        format_credit: settings.marking.format_credit,
+        deadline: settings.deadline.clone(),
+        groups: settings.groups.iter().map(|group| group.name.clone()).collect(),
+        rubric: settings.rubric.clone(),
+        provided: suite.provided.iter().map(|(_, bytes)| text::decode(bytes)).collect(),
+        failed_cases: Vec::new(),
     }
 }
 
-fn task_record(suite: &Suite, students: &[Student], environment: &Environment) -> TaskRecord {
-    let results = students.iter().flat_map(|student| &student.tasks);
-    TaskRecord {
-        task: suite.name.clone(),
-        suite: one_line(suite.origin.to_string()),
-        suite_hash: suite.hash(),
-        compiler_flags: [&environment.compiler_flags[..], &suite.settings.compile.flags].concat(),
-        max_score: suite.max_score() + rubric_marks(&suite.settings.rubric),
-        rubric: suite.settings.rubric.clone(),
-        groups: suite.settings.groups.iter().map(|group| group.name.clone()).collect(),
-        failed_cases: appeals::failed_cases(suite, results.filter(|r| r.task == suite.name)),
+/// A task's own name, and for a lab that of its folder. The folder that holds the marks may be
+/// renamed at any time, so a lab that is right there is just `lab`.
+fn default_name(inputs: &Inputs, suite: &Suite) -> String {
+    let folder = suite.origin.folder().filter(|_| suite.origin.is_lab()).and_then(absolute);
+    let Some(mut folder) = folder else { return suite.name.clone() };
+    if folder.ends_with("cases") {
+        folder.pop();
     }
+    let home = absolute(files::folder_of(&inputs.decision_files().adjustments));
+    let name = folder.file_name().filter(|_| home.as_ref() != Some(&folder));
+    name.map_or("lab".into(), |name| one_line(&*name.to_string_lossy()))
 }
 
 /// `None` for what cannot be read again, such as a pipe.
-fn absolute(path: &Path) -> Option<String> {
+fn absolute(path: &Path) -> Option<PathBuf> {
     let found = path
         .canonicalize()
         .inspect_err(|error| tracing::debug!("{} is not remembered: {error}", path.display()));
-    found.ok().filter(|path| path.is_file() || path.is_dir())?.to_str().map(String::from)
+    found.ok().filter(|path| path.to_str().is_some() && (path.is_file() || path.is_dir()))
 }
 
-fn protections(machine: &Machine) -> Protections {
-    let sandbox::Granted { files, system_calls, fixed_paths, fixed_addresses } =
-        machine.protections();
+fn protections(granted: Granted) -> Protections {
+    let Granted { files, system_calls, fixed_paths, fixed_addresses } = granted;
     Protections { files, system_calls, fixed_paths, fixed_addresses }
 }
 
-fn warnings(suite: &Suite, class: &Class, students: &[Student]) -> Vec<String> {
-    let task = &suite.name;
-    let mut warnings = suite.warnings();
-    let published = suite.published_hidden().len();
-    if published > 0 {
-        warnings.push(format!(
-            "{task} uses {} that anyone can read in c4grade's repository. For a private set, run \
-             `c4grade init .` and then `c4grade case generate --replace-hidden`.",
-            counted(published, "hidden case")
-        ));
+/// Once all has been run, since a generator may fail only then.
+pub fn add_warnings(outcomes: &mut Outcomes, batch: &Batch) {
+    let mut warnings = batch.class.warnings.clone();
+    warnings.extend(batch.executor.toolchain().iter().flat_map(|machine| machine.caveats()));
+    for suite in &batch.suites {
+        warnings.extend(suite.warnings());
+        warnings.extend(suite.published_hidden_in_words());
+        warnings.extend(untimed(suite, batch));
+        let entries = outcomes.submissions.iter().flat_map(|own| &own.entries);
+        warnings.extend(wrong_task(&suite.name, entries.map(|entry| &*entry.outcome)));
     }
-    let attempts = class.people.iter().filter_map(|person| person.attempts.last());
-    let untimed =
-        attempts.filter(|attempt| attempt.time.is_none() && !attempt.files.is_empty()).count();
-    // A lab has one deadline.
-    let owner = if suite.origin.is_lab() { "The lab" } else { task };
-    if suite.settings.deadline.is_some() && untimed > 0 && class.layout != Layout::Canvas {
-        warnings.push(format!(
-            "{owner} has a deadline, but there is no time for {}, so they count as on time. Pass a \
-             --roster with a `submitted` column.",
-            counted(untimed, "submission")
-        ));
-    }
-    let own = students.iter().flat_map(|student| &student.tasks).filter(|r| r.task == *task);
-    warnings.extend(wrong_task(own));
-    warnings
+    let mut seen = HashSet::new();
+    warnings.retain(|warning| seen.insert(warning.clone()));
+    Arc::make_mut(&mut outcomes.grading).warnings = warnings;
 }
 
-/// A warning, if most of one task's programs seem to be written for another.
-pub fn wrong_task<'a>(results: impl Iterator<Item = &'a TaskResult>) -> Option<String> {
-    let programs: Vec<_> = results.filter(|result| result.source.is_some()).collect();
-    let others: Vec<&String> = programs.iter().filter_map(|r| r.looks_like.as_ref()).collect();
-    let count = others.len();
-    let all = programs.len();
-    let task = &programs.first()?.task;
-    let other = others.first()?;
+/// Where only some have no time, their marks are held.
+fn untimed(suite: &Suite, batch: &Batch) -> Option<String> {
+    suite.settings.deadline.as_ref().filter(|_| batch.class.layout != Layout::Canvas)?;
+    let attempts = batch.class.people.iter().filter_map(|person| person.attempts.last());
+    let attempts = Vec::from_iter(attempts.filter(|attempt| !attempt.files.is_empty()));
+    let owner = if batch.tasks.is_lab { "The lab" } else { &suite.name };
+    attempts.iter().all(|attempt| attempt.time.is_none()).then(|| {
+        format!(
+            "{owner} has a deadline, but there is no time for {}, so they count as on time. Pass a \
+             --roster with a `submitted` column.",
+            counted(attempts.len(), "submission")
+        )
+    })
+}
+
+/// If most of one task's programs seem to be written for another.
+fn wrong_task<'a>(task: &str, all: impl Iterator<Item = &'a Outcome>) -> Option<String> {
+    let programs = Vec::from_iter(all.filter(|own| own.task == task && own.source.is_some()));
+    let others = Vec::from_iter(programs.iter().filter_map(|own| own.looks_like.as_ref()));
+    let (count, all, other) = (others.len(), programs.len(), others.first()?);
     (count * 2 > all).then(|| format!(
         "WRONG TASK? {count} of {all} programs graded as `{task}` look like programs for `{other}`. \
          Do not use these scores: grade again, adding `--task {other} --replace`."

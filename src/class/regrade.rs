@@ -1,7 +1,6 @@
 //! Refuses a second run into a folder that looks like a slip, since it could cost a class its marks.
 
-use super::batch::Batch;
-use crate::results::{Results, Status};
+use crate::results::{Grading, Outcomes, Results, Submission, TaskRecord};
 use crate::suite::Origin;
 use crate::util::problem::refuse;
 use anyhow::Result;
@@ -12,41 +11,52 @@ use std::path::Path;
 const SMALLEST_CLASS: usize = 5;
 const OTHERWISE: &str = "or else choose another --out, or pass --replace";
 
-/// Refuses another suite or other tasks than those of the `earlier` results in `out`.
-pub fn check_tasks(earlier: &Results, out: &Path, origin: &Origin, tasks: &[String]) -> Result<()> {
+/// Refuses another suite or assignment than that of the `earlier` results in `out`. A lab may gain
+/// and lose exercises.
+pub fn check_tasks(earlier: &Results, out: &Path, now: &Grading) -> Result<()> {
     let out = out.display();
     let built_in = Origin::BuiltIn.to_string();
-    for record in &earlier.tasks {
-        let task = &record.task;
-        if *origin == Origin::BuiltIn && record.suite != built_in {
+    let find = |task: &String| now.tasks.iter().find(|record| record.task == *task);
+    let is_same_lab =
+        now.has_total() && earlier.tasks.iter().any(|then| find(&then.task).is_some());
+    for TaskRecord { task, suite, assignment, .. } in &earlier.tasks {
+        if now.tasks[0].suite == built_in && *suite != built_in {
             refuse!(
-                "{out}: it was graded with {}, not {built_in}; name that with --cases, {OTHERWISE}",
-                record.suite
+                "{out}: it was graded with {suite}, not {built_in}; name that with --cases, {OTHERWISE}"
             );
         }
-        if !tasks.contains(task) {
-            let flag = match earlier.tasks.len() {
-                1 => format!("add `--task {task}`"),
-                _ => "leave out --task".into(),
-            };
-            refuse!(
-                "{out}: it holds results for the task `{task}`; to regrade that {flag}, {OTHERWISE}"
-            );
+        match find(task).map(|record| &record.assignment) {
+            // Earlier releases gave it no name.
+            Some(name) if name == assignment || assignment.is_empty() => {}
+            Some(name) => refuse!(
+                "{out}: it holds results for the assignment `{assignment}`, and this is `{name}`. To \
+                 keep its marks and adjustments, write `name = \"{assignment}\"` in the suite's settings, {OTHERWISE}"
+            ),
+            None if is_same_lab => {}
+            None => {
+                let flag = match earlier.tasks.len() {
+                    1 => format!("add `--task {task}`"),
+                    _ => "leave out --task".into(),
+                };
+                refuse!(
+                    "{out}: it holds results for the task `{task}`; to regrade that {flag}, {OTHERWISE}"
+                );
+            }
         }
     }
     Ok(())
 }
 
-/// Refuses a batch in which most of those with work in the `earlier` results have none.
-pub fn check_students(earlier: &Results, out: &Path, batch: &Batch) -> Result<()> {
-    let had_work = earlier.rows().filter(|(_, result)| result.status != Status::Missing);
+/// Refuses a class in which most of those with work in the `earlier` results have none.
+pub fn check_students(earlier: &Results, out: &Path, now: &Outcomes) -> Result<()> {
+    let had_work = earlier.rows().filter(|(_, result)| !result.is_missing());
     let had_work: HashSet<&String> = had_work.map(|(student, _)| &student.id).collect();
     // A team's work is under the team's own id until a roster names its members.
-    let still_there = batch.class.people.iter().filter(|person| {
-        let team_id = person.team.as_ref().map(|team| team.lms_id.as_ref().unwrap_or(&team.name));
+    let still_there = now.submissions.iter().filter(|Submission { student, attempts, .. }| {
+        let team_id = student.team.as_ref().map(|team| team.lms_id.as_ref().unwrap_or(&team.name));
         let was_graded =
-            had_work.contains(&person.id) || team_id.is_some_and(|id| had_work.contains(id));
-        was_graded && !person.attempts.is_empty()
+            had_work.contains(&student.id) || team_id.is_some_and(|id| had_work.contains(id));
+        was_graded && !attempts.is_empty()
     });
     let all = had_work.len();
     let gone = all.saturating_sub(still_there.count());

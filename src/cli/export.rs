@@ -1,21 +1,21 @@
 //! `c4grade export`.
 
-use super::mark::publish;
 use super::options::Common;
 use super::{Exit, output};
 use crate::author::{gradescope, kit};
-use crate::class::gradebook::{self, ExportRequest, checks};
-use crate::class::moodle_feedback::{self, FeedbackFiles};
-use crate::class::sheet::{Sheet, SheetKind};
-use crate::class::{canvas_feedback, marking};
-use crate::report::{self, style};
+use crate::class::{self, GradedClass};
+use crate::lms;
+use crate::lms::export::feedback::{self, FeedbackFiles};
+use crate::lms::export::gradebook::{self, ExportRequest};
+use crate::lms::sheet::{Sheet, SheetKind};
+use crate::report::{folder, style};
 use crate::results::Results;
 use crate::suite::Suite;
 use crate::util::problem::refuse;
-use crate::util::{files, text};
+use crate::util::text;
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const VISIBILITIES: [&str; 4] = ["visible", "after_due_date", "after_published", "hidden"];
 
@@ -106,7 +106,7 @@ pub struct Gradebook {
     /// The column to fill, or some words of its heading [default: the only one]
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
-    /// Give 0 to students who handed in nothing, even while some work matches no row
+    /// Give 0 to students who handed in nothing, even where their work may be elsewhere
     #[arg(long)]
     zero_missing: bool,
     /// The copy to write [default: stdout]
@@ -119,8 +119,8 @@ impl Export {
         match self {
             Export::Canvas(gradebook) => gradebook.fill(SheetKind::Canvas)?,
             Export::Moodle(gradebook) => gradebook.fill(SheetKind::Moodle)?,
-            Export::CanvasFeedback(zip) => zip.write(canvas_feedback::collect)?,
-            Export::MoodleFeedback(zip) => zip.write(moodle_feedback::collect)?,
+            Export::CanvasFeedback(zip) => zip.write(feedback::for_canvas)?,
+            Export::MoodleFeedback(zip) => zip.write(feedback::for_moodle)?,
             Export::StudentKit { task, out } => {
                 let machine = common.plain_machine()?;
                 let suites = common.course(&machine)?.suites(task.as_deref())?;
@@ -136,7 +136,9 @@ impl Export {
             Export::Gradescope { task, out, marks } => {
                 let origin = common.origin()?;
                 let suites = common.plain_course()?.assignment_suites(task.as_deref())?;
-                if let Some(fault) = suites.iter().flat_map(Suite::empty_groups).next() {
+                let mut faults = suites.iter().flat_map(Suite::empty_groups);
+                let published = || suites.iter().find_map(Suite::published_hidden_in_words);
+                if let Some(fault) = faults.next().or_else(published) {
                     refuse!("{fault}");
                 }
                 gradescope::autograder(&suites, &marks.visibility)?.write_zip(&out)?;
@@ -147,9 +149,8 @@ impl Export {
                 ));
             }
             Export::GradescopeResults { from, marks } => {
-                let mut graded = Results::read(&from.results)?;
-                marking::leave_out(&mut graded);
-                let results = report::gradescope::results(&graded, &marks.visibility)?;
+                let graded = GradedClass::without_rubrics(&from.results, class::machine)?;
+                let results = lms::export::gradescope::results(&graded, &marks.visibility)?;
                 output::bytes(format!("{results:#}\n").as_bytes())?;
             }
         }
@@ -157,18 +158,26 @@ impl Export {
     }
 }
 
+impl Reports {
+    fn current(&self) -> Result<Results> {
+        let current = GradedClass::current(&self.results, class::machine)?;
+        current.warnings().for_each(|words| output::remark(style::warning(&words)));
+        Ok(current.results)
+    }
+}
+
 impl FeedbackZip {
-    fn write(self, collect: fn(&Results, &Path) -> Result<FeedbackFiles>) -> Result<()> {
-        let feedback = collect(&publish::current_results(&self.from.results)?, &self.from.results)?;
-        if feedback.bundle.is_empty() {
+    fn write(self, collect: fn(&Results) -> Result<FeedbackFiles>) -> Result<()> {
+        let FeedbackFiles { bundle, listed } = collect(&self.from.current()?)?;
+        if bundle.is_empty() {
             refuse!(
-                "{}: no report is ready to be sent; settle the marks first:\n{}",
+                "{}: no report is ready to be sent; settle the marks first.\n{}",
                 self.from.results.display(),
-                feedback.left_out.join("\n")
+                listed.paragraphs().join("\n")
             );
         }
-        feedback.bundle.write_zip(&self.out)?;
-        feedback.left_out.iter().for_each(output::say);
+        bundle.write_zip(&self.out)?;
+        listed.paragraphs().iter().for_each(output::say);
         output::say(format!("Wrote {}", self.out.display()));
         Ok(())
     }
@@ -176,25 +185,19 @@ impl FeedbackZip {
 
 impl Gradebook {
     fn fill(self, kind: SheetKind) -> Result<()> {
-        let reports = &self.from.results;
         let sheet = Sheet::read(&self.sheet)?;
-        let results = publish::current_results(reports)?;
-        checks::kind(&sheet, kind)?;
-        let tasks = checks::tasks(&results, reports, self.task)?;
-        let column = self.column.as_deref();
-        let request = ExportRequest { tasks: &tasks, column, zeroes_missing: self.zero_missing };
-        let filled = gradebook::fill(&sheet, &results, &request)?;
-        let doubts = checks::doubts(&results, reports, &tasks)?;
+        let (tasks, column) = (&self.task, self.column.as_deref());
+        let request = ExportRequest { kind, tasks, column, zeroes_missing: self.zero_missing };
+        let filled = gradebook::fill(&sheet, &self.from.current()?, &request)?;
         match &self.out {
             None => output::bytes(&filled.bytes)?,
             Some(out) => {
-                checks::destination(out, &sheet)?;
-                files::replace(out, &filled.bytes)
-                    .map_err(|error| files::unwritable(out, error))?;
+                filled.check_destination(out, &sheet)?;
+                let kept = folder::write_upload(&self.from.results, out, &filled.bytes)?;
+                kept.iter().for_each(|kept| output::remark(style::warning(&kept.to_string())));
             }
         }
         filled.remarks.iter().for_each(output::remark);
-        doubts.iter().for_each(|doubt| output::remark(style::warning(doubt)));
         Ok(())
     }
 }

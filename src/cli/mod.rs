@@ -16,7 +16,7 @@ mod reference;
 mod screens;
 
 use crate::report::style::{BAD, paint};
-use crate::results::{Status, TaskResult};
+use crate::results::{Outcome, Status};
 use crate::util::problem::BadInput;
 use crate::util::{shutdown, text};
 use anyhow::Result;
@@ -76,7 +76,7 @@ pub enum Exit {
 }
 
 impl Exit {
-    fn for_result(result: &TaskResult) -> Exit {
+    fn for_result(result: &Outcome) -> Exit {
         if result.status == Status::Error {
             Exit::HarnessFailed
         } else {

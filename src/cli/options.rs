@@ -5,7 +5,6 @@ use crate::exec::machine::Machine;
 use crate::exec::sandbox::{User, keep_to_own_core};
 use crate::games;
 use crate::suite::{Course, Origin};
-use crate::util::problem::{bad_input, refuse};
 use anyhow::Result;
 use clap::Args;
 use std::path::{Path, PathBuf};
@@ -66,7 +65,7 @@ impl Common {
     }
 
     pub fn origin(&self) -> Result<Origin> {
-        Origin::choose(self.cases.as_deref())
+        Origin::choose(Path::new(""), self.cases.as_deref())
     }
 
     /// The suite and the `private` paths are kept from programs, wherever they are.
@@ -108,48 +107,14 @@ pub struct Trust {
     pub allow_executables: bool,
     /// Go on where this system lacks a protection; the results record that
     #[arg(long)]
-    allow_unconfined: bool,
+    pub allow_unconfined: bool,
     /// As root, run the compiler and the programs as this user
     #[arg(long, value_name = "USER")]
-    run_as: Option<String>,
+    pub run_as: Option<String>,
 }
 
 impl Trust {
-    /// As they could be typed again.
-    pub fn flags(&self) -> Vec<String> {
-        let mut flags = Vec::new();
-        flags.extend(self.allow_executables.then(|| "--allow-executables".into()));
-        flags.extend(self.allow_unconfined.then(|| "--allow-unconfined".into()));
-        flags.extend(self.run_as.as_ref().map(|user| format!("--run-as={user}")));
-        flags
-    }
-
     pub fn user(&self) -> Result<Option<User>> {
-        let Some(name) = &self.run_as else { return Ok(None) };
-        if !rustix::process::geteuid().is_root() {
-            refuse!("--run-as works only for root; leave it out");
-        }
-        let user = id("-u", name).zip(id("-g", name)).map(|(uid, gid)| User { uid, gid });
-        user.map(Some)
-            .ok_or_else(|| bad_input!("--run-as: there is no user `{name}`; try `nobody`"))
+        self.run_as.as_deref().map(User::named).transpose()
     }
-
-    /// Refuses a machine that lacks a protection, or gives the warning to record if that is allowed.
-    pub fn admit(&self, machine: &Machine) -> Result<Option<String>> {
-        let missing = machine.protections().missing().join(" and ");
-        if !missing.is_empty() && !self.allow_unconfined {
-            refuse!(
-                "this system lacks {missing}, so students' programs could do harm here. Use Linux \
-                 5.13 or later with Landlock on, or pass --allow-unconfined to go on without"
-            );
-        }
-        Ok((!missing.is_empty()).then(|| format!("Programs ran without {missing}.")))
-    }
-}
-
-/// What the system's `id` says of a user, if it knows them.
-fn id(flag: &str, name: &str) -> Option<u32> {
-    let output = std::process::Command::new("id").args([flag, "--", name]).output();
-    let output = output.inspect_err(|error| tracing::debug!("cannot run `id`: {error}")).ok()?;
-    String::from_utf8_lossy(&output.stdout).trim().parse().ok()
 }

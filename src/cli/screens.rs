@@ -4,11 +4,14 @@ use crate::exec::fake::{Fake, printing};
 use crate::exec::{End, Job, Run};
 use crate::feedback::{Effort, assess, assess_in_steps};
 use crate::games;
-use crate::grade::{Scope, Work, marks};
+use crate::grade::{Scope, Work};
 use crate::report::terminal::{self, Extent};
 use crate::report::{html, style, text};
 use crate::results::marks::exact;
-use crate::results::{Adjusted, Diagnosis, HintLevel, Scored, SourceFile, Student, TaskResult};
+use crate::results::{
+    Adjusted, Diagnosis, HintLevel, Marks, Outcome, Scorecard, SourceFile, Student, TaskResult,
+};
+use crate::score::earned::earned;
 use crate::suite::{Course, Origin, Suite, Test, sample};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -22,7 +25,24 @@ fn assessed(
 ) -> TaskResult {
     let work =
         Work { file: suite.settings.submission.file.clone(), bytes: Vec::new(), source: None };
-    assess(&Fake::new(move |job| Ok(script(job))), suite, &work, scope, Effort::Usual)
+    let outcome =
+        assess(&Fake::new(move |job| Ok(script(job))), suite, &work, scope, Effort::Usual);
+    TaskResult::unscored(outcome.into())
+}
+
+/// `kept` is the share that lateness leaves.
+fn award(result: &mut TaskResult, kept: f64) {
+    let earned = earned(result, 0.8, &exact(kept)).unwrap();
+    result
+        .groups
+        .iter_mut()
+        .zip(earned.groups)
+        .for_each(|(group, score)| group.score = Some(score));
+    (result.mark.score, result.mark.parts) = (Some(earned.parts.total()), Some(earned.parts));
+}
+
+fn outcome(result: &mut TaskResult) -> &mut Outcome {
+    Arc::make_mut(&mut result.outcome)
 }
 
 fn screen(result: &TaskResult) -> String {
@@ -52,8 +72,9 @@ fn replay_screen(change: fn(String) -> Run) -> String {
     screen(&replayed(Scope::Public, change))
 }
 
-fn student(result: TaskResult) -> Student {
-    Student { id: "s01-wraps".into(), tasks: vec![result], ..Student::default() }
+fn student(result: TaskResult) -> Scorecard {
+    let student = Student { id: "s01-wraps".into(), ..Student::default() };
+    Scorecard { student, tasks: vec![result], ..Scorecard::default() }
 }
 
 fn page(result: TaskResult) -> String {
@@ -66,7 +87,7 @@ fn on_one_case(input: &str, answer: &str, output: &'static str) -> TaskResult {
     let mut suite = sample::suite("", &[100.0]);
     sample::add(&mut suite, "public", 0, sample::test(input, answer));
     let mut result = assessed(&suite, Scope::All, move |_| at_once(output));
-    marks::award(&mut result, 0.8, &exact(1.0));
+    award(&mut result, 1.0);
     result
 }
 
@@ -74,7 +95,7 @@ const MAIN_FILE: &str = "#include \"twice.h\"\n\nint main(void) {\n\tint n, sum;
 const HEADER: &str = "int twice(int n) {\n    return n * 2 % 50;\n}\n";
 
 fn add_source(result: &mut TaskResult) {
-    let source = result.source.as_mut().unwrap();
+    let source = outcome(result).source.as_mut().unwrap();
     source.name = "connect.c".into();
     source.text = Some(MAIN_FILE.into());
     source.more_files =
@@ -109,7 +130,7 @@ fn check_on_a_built_in_task() {
 }
 
 /// A late student's result in a task of doubling, with every kind of part in its score.
-fn doubling_student() -> Student {
+fn doubling_student() -> Scorecard {
     let mut suite = sample::suite("", &[6.0, 4.0]);
     for (side, group, number) in [
         ("public", 0, 2),
@@ -130,10 +151,12 @@ fn doubling_student() -> Student {
         let number: i32 = String::from_utf8_lossy(&job.stdin).trim().parse().unwrap();
         at_once(format!("Twice: {}{}", number * 2 % 50, if number == 7 { "" } else { "\n" }))
     });
-    marks::award(&mut result, 0.8, &exact(0.9));
-    result.adjust_to(6.0.into());
-    result.adjustments.push(Adjusted {
-        change: "Score set to 6 (it was 5.58); Comment: Nearly there".into(),
+    award(&mut result, 0.9);
+    let before = result.mark.score.replace(6.0.into()).unwrap();
+    result.mark.parts.as_mut().unwrap().adjustments = Marks::from(6.0) - before;
+    result.mark.adjustments.push(Adjusted {
+        change: "Score set to 6 (it was 5.58)".into(),
+        comment: Some("Nearly there".into()),
         reason: "Appeal".into(),
     });
     add_source(&mut result);
@@ -143,7 +166,7 @@ fn doubling_student() -> Student {
         edit: Some("Take out `% 50`.".into()),
         ..Diagnosis::new("small-edit", "Look at the arithmetic on line 2 of twice.h.")
     };
-    result.diagnoses = vec![edit, unset_variable()];
+    outcome(&mut result).diagnoses = vec![edit, unset_variable()];
     student(result)
 }
 
@@ -160,9 +183,9 @@ fn an_edit_is_shown_to_staff_and_to_students_who_may_see_it() {
     let mut student = doubling_student();
     let staff = html::staff(&student).unwrap();
     assert!(staff.contains("Take out") && !staff.to_lowercase().contains("your"), "{staff}");
-    student.tasks[0].hint_level = HintLevel::Edit;
+    outcome(&mut student.tasks[0]).hint_level = HintLevel::Edit;
     insta::assert_snapshot!("lines_and_edit", screen(&student.own_view(false).tasks[0]));
-    student.tasks[0].hint_level = HintLevel::Off;
+    outcome(&mut student.tasks[0]).hint_level = HintLevel::Off;
     assert!(!html::student(&student.own_view(false)).unwrap().contains("row marked"));
 }
 
@@ -170,7 +193,7 @@ fn an_edit_is_shown_to_staff_and_to_students_who_may_see_it() {
 fn a_program_that_passes_is_told_of_its_fault() {
     let mut result = on_one_case("1\n", "2\n", "2\n");
     add_source(&mut result);
-    result.diagnoses = vec![unset_variable()];
+    outcome(&mut result).diagnoses = vec![unset_variable()];
     insta::assert_snapshot!("passes_but", screen(&result));
 }
 

@@ -94,6 +94,25 @@ impl Machine {
         self.shared.compiler.iter().filter_map(Compiler::warning).collect()
     }
 
+    /// Refuses a machine that lacks a protection, unless that is allowed.
+    pub fn admit(&self, allows_unconfined: bool) -> Result<()> {
+        let missing = self.protections().missing().join(" and ");
+        if !missing.is_empty() && !allows_unconfined {
+            refuse!(
+                "this system lacks {missing}, so students' programs could do harm here. Use Linux \
+                 5.13 or later with Landlock on, or pass --allow-unconfined to go on without"
+            );
+        }
+        Ok(())
+    }
+
+    /// The warnings, after one on any protection that programs ran without.
+    pub fn caveats(&self) -> Vec<String> {
+        let missing = self.protections().missing().join(" and ");
+        let unconfined = (!missing.is_empty()).then(|| format!("Programs ran without {missing}."));
+        unconfined.into_iter().chain(self.warnings()).collect()
+    }
+
     /// How many builds were not found in the cache.
     pub fn builds_made(&self) -> usize {
         self.builds_made.load(Relaxed)

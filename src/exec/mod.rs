@@ -54,6 +54,19 @@ pub trait Runner: Send + Sync {
     fn id(&self) -> [u8; 32];
 }
 
+/// For loading a suite only to look at it.
+pub struct Inert;
+
+impl Executor for Inert {
+    fn build(&self, _: &Sources, _: &[String], _: Role) -> Result<Built> {
+        anyhow::bail!("nothing is built here")
+    }
+
+    fn load(&self, _: Vec<u8>, _: Role) -> Result<Box<dyn Runner>, String> {
+        Err("nothing is run here".into())
+    }
+}
+
 /// What came of compiling a program.
 #[derive(Default)]
 pub struct Built {

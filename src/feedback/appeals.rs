@@ -3,7 +3,7 @@
 use super::reproduce;
 use crate::grade::JudgedRun;
 use crate::grade::judge::{Outlet, file_left};
-use crate::results::{CaseOutput, CaseRecord, GivenFile, TaskResult, Verdict};
+use crate::results::{CaseOutput, CaseRecord, GivenFile, Outcome, Verdict};
 use crate::suite::{Case, Suite};
 use crate::util::text::{counted, excerpt, one_line};
 use std::collections::{BTreeMap, HashSet};
@@ -16,11 +16,11 @@ const CASE_BYTES: usize = 20_000_000;
 const LEAST_CASE_BYTES: usize = 1000;
 const MOST_CASE_BYTES: usize = 100_000;
 
-/// Adds its output to each failed case. `runs` are those that the result's cases were made from.
-pub fn keep_outputs(result: &mut TaskResult, suite: &Suite, runs: &[JudgedRun]) {
+/// Adds its output to each failed case. `runs` are those that the outcome's cases were made from.
+pub fn keep_outputs(outcome: &mut Outcome, suite: &Suite, runs: &[JudgedRun]) {
     let failed = runs.iter().filter(|run| run.verdict() != Verdict::Pass).count();
     let most = (OUTPUT_BYTES / failed.max(1)).max(LEAST_OUTPUT_BYTES);
-    for (case, run) in result.cases.iter_mut().zip(runs) {
+    for (case, run) in outcome.cases.iter_mut().zip(runs) {
         if case.verdict != Verdict::Pass {
             case.output = output(suite, run, most).map(Box::new);
         }
@@ -58,12 +58,12 @@ fn around_difference(expected: &[u8], actual: &[u8], most: usize) -> String {
     format!("[… {amount} as expected]\n{}", excerpt(rest, most))
 }
 
-/// The cases that any of these results fails, in the suite's order.
+/// The cases that any of these outcomes fails, in the suite's order.
 pub fn failed_cases<'a>(
     suite: &Suite,
-    results: impl Iterator<Item = &'a TaskResult>,
+    outcomes: impl Iterator<Item = &'a Outcome>,
 ) -> Vec<CaseRecord> {
-    let cases = results.flat_map(|result| &result.cases);
+    let cases = outcomes.flat_map(|outcome| &outcome.cases);
     let failed = cases.filter(|case| case.verdict != Verdict::Pass);
     let names: HashSet<&String> = failed.map(|case| &case.name).collect();
     let most = (CASE_BYTES / 2 / names.len().max(1)).clamp(LEAST_CASE_BYTES, MOST_CASE_BYTES);

@@ -4,7 +4,7 @@ use super::reproduce::name_program;
 use super::{Effort, Subject, appeals, compile};
 use crate::exec::Executor;
 use crate::grade::{self, Scope, Tested, Work};
-use crate::results::{Diagnosis, TaskResult, Verdict};
+use crate::results::{Diagnosis, Outcome, Reason, Verdict};
 use crate::suite::Suite;
 use crate::util::pattern;
 use regex_lite::Regex;
@@ -17,14 +17,14 @@ pub fn assess(
     work: &Work,
     scope: Scope,
     effort: Effort,
-) -> TaskResult {
-    let mut result = assess_in_steps(executor, suite, work, scope, effort, &mut |_| {});
+) -> Outcome {
+    let mut outcome = assess_in_steps(executor, suite, work, scope, effort, &mut |_| {});
     let name = work.file.rsplit('/').next().unwrap_or_default();
     let submission = &suite.settings.submission;
     if !is_called(name, &submission.file) && submission.files.is_empty() {
-        name_program(&mut result, name);
+        name_program(&mut outcome, name);
     }
-    result
+    outcome
 }
 
 /// Canvas numbers a second upload, so its `connect-1.c` is still `connect.c` to the student.
@@ -33,7 +33,7 @@ fn is_called(name: &str, wanted: &str) -> bool {
     name == wanted || NUMBER.replace(name, "$1") == wanted
 }
 
-/// As [`assess`], but if any case is run, `on_verdicts` gets the result before the search for
+/// As [`assess`], but if any case is run, `on_verdicts` gets the outcome before the search for
 /// causes. Its commands name no file until [`name_program`] is called.
 pub fn assess_in_steps(
     executor: &dyn Executor,
@@ -41,15 +41,15 @@ pub fn assess_in_steps(
     work: &Work,
     scope: Scope,
     effort: Effort,
-    on_verdicts: &mut dyn FnMut(&TaskResult),
-) -> TaskResult {
-    let Tested { mut result, built, tester, runs } =
+    on_verdicts: &mut dyn FnMut(&Outcome),
+) -> Outcome {
+    let Tested { mut outcome, built, tester, runs } =
         grade::test(executor, suite, work, scope, on_verdicts);
     let program = work.source.as_ref().map(|own| suite.whole_program(own));
-    result.diagnoses.extend(compile::diagnose(program.as_ref(), &built));
+    outcome.diagnoses.extend(compile::diagnose(program.as_ref(), &built));
     if let Some(tester) = &tester {
         if matches!(scope, Scope::All) {
-            appeals::keep_outputs(&mut result, suite, &runs);
+            appeals::keep_outputs(&mut outcome, suite, &runs);
         }
         let subject =
             Subject { executor, tester, sources: program.as_ref(), monitor: OnceLock::new() };
@@ -57,38 +57,39 @@ pub fn assess_in_steps(
             Scope::Public | Scope::All => subject.explain(runs, effort),
             Scope::Case(_) | Scope::Input(_) => subject.explain_one(&runs, effort),
         };
-        feedback.add_to(&mut result);
-        drop_needless_hints(&mut result);
+        feedback.add_to(&mut outcome);
+        drop_needless_hints(&mut outcome);
     }
-    note_other_task(&mut result, suite, work);
-    result
+    note_other_task(&mut outcome, suite, work);
+    outcome
 }
 
 /// A hint is a guess. Hidden cases that fail as a shown input does most likely share its cause.
-fn drop_needless_hints(result: &mut TaskResult) {
-    let failures = result.failures.iter().chain(&result.smallest_failure);
+fn drop_needless_hints(outcome: &mut Outcome) {
+    let failures = outcome.failures.iter().chain(&outcome.smallest_failure);
     let shown: Vec<Verdict> =
         failures.filter(|failure| !failure.is_hidden()).map(|failure| failure.verdict).collect();
-    for group in &mut result.groups {
+    for group in &mut outcome.groups {
         let folder = format!("hidden/{}/", group.name);
-        let mut cases = result.cases.iter().filter(|case| case.name.starts_with(&folder));
+        let mut cases = outcome.cases.iter().filter(|case| case.name.starts_with(&folder));
         if cases.all(|case| case.verdict == Verdict::Pass || shown.contains(&case.verdict)) {
             group.hint = None;
         }
     }
 }
 
-fn note_other_task(result: &mut TaskResult, suite: &Suite, work: &Work) {
+fn note_other_task(outcome: &mut Outcome, suite: &Suite, work: &Work) {
     let (Some(tutor), Some(sources)) = (&suite.definition.tutor, &work.source) else { return };
-    if result.passed * 2 >= result.total {
+    if outcome.passed * 2 >= outcome.total {
         return;
     }
     let Some(other) = tutor.mistaken_for(&sources.text()) else { return };
     tracing::debug!("no diagnosis is given, since it seems to be written for `{other}`");
-    result.looks_like = Some(other.into());
-    result.diagnoses.retain(|said| said.mistake == Diagnosis::COMPILE_ERROR);
-    result.smaller_faults.clear();
-    for group in &mut result.groups {
+    outcome.looks_like = Some(other.into());
+    outcome.flags.push(Reason::OtherTask.flag(format!("it looks like a program for `{other}`")));
+    outcome.diagnoses.retain(|said| said.mistake == Diagnosis::COMPILE_ERROR);
+    outcome.smaller_faults.clear();
+    for group in &mut outcome.groups {
         group.hint = None;
     }
 }

@@ -3,6 +3,7 @@
 use super::Feedback;
 use super::observe::check::Checked;
 use super::observe::is_observation;
+use crate::results::Reason;
 use crate::util::text;
 
 impl Feedback {
@@ -31,10 +32,10 @@ impl Feedback {
                 (share * 1e6).round() / 1e4
             ));
         } else if let Some(hindrance) = &checked.hindrance {
-            self.flags.push(format!(
+            self.flags.push(Reason::MemoryUnchecked.flag(format!(
                 "it could not be checked for faults of memory, so it got no memory_penalty: {}",
                 text::one_line(hindrance)
-            ));
+            )));
             self.notes.push("Your program could not be checked for memory errors, unset variables and leaks, which cost marks in this task.".into());
         }
     }

@@ -1,4 +1,4 @@
-//! Turns failed runs into explanations. Only `memory_penalty` lets any of it change a score.
+//! Turns failed runs into explanations. Of its findings only a fault of memory can cost marks.
 //!
 //! All that a student is shown comes from public cases and generated inputs. Hidden cases only
 //! decide whether to look for a failing input at all.
@@ -23,7 +23,7 @@ pub mod repair;
 pub mod reproduce;
 pub mod shrink;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod waiting;
 
 pub use assess::{assess, assess_in_steps};
@@ -32,7 +32,7 @@ use crate::c::Sources;
 use crate::exec::{End, Executor};
 use crate::feedback::monitor::Monitor;
 use crate::grade::{JudgedRun, Tester};
-use crate::results::{Diagnosis, Failure, TaskResult, Verdict};
+use crate::results::{Diagnosis, Failure, Flag, Outcome, Verdict};
 use crate::suite::Suite;
 use crate::util::text;
 use anyhow::Result;
@@ -89,7 +89,7 @@ pub struct Feedback {
     diagnoses: Vec<Diagnosis>,
     smaller_faults: Vec<Diagnosis>,
     notes: Vec<String>,
-    flags: Vec<String>,
+    flags: Vec<Flag>,
     /// By the name of the group.
     hints: HashMap<String, String>,
     inputs_searched: Option<usize>,
@@ -183,16 +183,16 @@ impl<'a> Subject<'a> {
 }
 
 impl Feedback {
-    pub fn add_to(mut self, result: &mut TaskResult) {
-        result.failures = self.failures;
-        result.smallest_failure = self.smallest_failure;
-        result.diagnoses = self.diagnoses;
-        result.smaller_faults = self.smaller_faults;
-        result.inputs_searched = self.inputs_searched;
-        result.memory_penalty = self.memory_penalty;
-        result.notes.extend(self.notes);
-        result.flags.extend(self.flags);
-        for group in &mut result.groups {
+    pub fn add_to(mut self, outcome: &mut Outcome) {
+        outcome.failures = self.failures;
+        outcome.smallest_failure = self.smallest_failure;
+        outcome.diagnoses = self.diagnoses;
+        outcome.smaller_faults = self.smaller_faults;
+        outcome.inputs_searched = self.inputs_searched;
+        outcome.memory_penalty = self.memory_penalty;
+        outcome.notes.extend(self.notes);
+        outcome.flags.extend(self.flags);
+        for group in &mut outcome.groups {
             group.hint = self.hints.remove(&group.name);
         }
     }

@@ -3,7 +3,7 @@
 use super::Subject;
 use crate::grade::schedule::FIRST_PASS;
 use crate::grade::{Allowance, JudgedRun};
-use crate::results::{Diagnosis, Verdict};
+use crate::results::{Diagnosis, Flag, Reason, Verdict};
 use crate::util::text;
 
 const MISTAKE: &str = "refused-call";
@@ -21,16 +21,16 @@ pub fn flag_for_hidden(
     subject: &Subject,
     hidden: &[JudgedRun],
     said: &[Diagnosis],
-) -> Option<String> {
+) -> Option<Flag> {
     if said.iter().any(|diagnosis| diagnosis.mistake == MISTAKE) {
         return None;
     }
     let failure = hidden.iter().find(|run| run.is_failure())?;
-    Some(format!(
+    Some(Reason::RefusedCall.flag(format!(
         "on {} it calls {}, which the sandbox refuses",
         failure.name(),
         refused_calls(subject, failure)?
-    ))
+    )))
 }
 
 fn refused_calls(subject: &Subject, failure: &JudgedRun) -> Option<String> {

@@ -1,7 +1,7 @@
 //! Commands that run a test again.
 
 use crate::grade::JudgedRun;
-use crate::results::TaskResult;
+use crate::results::Outcome;
 use crate::suite::{Case, Suite, Test};
 use crate::util::text::{one_line, shell_word};
 use std::fmt::Write;
@@ -27,11 +27,11 @@ pub fn kit_command(suite: &Suite, run: &JudgedRun) -> Option<String> {
         .then(|| piped_command(suite, test))
 }
 
-/// Makes the result's commands check this file, in place of the one that the task asks for.
-pub fn name_program(result: &mut TaskResult, path: &str) {
+/// Makes the outcome's commands check this file, in place of the one that the task asks for.
+pub fn name_program(outcome: &mut Outcome, path: &str) {
     let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
     let word = format!(" {}", one_line(shell_word(&path)));
-    for failure in result.failures.iter_mut().chain(&mut result.smallest_failure) {
+    for failure in outcome.failures.iter_mut().chain(&mut outcome.smallest_failure) {
         for command in [&mut failure.reproduce].into_iter().chain(&mut failure.reproduce_in_kit) {
             // An input that is piped in stands before it, and may hold any words.
             let end = command.rfind(CHECK).map_or(command.len(), |start| start + CHECK.len());

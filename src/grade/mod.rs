@@ -1,7 +1,6 @@
 //! From one program to its verdicts.
 
 pub mod judge;
-pub mod marks;
 pub mod schedule;
 mod tally;
 mod tester;
@@ -11,7 +10,7 @@ pub use tester::{Allowance, JudgedRun, Tester};
 
 use crate::c::{Sources, tokens};
 use crate::exec::{Built, Executor, Role};
-use crate::results::{SourceFile, SourceRecord, Status, TaskResult};
+use crate::results::{Outcome, Reason, SourceFile, SourceRecord, Status};
 use crate::suite::{Case, Suite, Test};
 use crate::util::text;
 use anyhow::Result;
@@ -55,20 +54,20 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// A result with nothing run, and no score yet.
-pub fn blank(suite: &Suite, status: Status) -> TaskResult {
-    TaskResult {
+/// An outcome with nothing run.
+pub fn blank(suite: &Suite, status: Status) -> Outcome {
+    Outcome {
         task: suite.name.clone(),
         status,
-        max_score: suite.max_score(),
+        worth: suite.max_score(),
         total: suite.cases.len(),
-        ..TaskResult::default()
+        ..Outcome::default()
     }
 }
 
 /// A program that has been through its tests.
 pub struct Tested<'a> {
-    pub result: TaskResult,
+    pub outcome: Outcome,
     /// Without its runner, which the tester has.
     pub built: Built,
     /// Absent if the program was not built.
@@ -83,30 +82,32 @@ pub fn test<'a>(
     suite: &'a Suite,
     work: &Work,
     scope: Scope<'a>,
-    on_verdicts: &mut dyn FnMut(&TaskResult),
+    on_verdicts: &mut dyn FnMut(&Outcome),
 ) -> Tested<'a> {
-    let mut result = blank(suite, Status::Graded);
-    result.hint_level = suite.settings.feedback.hints;
-    result.total = scope.count(suite);
-    result.source = Some(source_record(work));
+    let mut outcome = blank(suite, Status::Graded);
+    outcome.hint_level = suite.settings.feedback.hints;
+    outcome.total = scope.count(suite);
+    outcome.source = Some(source_record(work));
     let mut built = build(executor, suite, work).unwrap_or_else(|cause| {
-        record_error(&mut result, &format!("{cause:#}"));
+        record_error(&mut outcome, &format!("{cause:#}"));
         Built::default()
     });
-    result.compiler_messages = built.messages.clone();
+    outcome.compiler_messages = built.messages.clone();
     let tester = built.runner.take().map(|runner| Tester { suite, runner });
     let mut runs = Vec::new();
     if let Some(tester) = &tester {
         runs = scope.run(tester);
-        tally::tally(&mut result, suite, &runs);
-        on_verdicts(&result);
-        variation::flag_variation(&mut result, tester, &runs);
-    } else if result.status != Status::Error {
-        result.status = Status::CompileError;
+        tally::tally(&mut outcome, suite, &runs);
+        on_verdicts(&outcome);
+        variation::flag_variation(&mut outcome, tester, &runs);
+    } else if outcome.status != Status::Error {
+        outcome.status = Status::CompileError;
         let error = built.first_error().map(|error| text::shortened(&error, 100));
-        result.flags.extend(error.map(|error| format!("it does not compile: {error}")));
+        outcome.flags.extend(
+            error.map(|error| Reason::Notice.flag(format!("it does not compile: {error}"))),
+        );
     }
-    Tested { result, built, tester, runs }
+    Tested { outcome, built, tester, runs }
 }
 
 /// Compiles or loads the work. An `Err` is the machine's fault.
@@ -133,11 +134,11 @@ pub fn build(executor: &dyn Executor, suite: &Suite, work: &Work) -> Result<Buil
     })
 }
 
-/// Leaves the result with no score, and says why.
-pub fn record_error(result: &mut TaskResult, cause: &str) {
-    result.status = Status::Error;
-    result.flags.push(text::printable(cause));
-    result.notes.push(
+/// For a fault of the harness, which leaves no score.
+pub fn record_error(outcome: &mut Outcome, cause: &str) {
+    outcome.status = Status::Error;
+    outcome.flags.push(Reason::Error.flag(text::printable(cause)));
+    outcome.notes.push(
         "The grader itself failed, so there is no score yet. This is not counted against you."
             .into(),
     );

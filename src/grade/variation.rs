@@ -3,7 +3,7 @@
 use super::schedule::FIRST_PASS;
 use super::tester::{Allowance, JudgedRun, Tester};
 use crate::exec::End;
-use crate::results::{TaskResult, Verdict};
+use crate::results::{Outcome, Reason, Verdict};
 use std::borrow::Cow;
 
 /// Failing runs get the most attention: a program that varies seldom passes every case by luck.
@@ -12,19 +12,16 @@ const MOST_PASSING_RUNS: usize = 3;
 const MOST_SLOW_RUNS: usize = 2;
 
 /// Runs some cases again with another clock, process id and memory, and flags any difference.
-pub(super) fn flag_variation(result: &mut TaskResult, tester: &Tester, runs: &[JudgedRun]) {
-    let Some(varying) = sample(runs).into_iter().find(|first| varies(tester, first)) else {
-        return;
-    };
-    result.flags.push(format!(
-        "its output varies from run to run, as on {}, so its mark is partly luck",
-        varying.name()
-    ));
-    result.notes.push(
-        "Your program's output varies from run to run on the same input. Look for rand or time, \
-         a variable that is never set, or an index outside its array."
-            .into(),
-    );
+pub(super) fn flag_variation(outcome: &mut Outcome, tester: &Tester, runs: &[JudgedRun]) {
+    let varying = sample(runs).into_iter().filter_map(|run| Some((run, variation(tester, run)?)));
+    let varying: Vec<_> = varying.collect();
+    let Some(&(run, reason)) = varying.iter().min_by_key(|(_, reason)| reason) else { return };
+    let stake = if reason == Reason::Varies { ", so its mark is partly luck" } else { "" };
+    let flag = format!("its output varies from run to run, as on {}{stake}", run.name());
+    outcome.flags.push(reason.flag(flag));
+    let note = "Your program's output varies from run to run on the same input. Look for rand or \
+                time, a variable that is never set, or an index outside its array.";
+    outcome.note(note.into(), varying.iter().all(|(run, _)| run.is_hidden()));
 }
 
 fn sample<'r, 'a>(runs: &'r [JudgedRun<'a>]) -> Vec<&'r JudgedRun<'a>> {
@@ -49,18 +46,21 @@ fn spread<T>(items: Vec<T>, most: usize) -> Vec<T> {
     items.into_iter().step_by(step).collect()
 }
 
-fn varies(tester: &Tester, first: &JudgedRun) -> bool {
+/// `Varies` if the second run earns other marks, and a `Notice` if it only fails in another way.
+fn variation(tester: &Tester, first: &JudgedRun) -> Option<Reason> {
     let limits = tester.limits(Allowance::Full);
     let run = tester.runner.run_perturbed(&tester.suite.job(&first.test), limits);
     let second = tester.judged(Cow::Borrowed(&first.test), run, limits);
     let (Some(before), Some(after)) = (&first.run, &second.run) else {
         tracing::debug!("{} could not be run again: {}", first.name(), second.judgement.for_staff);
-        return false;
+        return None;
     };
     match (first.verdict(), second.verdict()) {
         // Two right answers earn the same, and a run near a limit may meet it by chance.
-        (Verdict::Pass, Verdict::Pass) | (_, Verdict::Error | Verdict::Timeout) => false,
-        (one, other) if one != other => true,
-        _ => matches!(before.end, End::Exited(_)) && before.stdout != after.stdout,
+        (Verdict::Pass, Verdict::Pass) | (_, Verdict::Error | Verdict::Timeout) => None,
+        (one, other) if one != other && one.min(other) <= Verdict::Format => Some(Reason::Varies),
+        (one, other) if one != other => Some(Reason::Notice),
+        _ => (matches!(before.end, End::Exited(_)) && before.stdout != after.stdout)
+            .then_some(Reason::Notice),
     }
 }

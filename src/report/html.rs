@@ -5,7 +5,7 @@ use super::listing::{LineNote, Listing};
 use super::outline::{Cause, Outline};
 use super::staff::cases;
 use super::{board, lab, rubric, score};
-use crate::results::{Detail, Student, StudentView, TaskResult};
+use crate::results::{Detail, Scorecard, StudentView, TaskResult};
 use crate::util::text;
 use anyhow::Result;
 use askama::Template;
@@ -22,7 +22,7 @@ const MOST_OPEN_LINES: usize = 6;
 #[derive(Template)]
 #[template(path = "student.html", config = "src/report/pages/askama.toml")]
 struct StudentPage<'a> {
-    student: &'a Student,
+    student: &'a Scorecard,
     reader: Reader,
 }
 
@@ -32,7 +32,7 @@ pub fn student(view: &StudentView) -> Result<String> {
 }
 
 /// The same for staff, with hidden cases, flags and edits.
-pub fn staff(student: &Student) -> Result<String> {
+pub fn staff(student: &Scorecard) -> Result<String> {
     Ok(StudentPage { student, reader: Reader::Staff }.render()?)
 }
 
@@ -86,7 +86,7 @@ fn are_outputs_folded(detail: &Detail) -> bool {
 }
 
 /// Text for a page, with what stands between backticks as code.
-pub(super) fn prose(text: impl AsRef<str>) -> Safe<String> {
+pub fn prose(text: impl AsRef<str>) -> Safe<String> {
     let mut page = String::new();
     let mut rest = text.as_ref();
     while let Some(span) = text::first_code_span(rest) {

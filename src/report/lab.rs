@@ -1,6 +1,8 @@
 //! A lab's total, as the reports show it.
 
-use crate::results::{LabTotal, Marks, Results, Status, Student};
+use super::score::PROVISIONAL;
+use crate::results::{Adjusted, Mark, Marks, Results, Scorecard, Status};
+use crate::util::text::capitalised;
 
 /// One row of the table that leads to a student's total.
 pub struct TotalRow {
@@ -10,28 +12,15 @@ pub struct TotalRow {
     pub marks: String,
 }
 
-/// "25 of 30".
-pub fn in_words(total: &LabTotal) -> String {
-    out_of(total.score, total.max_score)
-}
-
-fn out_of(score: Option<Marks>, max_score: Marks) -> String {
-    score.map_or("no score yet".into(), |score| format!("{score} of {max_score}"))
-}
-
 /// A row for each exercise, in order, and then one for each other part of the total.
-pub fn rows(student: &Student, total: &LabTotal) -> Vec<TotalRow> {
+pub fn rows(student: &Scorecard, total: &Mark) -> Vec<TotalRow> {
     let mut rows = Vec::new();
     for result in &student.tasks {
         let remark = match result.status {
             Status::Graded => format!("{} of {} cases pass", result.passed, result.total),
             other => other.to_string(),
         };
-        rows.push(TotalRow {
-            name: result.task.clone(),
-            remark,
-            marks: out_of(result.score, result.max_score),
-        });
+        rows.push(TotalRow { name: result.task.clone(), remark, marks: result.mark.in_words() });
     }
     let parts = total.parts.unwrap_or_default();
     for (name, marks) in
@@ -47,25 +36,19 @@ pub fn rows(student: &Student, total: &LabTotal) -> Vec<TotalRow> {
 }
 
 /// What staff decided about the lab as a whole, a sentence or two each.
-pub fn notes(total: &LabTotal) -> Vec<String> {
-    let each = total.adjustments.iter();
-    each.map(|made| {
-        if made.reason.is_empty() {
-            made.change.clone()
-        } else {
-            format!("{}. Reason: {}", made.change, made.reason)
-        }
-    })
-    .collect()
+pub fn notes(total: &Mark) -> Vec<String> {
+    let mut notes = Vec::from_iter(total.adjustments.iter().flat_map(Adjusted::in_words));
+    notes.extend(total.is_provisional().then(|| format!("{}.", capitalised(PROVISIONAL))));
+    notes
 }
 
 /// The top of a student's text report. Empty outside a lab.
-pub fn in_text(student: &Student) -> String {
+pub fn in_text(student: &Scorecard) -> String {
     let Some(total) = &student.total else { return String::new() };
     let rows = rows(student, total);
     let names = rows.iter().map(|row| row.name.chars().count()).max().unwrap_or(0);
     let marks = rows.iter().map(|row| row.marks.len()).max().unwrap_or(0);
-    let mut text = format!("\nTotal: {}\n", in_words(total));
+    let mut text = format!("\nTotal: {}\n", total.in_words());
     for row in &rows {
         text += format!("  {:names$}  {:>marks$}  {}", row.name, row.marks, row.remark).trim_end();
         text.push('\n');
@@ -77,10 +60,10 @@ pub fn in_text(student: &Student) -> String {
 
 /// "median 24.0, mean 21.5 of 30", if any student has a total.
 pub fn totals_in_words(results: &Results) -> Option<String> {
-    let totals: Vec<&LabTotal> =
+    let totals: Vec<&Mark> =
         results.students.iter().filter_map(|student| student.total.as_ref()).collect();
     let scores = totals.iter().filter_map(|total| total.score).map(f64::from).collect();
     let averages = super::overview::averages(scores, totals.first()?.max_score);
-    let open = super::rubric::still_open(totals.iter().map(|total| &total.rubric));
+    let open = super::rubric::still_open(totals.iter().copied());
     open.or(averages)
 }

@@ -2,17 +2,15 @@
 
 mod board;
 mod csv;
-mod failure;
+pub mod failure;
 pub mod folder;
-pub mod gradescope;
 pub mod html;
 mod lab;
 pub mod listing;
-pub mod marking;
 mod outline;
 mod overview;
 mod rubric;
-mod score;
+pub mod score;
 mod staff;
 pub mod style;
 pub mod summary;

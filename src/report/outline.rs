@@ -101,7 +101,7 @@ impl<'a> Outline<'a> {
     /// The other notes, and the adjustments.
     pub fn closing_notes(&self) -> Vec<String> {
         let notes = self.result.notes.iter().filter(|_| !self.notes_lead()).cloned();
-        notes.chain(self.result.adjustments.iter().flat_map(Adjusted::in_words)).collect()
+        notes.chain(self.result.mark.adjustments.iter().flat_map(Adjusted::in_words)).collect()
     }
 
     fn notes_lead(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What a class's results on one task add up to.
 
-use crate::results::{Marks, Results, Status, Student, TaskRecord, TaskResult, Verdict};
+use crate::results::{Marks, Results, Scorecard, Status, TaskRecord, TaskResult, Verdict};
 use std::collections::BTreeMap;
 
 const BINS: usize = 10;
@@ -12,7 +12,7 @@ const SMALLEST_CLASS: usize = 5;
 /// One task, and every student's result in it.
 pub struct Overview<'a> {
     pub record: &'a TaskRecord,
-    pub rows: Vec<(&'a Student, &'a TaskResult)>,
+    pub rows: Vec<(&'a Scorecard, &'a TaskResult)>,
 }
 
 /// One bar of the histogram.
@@ -42,7 +42,7 @@ pub fn by_task(results: &Results) -> Vec<Overview<'_>> {
 impl<'a> Overview<'a> {
     fn scores(&self) -> Vec<f64> {
         let mut scores: Vec<f64> =
-            self.rows.iter().filter_map(|(_, result)| result.score).map(f64::from).collect();
+            self.rows.iter().filter_map(|(_, result)| result.mark.score).map(f64::from).collect();
         scores.sort_by(f64::total_cmp);
         scores
     }
@@ -54,7 +54,7 @@ impl<'a> Overview<'a> {
             counts.iter().map(|(status, all)| format!("{} {status}", all.len())).collect();
         let averages = averages(self.scores(), self.record.max_score);
         // Until all are marked, the scores are mostly the zeroes of those with no work.
-        let open = super::rubric::still_open(self.rows.iter().map(|(_, result)| &result.rubric));
+        let open = super::rubric::still_open(self.rows.iter().map(|(_, result)| &result.mark));
         [counts.join(", ")].into_iter().chain(open.or(averages)).collect::<Vec<_>>().join("; ")
     }
 

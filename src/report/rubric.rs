@@ -1,7 +1,7 @@
 //! Marks and comments given by hand, as a student's report shows them.
 
 use super::listing::{LineNote, Listing};
-use crate::results::{Comment, RubricResult, TaskResult};
+use crate::results::{Comment, Mark, RubricResult, TaskResult};
 
 /// Who speaks in a comment. Students are not told which marker it was.
 pub const SPEAKER: &str = "Marker";
@@ -44,7 +44,7 @@ pub fn comments_in_text(result: &TaskResult) -> String {
 }
 
 /// "3 still to mark by hand", unless there are none.
-pub fn still_open<'a>(all: impl Iterator<Item = &'a Option<RubricResult>>) -> Option<String> {
-    let count = all.filter(|rubric| crate::results::is_open(rubric)).count();
+pub fn still_open<'a>(all: impl Iterator<Item = &'a Mark>) -> Option<String> {
+    let count = all.filter(|mark| mark.awaits_marker()).count();
     (count > 0).then(|| format!("{count} still to mark by hand"))
 }

@@ -4,21 +4,20 @@ use crate::results::marks::count;
 use crate::results::{GroupResult, Marks, Status, TaskResult};
 use crate::util::text::counted;
 
+pub const PROVISIONAL: &str = "the score is not final until staff have looked at it";
+
 /// A row that follows the groups in a table of scores.
 pub struct PartRow {
     pub name: &'static str,
     pub marks: String,
 }
 
-/// "7 of 10".
-pub fn in_words(result: &TaskResult) -> String {
-    result.score.map_or("no score yet".into(), |score| format!("{score} of {}", result.max_score))
-}
-
 /// What the score rests on, so that it does not seem at odds with the count of passes.
 pub fn grounds(result: &TaskResult) -> String {
+    let doubt =
+        if result.mark.is_provisional() { format!("; {PROVISIONAL}") } else { String::new() };
     if result.groups.is_empty() {
-        return status_in_words(result.status).into();
+        return format!("{}{doubt}", status_in_words(result.status));
     }
     let mut words = format!("{} of {} pass", result.passed, counted(result.total, "case"));
     let format = format_only(result);
@@ -32,7 +31,7 @@ pub fn grounds(result: &TaskResult) -> String {
     for part in other_parts(result) {
         words += &format!("; {} {}", part.name.to_lowercase(), part.marks);
     }
-    words
+    words + &doubt
 }
 
 fn status_in_words(status: Status) -> &'static str {
@@ -62,14 +61,14 @@ fn has_marks_for_format(group: &GroupResult) -> bool {
 /// What leads from the groups' scores to the total, and the total.
 pub fn parts(result: &TaskResult) -> Vec<PartRow> {
     let mut rows = other_parts(result);
-    if result.score.is_some() {
-        rows.push(PartRow { name: "Total", marks: in_words(result) });
+    if result.mark.score.is_some() {
+        rows.push(PartRow { name: "Total", marks: result.mark.in_words() });
     }
     rows
 }
 
 fn other_parts(result: &TaskResult) -> Vec<PartRow> {
-    let Some(parts) = result.parts else { return Vec::new() };
+    let Some(parts) = result.mark.parts else { return Vec::new() };
     let others = parts.named().into_iter().skip(1).filter(|&(_, marks)| marks != Marks::ZERO);
     others.map(|(name, marks)| PartRow { name, marks: format!("{marks:+}") }).collect()
 }

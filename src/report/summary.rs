@@ -2,12 +2,12 @@
 
 use super::style::{STRONG, paint, warning};
 use super::{lab, overview};
-use crate::results::{Results, Status, Student, TaskResult, shown};
+use crate::results::{Results, Scorecard, Status, TaskResult};
 use crate::util::text::{counted, listed, shortened};
 use std::collections::BTreeMap;
 
 const MOST_LINES: usize = 40;
-const LONGEST_LINE: usize = 240;
+const LONGEST_LINE: usize = 320;
 /// Stands for a lab where a task's name would.
 const TOTAL: &str = "the lab";
 
@@ -26,6 +26,13 @@ pub fn closing(results: &Results, earlier: Option<&Results>) -> String {
         text += &format!("{}: {totals}\n", paint(STRONG, "The lab"));
     }
     text += &section("Need a human look", flagged(results), MOST_LINES);
+    let held = results.students.iter().filter(|student| !student.held().is_empty()).count();
+    if held > 0 {
+        let students = counted(held, "student");
+        text += &format!(
+            "\nNo export takes a held mark. `c4grade mark` settles those of {students}.\n"
+        );
+    }
     text += &section("Adjusted", adjusted(results), MOST_LINES);
     if !results.similar.is_empty() {
         let pairs = counted(results.similar.len(), "pair");
@@ -45,7 +52,7 @@ fn flagged(results: &Results) -> Vec<String> {
     let mut rows: Vec<_> = results.rows().filter(|(_, result)| !result.flags.is_empty()).collect();
     rows.sort_by_key(|(_, result)| std::cmp::Reverse(result.status));
     rows.into_iter()
-        .map(|(student, result)| line(student, result, &result.flags.join("; ")))
+        .map(|(student, result)| line(student, result, &result.flags_in_words().join("; ")))
         .collect()
 }
 
@@ -56,17 +63,19 @@ fn adjusted(results: &Results) -> Vec<String> {
             lines.push(format!(
                 "  {}, {TOTAL}: {}\n",
                 student.label(),
-                shortened(&made.change.replace('\n', " "), LONGEST_LINE)
+                shortened(&made.summary().replace('\n', " "), LONGEST_LINE)
             ));
         }
     }
     for (student, result) in results.rows() {
-        lines.extend(result.adjustments.iter().map(|made| line(student, result, &made.change)));
+        lines.extend(
+            result.mark.adjustments.iter().map(|made| line(student, result, &made.summary())),
+        );
     }
     lines
 }
 
-fn line(student: &Student, result: &TaskResult, words: &str) -> String {
+fn line(student: &Scorecard, result: &TaskResult, words: &str) -> String {
     let words = shortened(&words.replace('\n', " "), LONGEST_LINE);
     format!("  {}, {} ({}): {words}\n", student.label(), result.task, result.status)
 }
@@ -115,7 +124,7 @@ fn changes(earlier: &Results, now: &Results) -> Vec<String> {
 }
 
 /// As they are shown, by task, with any total.
-fn scores(student: &Student) -> BTreeMap<&str, String> {
-    let tasks = student.tasks.iter().map(|result| (result.task.as_str(), result.shown_score()));
-    tasks.chain(student.total.iter().map(|total| (TOTAL, shown(total.score)))).collect()
+fn scores(student: &Scorecard) -> BTreeMap<&str, String> {
+    let tasks = student.tasks.iter().map(|result| (result.task.as_str(), result.mark.shown()));
+    tasks.chain(student.total.iter().map(|total| (TOTAL, total.shown()))).collect()
 }

@@ -5,7 +5,7 @@ use super::failure::{self, Reader};
 use super::outline::Outline;
 use super::style::{BAD, GOOD, STRONG, WARNING, paint, plain};
 use super::text;
-use crate::results::{Failure, Status, TaskResult, Verdict};
+use crate::results::{Failure, Outcome, Status, TaskResult, Verdict};
 use crate::util::text::{counted, listed};
 use std::collections::BTreeMap;
 
@@ -42,7 +42,7 @@ pub fn check(result: &TaskResult, extent: Extent) -> String {
 }
 
 /// The top of the screen, which needs no search for causes.
-pub fn verdicts(result: &TaskResult, extent: Extent) -> String {
+pub fn verdicts(result: &Outcome, extent: Extent) -> String {
     if result.status == Status::CompileError {
         return paint(BAD, "It does not compile.") + "\n";
     }
@@ -73,7 +73,7 @@ pub fn findings(result: &TaskResult, extent: Extent) -> String {
         screen += &format!("{}\n", paint(BAD, "But a generated input fails."));
     }
     if result.status == Status::Error {
-        screen.extend(result.flags.iter().map(|flag| format!("{flag}\n")));
+        screen.extend(result.flags.iter().map(|flag| format!("{}\n", flag.text)));
     }
     screen += &notes(outline.leading_notes());
     let mut paragraphs =

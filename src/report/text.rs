@@ -33,7 +33,7 @@ pub fn task(result: &TaskResult) -> String {
     paragraphs.extend(outline.later.iter().map(|later| cause("Also", later)));
     paragraphs.push(hints(&outline));
     paragraphs.push(score::table(result));
-    paragraphs.push(rubric::in_text(&result.rubric));
+    paragraphs.push(rubric::in_text(&result.mark.rubric));
     paragraphs.push(rubric::comments_in_text(result));
     paragraphs.push(lines(&outline.closing_notes()));
     for other in &outline.other_failures {
@@ -48,7 +48,7 @@ pub fn task(result: &TaskResult) -> String {
 }
 
 fn heading(result: &TaskResult) -> String {
-    let headline = format!("{}: {}", result.task, score::in_words(result));
+    let headline = format!("{}: {}", result.task, result.mark.in_words());
     let rule = "=".repeat(headline.chars().count());
     let grounds = crate::util::text::capitalised(&score::grounds(result));
     let mut text = format!("{headline}\n{rule}\n{grounds}.\n");

@@ -25,18 +25,22 @@ impl Layout {
     }
 }
 
-/// What a sheet or a download knows a student by.
-#[derive(Clone)]
-pub struct Identity {
+/// A student, as a download or a sheet knows them.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Student {
+    /// In a class it is unique, printable, and fit to name a folder.
+    pub id: String,
+    pub name: Option<String>,
     /// The id that an LMS uses, if one gave it.
     pub lms_id: Option<String>,
-    /// All of them, the best first. Never empty.
-    pub ids: Vec<String>,
-    pub name: Option<String>,
+    /// Logins, numbers and addresses.
+    pub other_ids: Vec<String>,
+    #[serde(default)]
+    pub team: Option<Team>,
 }
 
 /// Students who handed in one piece of work together. An LMS calls them a group.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Team {
     pub name: String,
     /// The number that the download gives the team itself, as Moodle's does.
@@ -48,20 +52,28 @@ pub struct Team {
 pub struct CanvasFile {
     /// Canvas's id for the student, or for a team's member whose files were downloaded.
     pub user: String,
+    /// The name in the download: the student's, or their group's.
+    #[serde(default)]
+    pub owner: Option<String>,
     pub is_anonymous: bool,
     pub attachment: String,
     pub name: String,
 }
 
-impl Identity {
-    /// Puts the LMS's id first.
-    pub fn new(id: &str, lms_id: Option<&str>, other_ids: &[String], name: Option<&str>) -> Self {
-        let first = lms_id.into_iter().chain([id]).map(String::from);
-        Identity {
-            lms_id: lms_id.map(String::from),
-            ids: first.chain(other_ids.iter().cloned()).collect(),
-            name: name.map(String::from),
-        }
+impl Student {
+    /// The LMS's, if there is one.
+    pub fn best_id(&self) -> &String {
+        self.lms_id.as_ref().unwrap_or(&self.id)
+    }
+
+    /// All that a sheet may know them by, the best first.
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        self.lms_id.iter().chain([&self.id]).chain(&self.other_ids)
+    }
+
+    /// The id, with the name if there is one.
+    pub fn label(&self) -> String {
+        self.name.as_ref().map_or_else(|| self.id.clone(), |name| format!("{name} ({})", self.id))
     }
 }
 

@@ -1,26 +1,43 @@
-//! The one model of a graded class. `results.json` is this, and every report is drawn from it.
+//! What was measured (`outcomes.json`), and the results that are derived from it (`results.json`).
 //!
 //! Stored files must open in every later release: a field is never renamed or removed, and a new
 //! one needs `#[serde(default)]`. Text from students is already printable.
 
 mod appeals;
 mod class;
+mod flag;
+mod grading;
 mod identity;
-mod lab;
 pub mod marks;
+pub mod migrate;
+mod outcome;
 mod rubric;
-mod run;
+mod scorecard;
 mod similar;
-mod task;
+mod submission;
 mod view;
 
 pub use appeals::*;
 pub use class::*;
+pub use flag::*;
+pub use grading::*;
 pub use identity::*;
-pub use lab::{LabTotal, Scored, shown};
 pub use marks::{Marks, Parts};
+pub use outcome::*;
 pub use rubric::*;
-pub use run::GradeRun;
+pub use scorecard::*;
 pub use similar::*;
-pub use task::*;
+pub use submission::*;
 pub use view::StudentView;
+
+/// Shows a value as it is spelt in JSON.
+macro_rules! display_as_serialised {
+    ($($name:ty),*) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                serde::Serialize::serialize(self, f)
+            }
+        }
+    )*};
+}
+display_as_serialised!(Layout, MarkingState, Reason, Status, Verdict);

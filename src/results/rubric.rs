@@ -1,6 +1,6 @@
 //! Marks and comments that are given by hand.
 
-use super::{Marks, Parts, Results, Student, TaskResult};
+use super::Marks;
 use serde::{Deserialize, Serialize};
 
 /// One `[[rubric]]` of a task or a lab.
@@ -38,7 +38,9 @@ impl Criterion {
         let items: Vec<Item> =
             self.items.iter().filter(|item| applied.contains(&item.id)).cloned().collect();
         let sum = self.start + items.iter().map(|item| item.marks).sum();
-        let score = sum.clamp(Marks::ZERO, self.marks);
+        // One that is worth nothing is for penalties and bonuses, which change the other marks.
+        let score =
+            if self.marks == Marks::ZERO { sum } else { sum.clamp(Marks::ZERO, self.marks) };
         CriterionResult { name: self.name.clone(), score, marks: self.marks, items }
     }
 }
@@ -91,53 +93,4 @@ pub struct Comment {
     pub file: Option<String>,
     pub line: Option<usize>,
     pub text: String,
-}
-
-/// What a score is worked out from again whenever hand marks change, with nothing run.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Basis {
-    /// Before the rubric and the adjustments.
-    pub parts: Option<Parts>,
-    /// Without the rubric.
-    pub max_score: Marks,
-    /// The share that lateness leaves, as a fraction such as `9/10`.
-    pub kept: String,
-    pub decisions: Vec<Decision>,
-}
-
-/// One adjustment, as far as it bears on a score and on the report.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Decision {
-    /// In words, what took effect before there was a score.
-    pub earlier_changes: Vec<String>,
-    pub score: Option<f64>,
-    pub add: Option<f64>,
-    pub comment: Option<String>,
-    pub reason: String,
-}
-
-/// Whether there is a rubric, and the score waits for its marks.
-pub fn is_open(rubric: &Option<RubricResult>) -> bool {
-    rubric.as_ref().is_some_and(|rubric| rubric.state.is_open())
-}
-
-impl Student {
-    /// Whether any of their scores waits for a marker.
-    pub fn awaits_marks(&self) -> bool {
-        let in_total = self.total.as_ref().is_some_and(|total| is_open(&total.rubric));
-        in_total || self.tasks.iter().any(|result| is_open(&result.rubric))
-    }
-
-    /// Their result in one task, or with `None` in all.
-    pub fn results_in(&self, task: Option<&str>) -> Vec<&TaskResult> {
-        self.tasks.iter().filter(|result| task.is_none_or(|task| result.task == task)).collect()
-    }
-}
-
-impl Results {
-    /// A task's, or with `None` the lab's, as the settings give it.
-    pub fn rubric(&self, task: Option<&str>) -> &[Criterion] {
-        let Some(task) = task else { return &self.lab_rubric };
-        self.tasks.iter().find(|record| record.task == task).map_or(&[], |record| &record.rubric)
-    }
 }

@@ -4,40 +4,51 @@
 //! the results does not compile until someone has said whether students may see it.
 
 use super::{
-    CaseResult, CriterionResult, Diagnosis, Failure, HintLevel, Item, LabTotal, MarkingState,
-    RubricResult, SourceRecord, Student, TaskResult, is_hidden,
+    Adjusted, CaseResult, CriterionResult, Diagnosis, Failure, HintLevel, Item, Mark, MarkingState,
+    Outcome, Reason, RubricResult, Scorecard, SourceRecord, Student, TaskResult, is_hidden,
 };
 use serde::Serialize;
 use std::ops::Deref;
 
 /// One student's results, with nothing that is for staff alone. A student's reports take only this.
 #[derive(Serialize)]
-pub struct StudentView(Student);
+pub struct StudentView(Scorecard);
 
 impl Deref for StudentView {
-    type Target = Student;
+    type Target = Scorecard;
 
-    fn deref(&self) -> &Student {
+    fn deref(&self) -> &Scorecard {
         &self.0
     }
 }
 
-impl Student {
+impl Scorecard {
     pub fn own_view(&self, reveal_hidden: bool) -> StudentView {
-        StudentView(Student {
-            id: self.id.clone(),
-            name: self.name.clone(),
-            lms_id: self.lms_id.clone(),
-            other_ids: self.other_ids.clone(),
-            team: self.team.clone(),
+        let Student { id, name, lms_id, other_ids, team } = self.student.clone();
+        StudentView(Scorecard {
+            student: Student { id, name, lms_id, other_ids, team },
             canvas_file: None,
-            total: self.total.as_ref().map(total_view),
+            total: self.total.as_ref().map(mark_view),
             tasks: self.tasks.iter().map(|task| task_view(task, reveal_hidden)).collect(),
         })
     }
 }
 
-impl TaskResult {
+impl StudentView {
+    /// For a report that a whole group may be sent: with nothing that staff wrote to one member.
+    pub fn for_group(mut self) -> StudentView {
+        let Scorecard { tasks, total, .. } = &mut self.0;
+        for mark in tasks.iter_mut().map(|result| &mut result.mark).chain(total) {
+            for made in &mut mark.adjustments {
+                *made =
+                    Adjusted { change: made.change.clone(), reason: String::new(), comment: None };
+            }
+        }
+        self
+    }
+}
+
+impl Outcome {
     /// As much of the diagnoses as the task's `hints` allow a student.
     pub fn allowed_diagnoses(&self) -> Vec<Diagnosis> {
         // The compiler's text names that line anyway.
@@ -51,47 +62,54 @@ impl TaskResult {
 }
 
 fn task_view(task: &TaskResult, reveal_hidden: bool) -> TaskResult {
-    let cases = task.cases.iter().filter(|case| reveal_hidden || !is_hidden(&case.name));
-    let failures = task.failures.iter().filter(|failure| reveal_hidden || !failure.is_hidden());
     TaskResult {
-        task: task.task.clone(),
-        status: task.status,
-        score: task.score,
-        parts: task.parts,
-        memory_penalty: task.memory_penalty,
-        max_score: task.max_score,
-        passed: task.passed,
-        total: task.total,
+        outcome: outcome_view(task, reveal_hidden).into(),
+        mark: mark_view(&task.mark),
         groups: task.groups.clone(),
-        rubric: task.rubric.as_ref().map(rubric_view),
-        comments: task.comments.clone(),
-        basis: None,
-        cases: cases.map(case_view).collect(),
-        source: task.source.as_ref().map(source_view),
-        ungraded_files: Vec::new(),
         submitted: task.submitted.clone(),
         notes: task.notes.clone(),
         flags: Vec::new(),
-        adjustments: task.adjustments.clone(),
-        looks_like: task.looks_like.clone(),
-        compiler_messages: task.compiler_messages.clone(),
-        hint_level: task.hint_level,
-        diagnoses: task.allowed_diagnoses(),
-        smaller_faults: task.smaller_faults.clone(),
-        inputs_searched: task.inputs_searched,
-        smallest_failure: task.smallest_failure.as_ref().map(failure_view),
+        comments: task.comments.clone(),
+    }
+}
+
+fn outcome_view(outcome: &Outcome, reveal_hidden: bool) -> Outcome {
+    let cases = outcome.cases.iter().filter(|case| reveal_hidden || !is_hidden(&case.name));
+    let failures = outcome.failures.iter().filter(|failure| reveal_hidden || !failure.is_hidden());
+    Outcome {
+        task: outcome.task.clone(),
+        status: outcome.status,
+        memory_penalty: outcome.memory_penalty,
+        worth: outcome.worth,
+        passed: outcome.passed,
+        total: outcome.total,
+        groups: outcome.groups.clone(),
+        cases: cases.map(case_view).collect(),
+        source: outcome.source.as_ref().map(source_view),
+        ungraded_files: Vec::new(),
+        notes: outcome.notes.clone(),
+        hidden_notes: outcome.hidden_notes.clone(),
+        flags: Vec::new(),
+        looks_like: outcome.looks_like.clone(),
+        compiler_messages: outcome.compiler_messages.clone(),
+        hint_level: outcome.hint_level,
+        diagnoses: outcome.allowed_diagnoses(),
+        smaller_faults: outcome.smaller_faults.clone(),
+        inputs_searched: outcome.inputs_searched,
+        smallest_failure: outcome.smallest_failure.as_ref().map(failure_view),
         failures: failures.map(failure_view).collect(),
     }
 }
 
-fn total_view(total: &LabTotal) -> LabTotal {
-    LabTotal {
-        score: total.score,
-        parts: total.parts,
-        max_score: total.max_score,
-        adjustments: total.adjustments.clone(),
-        rubric: total.rubric.as_ref().map(rubric_view),
-        basis: None,
+fn mark_view(mark: &Mark) -> Mark {
+    Mark {
+        score: mark.score,
+        parts: mark.parts,
+        max_score: mark.max_score,
+        is_set: mark.is_set,
+        held: Vec::from_iter(mark.held.first().map(|_| Reason::Unsettled)),
+        rubric: mark.rubric.as_ref().map(rubric_view),
+        adjustments: mark.adjustments.clone(),
     }
 }
 

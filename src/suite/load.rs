@@ -127,7 +127,7 @@ fn clashes(suite: &Suite) -> Vec<String> {
                 "there is no file `{name}` to read in {}; correct the name",
                 suite.folder().display()
             )
-        } else if suite.assignment().names().iter().any(|asked| asked.eq_ignore_ascii_case(name)) {
+        } else if suite.deliverable().names().iter().any(|asked| asked.eq_ignore_ascii_case(name)) {
             format!(
                 "`{name}` is a file that students hand in, and would take its place; rename one"
             )

@@ -1,11 +1,11 @@
 //! One task's settings and cases, validated before anything runs.
 
-mod assignment;
 mod case;
 pub mod case_files;
 pub mod compare;
 mod course;
 pub mod cuts;
+mod deliverable;
 pub mod generate;
 mod load;
 mod origin;
@@ -16,9 +16,9 @@ pub mod settings;
 mod slips;
 pub mod task;
 
-pub use assignment::Assignment;
 pub use case::{Case, Expected, Input, Stated, Test};
 pub use course::Course;
+pub use deliverable::Deliverable;
 pub use load::Inspection;
 pub use origin::{LAB_FILE, LARGEST_CASE_FILE, Origin, SETTINGS_FILE};
 pub use programs::CPP_ENDINGS;
@@ -72,8 +72,8 @@ impl Suite {
     }
 
     /// What students hand in.
-    pub fn assignment(&self) -> Assignment {
-        Assignment::new(&self.name, &self.settings.submission)
+    pub fn deliverable(&self) -> Deliverable {
+        Deliverable::new(&self.name, &self.settings.submission)
     }
 
     pub fn public_cases(&self) -> &[Case] {
@@ -200,6 +200,11 @@ impl Suite {
         hash::digest(&(settings, cases, programs)).to_string()
     }
 
+    /// Short, and of the cases alone. It is stored, so it must be the same in every release.
+    pub fn cases_hash(&self) -> String {
+        hash::digest(&Vec::from_iter(self.cases.iter().map(hash_of_case))).to_hex()[..8].into()
+    }
+
     /// The case whose name is this, or ends in it.
     pub fn case(&self, wanted: &str) -> Result<&Case> {
         if let Some(case) = self.cases.iter().find(|case| case.name == wanted) {
@@ -267,6 +272,19 @@ impl Suite {
         let published = origin::built_in_inputs();
         let hidden = self.cases.iter().filter(|case| case.is_hidden());
         hidden.filter(|case| published.contains(&case.test.input.stdin)).collect()
+    }
+
+    /// Says so, and what to do, if there are any.
+    pub fn published_hidden_in_words(&self) -> Option<String> {
+        let count = self.published_hidden().len();
+        (count > 0).then(|| {
+            format!(
+                "{} uses {} that anyone can read in c4grade's repository. For a private set, run \
+                 `c4grade init .` and then `c4grade case generate --replace-hidden`.",
+                self.name,
+                text::counted(count, "hidden case")
+            )
+        })
     }
 
     /// Whether a student may be shown this input.

@@ -1,6 +1,6 @@
 //! Where a suite's files are: in a folder, or inside this executable.
 
-use super::Assignment;
+use super::Deliverable;
 use super::case_files::CaseFile;
 use super::settings::{SettingsFile, SettingsFiles};
 use crate::util::problem::{bad_input, refuse, suggestion};
@@ -29,11 +29,12 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// The folder named, else `./cases` if that holds a suite, else the built-in suite.
-    pub fn choose(named: Option<&Path>) -> Result<Origin> {
+    /// The folder named, else `cases` in the `course` if that holds a suite, else the built-in suite.
+    pub fn choose(course: &Path, named: Option<&Path>) -> Result<Origin> {
         let Some(named) = named else {
-            return Ok(Origin::holding_suite("cases".into()).unwrap_or(Origin::BuiltIn));
+            return Ok(Origin::holding_suite(course.join("cases")).unwrap_or(Origin::BuiltIn));
         };
+        let named = &course.join(named);
         Origin::holding_suite(named.into())
             .or_else(|| Origin::holding_suite(named.join("cases")))
             .ok_or_else(|| {
@@ -73,14 +74,14 @@ impl Origin {
     }
 
     /// Faults in a task's settings are left for when that task is loaded.
-    pub fn assignments(&self) -> Vec<Assignment> {
-        let mut assignments = Vec::new();
+    pub fn deliverables(&self) -> Vec<Deliverable> {
+        let mut deliverables = Vec::new();
         for task in self.tasks() {
             let submission =
                 self.settings_files(&task).map(|files| files.submission()).unwrap_or_default();
-            assignments.push(Assignment::new(&task, &submission));
+            deliverables.push(Deliverable::new(&task, &submission));
         }
-        assignments
+        deliverables
     }
 
     /// Whether the tasks are the exercises of one assignment.

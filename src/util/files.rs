@@ -42,6 +42,18 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     shutdown::uninterrupted(|| Ok(beside(path, bytes)?.persist(path).map(drop)?))
 }
 
+/// As [`replace`], for what people decided: it is on the disk before anybody is told so.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    let saved = shutdown::uninterrupted(|| -> io::Result<()> {
+        // A link to a file that several folders share stays a link.
+        let path = path.canonicalize().unwrap_or(path.into());
+        let file = beside(&path, bytes)?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(path).map(drop)?)
+    });
+    saved.map_err(|error| unwritable(path, error))
+}
+
 /// Writes a file for the user, and never over another.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
     let written = shutdown::uninterrupted(|| -> io::Result<_> {

@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 use regex_lite::Regex;
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -95,6 +95,30 @@ impl fmt::Display for Time {
     }
 }
 
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Time::Local(clock) => to.collect_str(clock),
+            Time::Exact(instant) => to.collect_str(instant),
+        }
+    }
+}
+
+/// A time zone by its IANA name, for `#[serde(with)]`.
+pub mod zone {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(zone: &TimeZone, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(zone.iana_name().unwrap_or("UTC"))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<TimeZone, D::Error> {
+        let name = String::deserialize(from)?;
+        let cause = format!("`{name}` is not a time zone; write one such as \"Asia/Singapore\"");
+        TimeZone::get(&name).map_err(|_| D::Error::custom(cause))
+    }
+}
+
 /// From a TOML date and time, quoted or not.
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Time, D::Error> {
@@ -158,7 +182,11 @@ mod tests {
         #[test]
         fn any_text_is_a_time_or_an_error_that_shows_the_form(text in "(-?[0-9]{1,5}|[ :/,TZ+é-]|PM|Mar|9999-12-31 23:59){0,9}") {
             match Time::parse(&text) {
-                Ok(time) => drop((time.to_string(), time.in_zone(&TimeZone::UTC))),
+                Ok(time) => {
+                    drop((time.to_string(), time.in_zone(&TimeZone::UTC)));
+                    let stored = serde_json::to_string(&time).unwrap();
+                    assert_eq!(serde_json::from_str::<Time>(&stored).unwrap(), time);
+                }
                 Err(cause) => assert!(cause.contains("2026-03-01 23:59")),
             }
         }

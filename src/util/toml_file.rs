@@ -1,7 +1,7 @@
 //! Reading the TOML files that people edit, with every fault at its line.
 
 use crate::util::files;
-use crate::util::problem::{at_line, refuse, suggestion};
+use crate::util::problem::{at_line, bad_input, refuse, suggestion};
 use serde::de::{DeserializeOwned, Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 use std::ops::{Range, RangeInclusive};
@@ -72,6 +72,11 @@ pub fn keywords<'de, D: Deserializer<'de>, T: DeserializeOwned>(
 ) -> Result<Vec<T>, D::Error> {
     let words = Vec::<String>::deserialize(from)?;
     words.into_iter().map(|word| keyword(word.into_deserializer())).collect()
+}
+
+/// Refuses a file with any fault.
+pub fn parse_whole<T: DeserializeOwned>(path: &Path, text: &str) -> anyhow::Result<T> {
+    parse(path, text).map_err(|faults| bad_input!("{}", faults.join("\n")))
 }
 
 /// The value, or as many faults as can be found: a faulty line is blanked and the rest read again.

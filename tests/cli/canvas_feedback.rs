@@ -33,8 +33,13 @@ fn each_file_is_named_by_the_user_and_their_latest_attachment() {
     desk.write("class/four_4804_text.html", "see the link");
     let two = zipped(&[("a/connect.c", b"one"), ("b/connect.c", b"other")]);
     desk.write("class/five_4805_779105_lab.zip", two);
+    desk.write(
+        "adjustments.toml",
+        "format = 1\n[[adjustment]]\nstudent = 4801\naccept = \"other-attempt\"",
+    );
     desk.grade_quickly("class");
-    let mut files = exported(&desk, &["no file: four (4804)", "no score yet: five (4805)"]);
+    let mut files =
+        exported(&desk, &["no file:\n  four (4804)", "Held (ambiguous)", "five (4805)"]);
     let names = [
         "one_4801_779107_report.txt",
         "team_4802_779102_report.txt",
@@ -66,7 +71,7 @@ fn a_group_gets_one_report_with_nobodys_adjustments() {
         "format = 1\n[[adjustment]]\nstudent = \"4801\"\nadd = 1\nreason = \"Illness\"";
     desk.write("adjustments.toml", adjustment);
     desk.grade_quickly("class");
-    let files = exported(&desk, &["their adjustments: one (4801)"]);
+    let files = exported(&desk, &["their adjustments:\n  one (4801)"]);
     assert!(files.keys().eq(["two_4802_779101_report.txt"]), "{:?}", files.keys());
 }
 
@@ -76,6 +81,7 @@ fn results_without_the_numbers_are_refused() {
     desk.write("class/one4801_question_77_779101_connect.c", WORK);
     desk.grade_quickly("class");
     desk.run("export canvas-feedback").gives(2, &["quiz"]);
+    std::fs::remove_dir_all(desk.path("cases")).unwrap();
     let stored = include_str!("../format-1/stored/results.json");
     let mut stored: serde_json::Value = serde_json::from_str(stored).unwrap();
     for (layout, words) in
@@ -86,4 +92,23 @@ fn results_without_the_numbers_are_refused() {
         desk.run("export canvas-feedback").gives(2, &[words]);
     }
     assert!(!desk.path("feedback.zip").exists());
+}
+
+#[test]
+fn a_report_has_the_latest_adjustments_and_their_reasons_only_where_no_group_can_get_it() {
+    for (name, roster, has_reason) in [
+        ("onepupil", "--roster sheet.csv", true),
+        ("onepupil", "", false),
+        ("projectgroup1", "--roster sheet.csv", false),
+    ] {
+        let desk = Desk::with_small_suite("");
+        desk.write(format!("class/{name}_4801_779101_connect.c"), WORK);
+        desk.write("sheet.csv", "Student,ID,Section,Lab (1)\n\"One, Pupil\",4801,,\n");
+        desk.grade_quickly(&format!("class {roster}"));
+        let appeal = "student = 4801\nscore = 9\nreason = \"Illness\"\ncomment = \"Get well\"";
+        desk.write("adjustments.toml", format!("format = 1\n[[adjustment]]\n{appeal}"));
+        let report = String::from_utf8(exported(&desk, &[]).into_values().next().unwrap()).unwrap();
+        assert_has(&report, &["9 of 10"]);
+        assert_eq!(["Illness", "Get well"].map(|words| report.contains(words)), [has_reason; 2]);
+    }
 }

@@ -120,7 +120,14 @@ fn the_reports_folder_keeps_other_files_and_loses_stale_reports() {
         .collect();
     assert_eq!(
         names,
-        ["grades.csv", "index.html", "notes.txt", "results.json", "students/annotated/appeal.txt"]
+        [
+            "grades.csv",
+            "index.html",
+            "notes.txt",
+            "outcomes.json",
+            "results.json",
+            "students/annotated/appeal.txt"
+        ]
     );
 
     desk.write("site/index.html", "my own page");

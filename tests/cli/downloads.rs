@@ -245,3 +245,38 @@ fn a_later_attempt_that_cannot_be_opened_is_flagged() {
         );
     }
 }
+
+#[test]
+fn a_brightspace_name_may_follow_a_username_or_a_number() {
+    let time = "Sep 24, 2026 926 PM/connect.c";
+    for roster in [
+        "username,name\nsone,Student One\n20260002,Student Two\nstudent,Other Name\n",
+        "id,name\nx,Student One\ny,Student Two\n",
+    ] {
+        let desk = Desk::with_small_suite(DEADLINE);
+        desk.write(format!("class/11-7 - sone Student One - {time}"), GOOD);
+        desk.write(format!("class/12-7 - 20260002 - Student Two- {time}"), WEAK);
+        desk.write(format!("class/13-7 - Student Three - {time}"), GOOD);
+        desk.write("roster.csv", roster);
+        let graded = desk.grade_quickly("class --roster roster.csv");
+        assert_eq!(
+            strings(&graded.0["students"], "name")[..3],
+            ["Student One", "Student Two", "Student Three"]
+        );
+        assert_eq!(["11-7", "12-7"].map(|id| graded.outcome(id)), ["graded 10", "graded 7"]);
+        assert_has(&graded.task_of("12-7")["submitted"].to_string(), &["2026-09-24 21:26"]);
+    }
+}
+
+#[test]
+fn gradescopes_metadata_is_read_however_many_attempts_it_repeats_or_else_refused() {
+    let desk = Desk::with_small_suite("");
+    let history = format!("  - :output: {}\n", "x".repeat(1000)).repeat(35_000);
+    let metadata =
+        format!("submission_1:\n  :submitters:\n  - :sid: '4801'\n  :history:\n{history}");
+    desk.write("class/submission_1/connect.c", GOOD);
+    desk.write("class/submission_metadata.yml", metadata);
+    assert_eq!(desk.grade_quickly("class").ids(), ["4801"]);
+    desk.write("class/submission_metadata.yml", "submission_1: [");
+    desk.run("grade class").gives(2, &["submission_metadata.yml is damaged"]);
+}

@@ -111,3 +111,39 @@ fn libraries_travel_under_the_names_that_the_loader_asks_for() {
         desk.shell("cd autograder/source/bin; ./loader --library-path . --list ./program");
     assert_has(&listing.stdout, &["libc.so.6 => ./libc.so.6"]);
 }
+
+#[test]
+fn the_published_hidden_cases_are_not_packed() {
+    let desk = Desk::new();
+    desk.run("export gradescope").gives(2, &["anyone can read", "case generate --replace-hidden"]);
+    assert!(!desk.path("autograder.zip").exists());
+}
+
+#[test]
+fn nothing_that_shows_at_once_tells_of_a_hidden_case_and_a_held_mark_is_not_given() {
+    let desk = Desk::new();
+    let settings = "format = 1\nrules = \"custom\"\n[limits]\ncpu_seconds = 0.05\n\
+        [[group]]\nname = \"secret\"\nmarks = 10\n";
+    desk.write("cases/hi/task.toml", settings);
+    for (number, side) in
+        (0..40).map(|number| (number, if number == 0 { "public" } else { "hidden" }))
+    {
+        desk.write(format!("cases/hi/{side}/secret/{number}.in"), format!("{number}\n"));
+        desk.write(format!("cases/hi/{side}/secret/{number}.out"), "1\n");
+    }
+    for (body, flag) in
+        [("while (n);", "stopped early"), ("if (n) printf(\"%d\", getpid());", "varies")]
+    {
+        let headers = "#include <stdio.h>\n#include <unistd.h>\n";
+        desk.hand_in(
+            "s",
+            format!("{headers}int main(void) {{ int n; scanf(\"%d\", &n); {body} puts(\"1\"); }}"),
+        );
+        let graded = desk.grade("class");
+        assert_has(&graded.task_of("s")["flags"].to_string(), &[flag]);
+        let results = desk.run("export gradescope-results --visibility hidden").json();
+        assert_eq!(results["output"], "Passed 1 of 1 public case.\n");
+        assert!(strings(&results["tests"], "visibility").iter().all(|&when| when == "hidden"));
+        assert_eq!(results["score"], if flag == "varies" { 0.25 } else { 0.0 });
+    }
+}

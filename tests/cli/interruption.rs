@@ -105,3 +105,22 @@ fn a_write_that_fails_leaves_the_old_reports_whole() {
     assert!(reports() == before);
     assert_eq!(desk.grade("class").outcome("a"), "graded 11");
 }
+
+#[test]
+fn an_import_that_is_killed_leaves_no_copy_of_the_tests() {
+    let desk = Desk::new();
+    for (number, ending) in (0..3000).flat_map(|number| [(number, "in"), (number, "out")]) {
+        desk.write(format!("tests/{number}.{ending}"), format!("{number}\n"));
+    }
+    let mut import =
+        desk.command(EXECUTABLE).args(["import", "tests"]).stdout(Stdio::null()).spawn().unwrap();
+    let copies = || {
+        let all = desk.path("").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        Vec::from_iter(all.filter(|path| !path.ends_with("tests") && !path.ends_with("cases")))
+    };
+    wait_until("the copy is begun", || {
+        copies().iter().any(|copy| copy.join("tests").exists()) || desk.path("cases").exists()
+    });
+    import.kill().and_then(|()| import.wait()).unwrap();
+    wait_until("the copy is gone", || copies().is_empty());
+}

@@ -42,7 +42,10 @@ fn a_lab_is_graded_in_one_run_with_one_total_on_every_page() {
         assert_has(&desk.read(&format!("reports/{page}")), &["11.67 of 30"]);
     }
     assert_has(&desk.read("reports/index.html"), &[">11.67"]);
-    assert_has(&desk.read("reports/grades.csv"), &[",lab_score,lab_max_score\n", ",11.67,30\n"]);
+    assert_has(
+        &desk.read("reports/grades.csv"),
+        &[",lab_score,lab_max_score,held\n", ",11.67,30,\n"],
+    );
     let shrunk =
         graded.student("s02-whole-division")["tasks"][1]["smallest_failure"]["detail"]["input"]
             .as_str();
@@ -83,7 +86,7 @@ fn one_deadline_and_one_adjustment_cover_every_exercise() {
     desk.run("export canvas sheet.csv").gives(0, &[",29\n"]);
 
     desk.edit("adjustments.toml", "add = 2", "file = \"mean.c\"");
-    desk.run("grade class").gives(2, &["adjustments.toml:6", "which task"]);
+    desk.run("grade class").gives(2, &["adjustments.toml:8", "which task"]);
     desk.edit("cases/mean/task.toml", "[compare]", &DEADLINE.replace("[compile]", "[compare]"));
     desk.run("grade class").gives(2, &["mean/task.toml:4", "a lab has one deadline"]);
 }

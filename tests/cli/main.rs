@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod bad_input;
+mod browser;
 mod cache;
 mod canvas_feedback;
 mod causes;
@@ -21,6 +22,7 @@ mod interruption;
 mod labs;
 mod machine_faults;
 mod marking;
+mod marking_keys;
 mod observations;
 mod pages;
 mod policy;

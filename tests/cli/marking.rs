@@ -13,7 +13,7 @@ const SETTINGS: &str = "format = 1\nrules = \"custom\"\n[custom]\n[submission]\n
 const SOURCE: &str = "/* s01-first </pre><script>alert(1)</script> */\nint puts(const char *);\nint main(void) { puts(\"hi\"); }\n";
 
 /// With two students who have one program, and one whose file has the wrong name.
-fn graded(flags: &str) -> Desk {
+pub fn graded(flags: &str) -> Desk {
     let desk = Desk::new();
     desk.write("cases/hi/task.toml", SETTINGS);
     for case in ["public/all/open", "hidden/all/secret"] {
@@ -27,7 +27,7 @@ fn graded(flags: &str) -> Desk {
     desk
 }
 
-struct Served {
+pub struct Served {
     process: Child,
     /// With the port.
     host: String,
@@ -36,7 +36,7 @@ struct Served {
 }
 
 impl Served {
-    fn start(desk: &Desk, flags: &str) -> Served {
+    pub fn start(desk: &Desk, flags: &str) -> Served {
         let mut command = desk.command(EXECUTABLE);
         command.arg("mark").args(flags.split_whitespace()).stdout(Stdio::piped());
         let mut process = command.spawn().unwrap();
@@ -45,6 +45,10 @@ impl Served {
         let address = line.strip_prefix("http://").unwrap();
         let (host, home) = address.split_at(address.find('/').unwrap());
         Served { host: host.into(), home: home.into(), process }
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://{}{}", self.host, self.home)
     }
 
     /// The whole reply.
@@ -142,6 +146,10 @@ fn only_its_own_page_gets_in_and_students_text_stays_text() {
     write!(stream, "POST / HTTP/1.1\r\nHost: {host}\r\nContent-Length: {}\r\n\r\n", 1u64 << 60)
         .unwrap();
     assert_status(&BufReader::new(stream).lines().next().unwrap().unwrap(), 413);
+    let padding = format!("Host: {host}\r\nCookie: {}", "x".repeat(66_000));
+    let mut stream = TcpStream::connect(host).unwrap();
+    write!(stream, "GET {home} HTTP/1.1\r\n{padding}\r\n\r\n").unwrap();
+    assert_status(&BufReader::new(stream).lines().next().unwrap().unwrap(), 431);
     assert!(!desk.path("marks").exists());
 
     for student in ["s01-first", "s03-misnamed"] {
@@ -174,7 +182,7 @@ fn what_is_done_in_the_page_reaches_the_reports_and_the_exports() {
         desk.read("reports/grades.csv").contains("s01-first,hi,graded,14,15")
     });
     desk.run("export canvas sheet.csv")
-        .gives(0, &["A,s01-first,,28\nB,s02-second,,\n", "No score until"]);
+        .gives(0, &["A,s01-first,,28\nFilled in 1", "Held (unmarked)"]);
     let report = desk.read("reports/students/s01-first/report.html");
     assert_has(&report, &["14 of 15", "-1 Names", "Return"]);
     assert!(!report.contains("<i>Return") && !report.contains("s secret"), "{report}");
@@ -216,6 +224,11 @@ fn a_flag_is_settled_in_a_course_that_has_moved() {
     assert_eq!(desk.read("course/adjustments.toml"), written);
 
     let waiver = json!({"kind": "settle", "chosen_file": 0, "adjustment": {"reason": "Waived"}});
+    let case = "course/cases/hi/public/all/open.out";
+    desk.write(case, "hello\n");
+    assert_has(&served.post("s03-misnamed", waiver.clone(), 400), &["has changed since"]);
+    assert_eq!(desk.read("course/adjustments.toml"), written);
+    desk.write(case, "hi\n");
     served.post("s03-misnamed", waiver, 200);
     assert_has(&desk.read("course/adjustments.toml"), &[written, "file = \"<b>.c\""]);
     let report = desk.read("course/reports/students/s03-misnamed/report.json");
@@ -233,4 +246,62 @@ fn students_and_gradescope_get_the_tests_alone() {
     desk.shell("rm -r class/s02* class/s03*").gives(0, &[]);
     desk.grade("class --quick");
     assert_eq!(desk.run("export gradescope-results").json()["score"], 10.0);
+}
+
+#[test]
+fn nothing_that_is_saved_is_lost_with_two_servers_under_one_name() {
+    let desk = graded("");
+    let servers = [Served::start(&desk, "--marker one"), Served::start(&desk, "--marker one")];
+    std::thread::scope(|scope| {
+        for (number, served) in servers.iter().cycle().take(4).enumerate() {
+            scope.spawn(move || {
+                for words in (0..10).map(|turn| format!("words-{number}-{turn}.")) {
+                    served.post(
+                        "s01-first",
+                        json!({"kind": "comment", "file": 0, "text": words}),
+                        200,
+                    );
+                    let adjustment = json!({"add": -0.1, "reason": words});
+                    served.post(
+                        "s02-second",
+                        json!({"kind": "settle", "adjustment": adjustment}),
+                        200,
+                    );
+                }
+            });
+        }
+    });
+    for file in ["marks/one.toml", "adjustments.toml"] {
+        assert_eq!(desk.read(file).matches("words-").count(), 40, "{file}");
+    }
+}
+
+#[test]
+fn connections_that_are_opened_together_are_all_answered() {
+    let desk = graded("");
+    let served = Served::start(&desk, "--marker one");
+    let mut streams = Vec::from_iter((0..24).map(|_| TcpStream::connect(&served.host).unwrap()));
+    for stream in streams.iter_mut().rev() {
+        write!(stream, "GET {} HTTP/1.1\r\nHost: {}\r\n\r\n", served.home, served.host).unwrap();
+        assert_status(&BufReader::new(stream).lines().next().unwrap().unwrap(), 200);
+    }
+}
+
+#[test]
+fn an_extension_on_an_exercises_tab_is_the_labs_and_marks_stay_the_exercises() {
+    let desk = Desk::new();
+    desk.shell(&format!("cp -R {}/. .; rm -r class/s0[23]*", project("examples/lab")))
+        .gives(0, &[]);
+    let deadline = "[deadline]\ndue = \"2027-03-01 23:59\"\ntime_zone = \"UTC\"\n[compile]";
+    desk.edit("cases/lab.toml", "[compile]", deadline);
+    desk.write("roster.csv", "id,submitted\ns01-all-three,2027-03-02 12:00\n");
+    desk.grade_quickly("class --roster roster.csv");
+    let mut served = Served::start(&desk, "");
+    served.home += "&task=2";
+    let adjustment = json!({"extension": "2027-03-03 12:00", "add": -1, "reason": "Ill"});
+    served.post("s01-all-three", json!({"kind": "settle", "adjustment": adjustment}), 200);
+    assert_has(
+        &desk.read("reports/grades.csv"),
+        &["first,graded,10,", "mean,graded,9,", ",29,30,"],
+    );
 }

@@ -1,7 +1,7 @@
 //! The pages: their content always, and their behaviour in headless Chromium where it is installed.
 
+use crate::browser;
 use crate::support::*;
-use std::io::Write;
 
 const HOSTILE: &str = "<img src=x onerror=document.title='ran'>";
 
@@ -23,13 +23,7 @@ fn graded_class() -> Desk {
 /// Asserts what an expression comes to in the page. Only outside CI may there be no browser.
 #[track_caller]
 pub fn assert_in_browser(desk: &Desk, page: &str, expression: &str, expected: &str) {
-    let names = ["chromium", "chromium-browser", "google-chrome"];
-    let Some(browser) = names.into_iter().find_map(|name| which::which(name).ok()) else {
-        assert!(std::env::var_os("CI").is_none(), "CI has no Chromium");
-        // Straight to the stream, since the test runner hides what a passing test prints.
-        let notice = format!("skipped: no Chromium to open {page}\n");
-        return std::io::stderr().write_all(notice.as_bytes()).unwrap();
-    };
+    let Some(browser) = browser::chromium(page) else { return };
     // Without its own ban on scripts, so that only the escaping stands between text and code.
     let probe = format!(
         "<script>onload = () => document.body.textContent = 'RESULT ' + ({expression}) + ' END'</script>"
@@ -38,11 +32,11 @@ pub fn assert_in_browser(desk: &Desk, page: &str, expression: &str, expected: &s
         "probe.html",
         desk.read(page).replace("script-src 'none'", "script-src 'unsafe-inline'") + &probe,
     );
-    let flags = "--headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --user-data-dir=browser --dump-dom";
     let dom = Ran::from_command(
         desk.command(browser)
             .env("HOME", desk.path(""))
-            .args(flags.split(' '))
+            .args(browser::FLAGS.split(' '))
+            .arg("--dump-dom")
             .arg(desk.path("probe.html")),
     )
     .gives(0, &["RESULT "])

@@ -238,7 +238,7 @@ fn a_roster_may_have_been_through_a_spreadsheet() {
     }
     desk.write(
         "roster.csv",
-        "name;id;group\nA;1.000;Reds\nB;1,002;\nC;1.003E+03;\nD;1004;Ｒｅｄｓ.\nTotal;4009;\n",
+        "name;id;team\nA;1.000;Reds\nB;1,002;\nC;1.003E+03;\nD;1004;Ｒｅｄｓ.\nTotal;4009;\n",
     );
     let graded = desk.grade_quickly("class --roster roster.csv");
     assert_eq!(strings(&graded.0["students"], "name"), ["A", "B", "C", "D"]);

@@ -115,7 +115,9 @@ fn a_moved_or_copied_course_uses_its_own_roster_and_adjustments() {
     .gives(0, &[]);
     for course in ["new", "old", "moved-new", "moved-old"] {
         if course.ends_with("old") {
-            desk.edit(&format!("{course}/reports/results.json"), "reports_folder", "unknown");
+            for newer in ["reports_folder", "inputs_hash"] {
+                desk.edit(&format!("{course}/reports/results.json"), newer, "unknown");
+            }
         }
         if course == "moved-new" {
             std::fs::remove_dir_all(desk.path("first")).unwrap();

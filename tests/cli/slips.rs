@@ -77,5 +77,5 @@ fn marks_under_a_mistyped_task_are_pointed_out() {
     desk.shell(&format!("cp -R {}/. .", project("tests/format-1-lab"))).gives(0, &[]);
     assert!(!desk.run("grade class --quick").gives(0, &[]).stdout.contains("marks files"));
     desk.write("marks/first.toml", desk.read("marks/first.toml").replace("lab: ", "Lab: "));
-    desk.run("grade class --quick").gives(0, &["do not count: `Lab: count, half`"]);
+    desk.run("grade class --quick").gives(0, &["for `Lab: count, half` do not count"]);
 }

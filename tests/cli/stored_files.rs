@@ -76,3 +76,43 @@ fn a_labs_files_from_a_later_release_are_refused_and_kept() {
         assert_has(&desk.read(file), &["format = 2"]);
     }
 }
+
+#[test]
+fn stored_results_export_no_mark_that_has_changed_or_was_in_doubt() {
+    let sheet =
+        "Student,ID,Section,Lab (1)\nPoints Possible,,,25\nA,s01-right,,\nB,s02-whole-division,,\n";
+    for (file, from, to) in [
+        ("adjustments.toml", "add = 1", "add = 2"),
+        ("marks/first.toml", "items = []", "items = [\"Style/Magic numbers\"]"),
+        ("cases/lab.toml", "marks = 10", "marks = 20"),
+        ("class/s01-right/half.c", "main", "mian"),
+    ] {
+        let desk = stored_lab();
+        desk.write("sheet.csv", sheet);
+        desk.edit(file, from, to);
+        desk.run("export canvas sheet.csv")
+            .gives(2, &[file.split('/').next().unwrap(), "has changed"]);
+    }
+    let desk = stored_lab();
+    desk.write("sheet.csv", sheet);
+    let mut stored = desk.results().0;
+    stored["students"][0]["tasks"][0]["flags"] =
+        ["Canvas marks this LATE but gives no time"].as_slice().into();
+    desk.write("reports/results.json", stored.to_string());
+    let ran = desk.run("export canvas sheet.csv").gives(0, &["Held", "division,,10\n"]);
+    assert!(!ran.stdout.contains("s01-right"));
+}
+
+#[test]
+fn todays_results_export_with_nothing_else_beside_them() {
+    let (desk, archive) = (stored_lab(), Desk::new());
+    desk.grade_quickly("class");
+    archive.write("reports/results.json", desk.read("reports/results.json"));
+    archive.write(
+        "sheet.csv",
+        "Student,ID,Section,Lab (1)\nPoints Possible,,,25\nB,s02-whole-division,,\n",
+    );
+    drop(desk);
+    archive.run("export canvas sheet.csv").gives(0, &["division,,10\n"]);
+    archive.run("mark").gives(2, &["outcomes.json", "c4grade grade"]);
+}

@@ -53,7 +53,7 @@ fn feedback_for_a_moodle_team_goes_under_the_teams_number() {
         "format = 1\n[[adjustment]]\nstudent = 11\ncomment = \"Private\"",
     );
     desk.grade_quickly("class --roster sheet.csv");
-    desk.run("export moodle-feedback").gives(0, &["no group number: Student Four"]);
+    desk.run("export moodle-feedback").gives(0, &["no group number:\n  Student Four"]);
     let file = std::fs::File::open(desk.path("feedback.zip")).unwrap();
     let mut zip = zip::ZipArchive::new(file).unwrap();
     assert_eq!(zip.len(), 2);
@@ -65,15 +65,15 @@ fn feedback_for_a_moodle_team_goes_under_the_teams_number() {
 }
 
 #[test]
-fn one_members_file_from_canvas_is_shared_by_the_rosters_groups() {
+fn one_members_file_from_canvas_is_shared_by_the_rosters_teams() {
     let desk = Desk::with_small_suite("");
     desk.write("class/reds_1_91_connect.c", REPLAY);
     desk.write("class/blues_4_92_connect.c", NO_DIAGONALS);
     desk.write(
         "groups.csv",
-        "id,name,group\n1,Student One,Reds\n2,Student Two,reds\n3,Student Three,Blues\n4,Student Four,Blues\n5,Student Five,\n",
+        "id,name,team\n1,Student One,Reds\n2,Student Two,reds\n3,Student Three,Blues\n4,Student Four,Blues\n5,Student Five,\n",
     );
-    desk.run("grade --quick class --roster groups.csv").gives(0, &["graded for 2 students"]);
+    desk.run("grade --quick class --roster groups.csv").gives(0, &["4 graded, 1 missing"]);
     let [before, after] = [[""; 3], ["10", "7", "0"]].map(|[a, b, c]| {
         format!(
             "Student,ID,Section,Lab (7)\nPoints Possible,,,10\nOne,1,,{a}\nTwo,2,,{a}\nThree,3,,{b}\nFour,4,,{b}\nFive,5,,{c}\n"
@@ -81,13 +81,4 @@ fn one_members_file_from_canvas_is_shared_by_the_rosters_groups() {
     });
     desk.write("sheet.csv", before);
     assert_eq!(desk.run("export canvas sheet.csv").stdout, after);
-}
-
-#[test]
-fn groups_in_which_each_hands_in_their_own_work_are_not_teams() {
-    let desk = Desk::with_small_suite("");
-    ["a", "b", "c", "d", "e"].iter().for_each(|id| desk.hand_in(id, REPLAY));
-    desk.write("roster.csv", "id,group\na,Mon\nb,Mon\nc,Tue\nd,Tue\ne,Wed\nf,Wed\n");
-    desk.run("grade --quick class --roster roster.csv").gives(0, &["taken for sections"]);
-    assert_eq!(desk.results().outcome("f"), "missing 0");
 }

@@ -2,14 +2,15 @@
 
 use super::plan::Plan;
 use super::settings_text;
-use crate::c::Sources;
-use crate::exec::{Built, Executor, Role, Runner};
+use crate::exec::Inert;
 use crate::suite::{Course, LAB_FILE, Origin, SETTINGS_FILE, case_files};
 use crate::util::problem::{bad_input, refuse};
 use crate::util::shutdown::{self, Cleanup};
 use crate::util::{files, text};
-use anyhow::{Result, bail};
+use anyhow::Result;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::{fs, io};
 
@@ -69,7 +70,7 @@ fn missing_folders(path: &Path) -> Vec<&Path> {
         .collect()
 }
 
-/// A scratch folder, which goes away even on Ctrl-C.
+/// A scratch folder, which goes away however this process ends.
 struct Stage {
     path: PathBuf,
     _cleanup: Cleanup,
@@ -81,7 +82,15 @@ impl Stage {
         let home = missing_folders(destination).pop().map_or(destination, files::folder_of);
         shutdown::uninterrupted(|| {
             let folder = tempfile::Builder::new().prefix(".import-").tempdir_in(home)?;
-            Ok(Stage { path: folder.path().into(), _cleanup: Cleanup::new(move || drop(folder)) })
+            // A killed process cleans up nothing, but its end closes this one's input.
+            let mut sweeper = Command::new("/bin/sh")
+                .args(["-c", r#"read -r _; rm -rf -- "$0""#])
+                .arg(folder.path())
+                .stdin(Stdio::piped())
+                .process_group(0)
+                .spawn()?;
+            let path = folder.path().into();
+            Ok(Stage { path, _cleanup: Cleanup::new(move || drop((sweeper.wait(), folder))) })
         })
     }
 }
@@ -114,19 +123,6 @@ fn prove(stage: &Path, destination: &Path) -> Result<()> {
         let first = fault.lines().next().unwrap_or_default();
         bad_input!("nothing was imported, because the suite would have a fault: {first}")
     })
-}
-
-/// Makes sure that loading runs nothing from the source.
-struct Inert;
-
-impl Executor for Inert {
-    fn build(&self, _: &Sources, _: &[String], _: Role) -> Result<Built> {
-        bail!("import builds nothing")
-    }
-
-    fn load(&self, _: Vec<u8>, _: Role) -> Result<Box<dyn Runner>, String> {
-        Err("import runs nothing".into())
-    }
 }
 
 fn move_in(stage: &Path, entries: &[String], destination: &Path) -> io::Result<()> {

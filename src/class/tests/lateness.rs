@@ -45,7 +45,7 @@ fn result(attempts: &Attempts, penalty: &str, adjustment: &str) -> TaskResult {
 
 fn score(attempts: &Attempts, penalty: &str, extension: Option<i64>) -> Marks {
     let adjustment = extension.map(|hours| format!("extension = \"{}\"", time(hours)));
-    result(attempts, penalty, &adjustment.unwrap_or_default()).score.unwrap()
+    result(attempts, penalty, &adjustment.unwrap_or_default()).mark.score.unwrap()
 }
 
 proptest! {
@@ -94,14 +94,14 @@ proptest! {
         let set = set.map(|set| format!("score = {}", f64::from(set) / 1000.0)).unwrap_or_default();
         let plain = result(&attempts, penalty, "");
         let adjusted = result(&attempts, penalty, &format!("{set}\nadd = {}", f64::from(add) / 1000.0));
-        let parts = adjusted.parts.unwrap();
+        let parts = adjusted.mark.parts.unwrap();
         prop_assert_eq!(parts.tests, adjusted.groups.iter().map(|group| group.score.unwrap()).sum());
-        prop_assert_eq!(Some(parts.tests + parts.late), plain.score);
-        prop_assert_eq!(Some(parts.tests + parts.late + parts.adjustments), adjusted.score);
+        prop_assert_eq!(Some(parts.tests + parts.late), plain.mark.score);
+        prop_assert_eq!(Some(parts.tests + parts.late + parts.adjustments), adjusted.mark.score);
         prop_assert!(parts.late <= Marks::ZERO);
-        prop_assert!((Marks::ZERO..=adjusted.max_score).contains(&parts.total()));
+        prop_assert!((Marks::ZERO..=adjusted.mark.max_score).contains(&parts.total()));
         if set.is_empty() {
-            let wanted = (f64::from(plain.score.unwrap()) + f64::from(add) / 1000.0).clamp(0.0, 10.0);
+            let wanted = (f64::from(plain.mark.score.unwrap()) + f64::from(add) / 1000.0).clamp(0.0, 10.0);
             prop_assert!((f64::from(parts.total()) - wanted).abs() <= 0.0101);
         }
     }

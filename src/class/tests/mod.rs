@@ -1,34 +1,38 @@
 //! The rules that hold for any class, tried on scripted programs. No compiler runs.
 
+mod assignments;
 mod files;
+mod holds;
 mod lateness;
-mod marking;
+mod marks;
+mod sequences;
 
-use super::batch::Batch;
-use super::intake::{self, OwnFolders, Tasks};
-use super::record::{self, Environment};
-use super::side_files::SideFiles;
+use super::grade::Run;
+use super::{GradedClass, Inputs, SideFiles};
 use crate::c::Sources;
 use crate::exec::fake::{Fake, printing};
 use crate::exec::{Built, Executor, Role, Runner};
-use crate::results::{Results, Student};
-use crate::suite::{Course, Origin};
+use crate::lms::export::gradebook::{self, ExportRequest};
+use crate::lms::sheet::{Sheet, SheetKind};
+use crate::results::{GradeRun, Results, Scorecard};
 use anyhow::Result;
 use proptest::prelude::ProptestConfig;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 const CASES: usize = 3;
 
-/// Builds `passes N` into a program that is right on the first N cases.
+/// Builds a first line `passes N` into a program that is right on the first N cases.
 struct Scripted;
 
 impl Executor for Scripted {
     fn build(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Built> {
         let text = sources.text();
-        let Some(last) = text.trim().strip_prefix("passes ").map(String::from) else {
+        let Some(last) =
+            text.lines().next().and_then(|line| line.strip_prefix("passes ")).map(String::from)
+        else {
             return Ok(Built::default());
         };
         let program = Fake::new(move |job| {
@@ -43,58 +47,103 @@ impl Executor for Scripted {
     }
 }
 
+pub fn scripted(_: &Inputs) -> Result<Arc<dyn Executor>> {
+    Ok(Arc::new(Scripted))
+}
+
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, ..crate::util::seeded() }
 }
 
 /// A course's folder, with the tasks `one` and `two`, each worth 10 and handed in as `<task>.c`.
-struct Term(tempfile::TempDir);
+pub struct Term(tempfile::TempDir);
 
 impl Term {
-    fn new(settings: &str) -> Term {
+    pub fn new(settings: &str) -> Term {
         let term = Term(tempfile::tempdir().unwrap());
-        for task in ["one", "two"] {
-            term.write(
-                &format!("cases/{task}/task.toml"),
-                format!(
-                    "format = 1\nrules = \"custom\"\n[custom]\n[submission]\nfile = \"{task}.c\"\n\
-                     [[group]]\nname = \"all\"\nmarks = 10\n{settings}\n"
-                ),
-            );
-            for case in 1..=CASES {
-                term.write(&format!("cases/{task}/public/all/{case}.in"), format!("{case}\n"));
-                term.write(&format!("cases/{task}/public/all/{case}.out"), "right\n");
-            }
-        }
+        ["one", "two"].iter().for_each(|task| term.add_task(&format!("cases/{task}"), settings));
         term
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn add_task(&self, folder: &str, settings: &str) {
+        let task = folder.rsplit('/').next().unwrap();
+        self.write(
+            &format!("{folder}/task.toml"),
+            format!(
+                "format = 1\nrules = \"custom\"\n[custom]\n[submission]\nfile = \"{task}.c\"\n\
+                 [[group]]\nname = \"all\"\nmarks = 10\n{settings}\n"
+            ),
+        );
+        for case in 1..=CASES {
+            self.write(&format!("{folder}/public/all/{case}.in"), format!("{case}\n"));
+            self.write(&format!("{folder}/public/all/{case}.out"), "right\n");
+        }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    /// Adds an adjustment for this student.
+    pub fn adjust(&self, student: &str, lines: &str) {
+        let old = Some(self.read("adjustments.toml")).filter(|text| !text.is_empty());
+        let old = old.unwrap_or("format = 1\n".into());
+        self.write(
+            "adjustments.toml",
+            format!("{old}[[adjustment]]\nstudent = \"{student}\"\n{lines}\n"),
+        );
+    }
+
     /// Grades the folder `class`, with `roster.csv` and `adjustments.toml` if they are there.
-    fn grade(&self) -> Results {
-        let origin = Origin::Folder(self.path("cases"));
-        let own = OwnFolders { out: None, others: Vec::new() };
-        let class = intake::read(&self.path("class"), &own, &origin.assignments(), None).unwrap();
-        let tasks = Tasks::choose(&class, &origin, None).unwrap();
-        let course = Course { origin, executor: Arc::new(Scripted), built_in: |_| None };
-        let suites = tasks.graded.iter().map(|task| course.suite(Some(task)).unwrap()).collect();
-        let [roster, adjustments] = ["roster.csv", "adjustments.toml"]
-            .map(|name| Some(self.path(name)).filter(|path| path.exists()));
-        let side_files = SideFiles { roster, adjustments };
-        let batch = Batch::new(class, tasks, suites, side_files, false).unwrap();
-        let students = batch.grade(&Scripted, &|| ());
-        record::results(batch, students, Environment::default(), self.0.path())
+    pub fn grade(&self) -> Results {
+        self.grade_into("reports", "cases").unwrap()
+    }
+
+    pub fn grade_into(&self, reports: &str, cases: &str) -> Result<Results> {
+        let run = GradeRun {
+            submissions: "class".into(),
+            cases: Some(cases.into()),
+            quick: true,
+            ..GradeRun::default()
+        };
+        let roster = Some(self.path("roster.csv")).filter(|path| path.exists());
+        let inputs = Inputs {
+            run,
+            course: self.0.path().into(),
+            reports: self.path(reports),
+            side_files: SideFiles { roster, adjustments: None },
+            uses_cache: false,
+            launch: scripted,
+        };
+        Ok(Run::prepare(inputs, false)?.grade(&|| ())?.results)
+    }
+
+    /// As an export finds them.
+    pub fn current(&self) -> Result<Results> {
+        Ok(GradedClass::current(&self.path("reports"), scripted)?.results)
     }
 }
 
-fn student<'a>(results: &'a Results, id: &str) -> &'a Student {
+pub fn student<'a>(results: &'a Results, id: &str) -> &'a Scorecard {
     results.students.iter().find(|student| student.id == id).unwrap()
+}
+
+/// The rows that are uploaded, of a Canvas sheet out of 10 that has these `name,id,section,mark`.
+fn exported(results: &Results, rows: &str) -> String {
+    let start = "Student,ID,Section,Lab (1)\nPoints Possible,,,10\n";
+    let sheet = Sheet::parse(Path::new("sheet.csv"), format!("{start}{rows}").as_bytes()).unwrap();
+    let request =
+        ExportRequest { kind: SheetKind::Canvas, tasks: &[], column: None, zeroes_missing: false };
+    let copy =
+        String::from_utf8(gradebook::fill(&sheet, results, &request).unwrap().bytes).unwrap();
+    copy.strip_prefix(start).unwrap().into()
 }

@@ -7,13 +7,12 @@ use crate::author::draft::{CaseSlot, Draft, Naming};
 use crate::author::generate::fitting_group;
 use crate::author::model::Model;
 use crate::class::grader::Grader;
-use crate::class::intake;
-use crate::class::intake::{OwnFolders, Tasks};
+use crate::class::tasks::Tasks;
 use crate::cli::options::{Common, Trust};
 use crate::cli::{Exit, output};
 use crate::exec::cache::Cache;
 use crate::exec::machine::Machine;
-use crate::feedback::Effort;
+use crate::lms::download::{self, OwnFolders};
 use crate::report::style::{STRONG, paint};
 use crate::suite::{Suite, Test};
 use crate::util::problem::refuse;
@@ -64,7 +63,7 @@ pub struct AuditFlags {
 
 /// A class's real programs.
 struct Class {
-    intake: intake::Class,
+    intake: download::Class,
     tasks: Tasks,
 }
 
@@ -89,9 +88,9 @@ impl AuditFlags {
         let Some(path) = &self.against else { return Ok(None) };
         let origin = common.origin()?;
         let own = OwnFolders { out: None, others: Vec::from_iter(origin.folder()) };
-        let intake = intake::read(path, &own, &origin.assignments(), None)?;
+        let intake = download::read(path, &own, &origin.deliverables(), None)?;
         let tasks = Tasks::choose(&intake, &origin, self.task.as_deref())?;
-        self.trust.admit(machine)?;
+        machine.admit(self.trust.allow_unconfined)?;
         Ok(Some(Class { intake, tasks }))
     }
 
@@ -125,7 +124,7 @@ impl AuditFlags {
         output::say(format!("\n{}\n{}", paint(STRONG.underline(), &suite.name), coverage(suite)));
         let audit = Audit::new(machine, suite, self.search, self.seed)?;
         let findings = match class {
-            Some(class) => self.audit_class(machine, &audit, suite, class)?,
+            Some(class) => self.audit_class(&audit, suite, class)?,
             None => audit_mutants(&audit, suite, &model(suite, self.model.as_deref())?)?,
         };
         output::say(account(
@@ -136,27 +135,19 @@ impl AuditFlags {
         Ok(tests_found(&findings))
     }
 
-    fn audit_class(
-        &self,
-        machine: &Machine,
-        audit: &Audit,
-        suite: &Suite,
-        class: &Class,
-    ) -> Result<Vec<Audited>> {
+    fn audit_class(&self, audit: &Audit, suite: &Suite, class: &Class) -> Result<Vec<Audited>> {
         let grader = Grader {
-            executor: machine,
             tasks: &class.tasks,
             adjustments: &Default::default(),
             allows_executables: self.trust.allow_executables,
-            effort: Effort::Quick,
         };
         let people = &class.intake.people;
         let bar = output::progress(format!("Auditing {}", suite.name), people.len());
         let works = people
             .par_iter()
             .inspect(|_| bar.inc(1))
-            .filter_map(|person| Some((person, grader.work(person, suite)?)));
-        works.map(|(person, work)| audit.submission(&person.id, &work)).collect()
+            .filter_map(|person| Some((person, grader.latest_work(person, suite)?)));
+        works.map(|(person, work)| audit.submission(&person.student.id, &work)).collect()
     }
 }
 

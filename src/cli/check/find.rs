@@ -2,7 +2,7 @@
 
 use crate::c::Sources;
 use crate::grade::Work;
-use crate::suite::{Assignment, Suite};
+use crate::suite::{Deliverable, Suite};
 use crate::util::files;
 use crate::util::problem::refuse;
 use anyhow::Result;
@@ -16,58 +16,58 @@ const MOST_ENTRIES: usize = 5000;
 /// Where the task's program is, if it is here or in a folder of the task's name: its file, or its
 /// folder if it has several.
 pub fn usual_place(suite: &Suite) -> Option<PathBuf> {
-    let assignment = suite.assignment();
+    let deliverable = suite.deliverable();
     let own_folder =
         Some(PathBuf::from(&suite.name)).filter(|folder| !is_part_of_suite(folder, suite));
-    if !assignment.has_several_files() {
-        let inside = own_folder.map(|folder| folder.join(&assignment.file));
-        return [PathBuf::from(&assignment.file)]
+    if !deliverable.has_several_files() {
+        let inside = own_folder.map(|folder| folder.join(&deliverable.file));
+        return [PathBuf::from(&deliverable.file)]
             .into_iter()
             .chain(inside)
             .find(|path| path.exists());
     }
     let mut folders = own_folder.into_iter().chain([".".into()]);
     folders.find(|folder| {
-        paths_in(folder, suite).iter().any(|path| path.ends_with(".c") && assignment.takes(path))
+        paths_in(folder, suite).iter().any(|path| path.ends_with(".c") && deliverable.takes(path))
     })
 }
 
 /// A file here whose name is a slip for the one that the task asks for.
 pub fn misnamed(suite: &Suite) -> Option<String> {
-    let assignment = suite.assignment();
+    let deliverable = suite.deliverable();
     let entries = std::fs::read_dir(".").ok()?.flatten();
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     names
-        .filter(|name| name.to_lowercase().contains(".c") && assignment.nearly_asks_for(name))
+        .filter(|name| name.to_lowercase().contains(".c") && deliverable.nearly_asks_for(name))
         .min()
 }
 
 /// The program at this place.
 pub fn read(suite: &Suite, path: &Path) -> Result<Work> {
-    let assignment = suite.assignment();
-    if assignment.has_several_files() && path.is_dir() {
-        return read_folder(suite, &assignment, path);
+    let deliverable = suite.deliverable();
+    if deliverable.has_several_files() && path.is_dir() {
+        return read_folder(suite, &deliverable, path);
     }
     let file = path.display().to_string();
     let bytes = files::read(path)?;
     if files::is_executable(&bytes) && path.extension().is_none_or(|ending| ending != "c") {
         return Ok(Work { file, bytes, source: None });
     }
-    if assignment.has_several_files() {
-        return read_folder(suite, &assignment, files::folder_of(path));
+    if deliverable.has_several_files() {
+        return read_folder(suite, &deliverable, files::folder_of(path));
     }
-    let source = Some(Sources::work_in_progress(&assignment.file, path, &bytes)?);
+    let source = Some(Sources::work_in_progress(&deliverable.file, path, &bytes)?);
     Ok(Work { file, bytes, source })
 }
 
-fn read_folder(suite: &Suite, assignment: &Assignment, folder: &Path) -> Result<Work> {
+fn read_folder(suite: &Suite, deliverable: &Deliverable, folder: &Path) -> Result<Work> {
     let paths = paths_in(folder, suite);
-    let Some(units) = assignment.units_in("", &paths) else {
+    let Some(units) = deliverable.units_in("", &paths) else {
         refuse!(
             "{}: `{}` asks for {}, and that is not all there; check the names of your files",
             folder.display(),
             suite.name,
-            assignment.in_words()
+            deliverable.in_words()
         );
     };
     let units: Vec<String> = units.into_iter().cloned().collect();
@@ -82,9 +82,9 @@ fn read_folder(suite: &Suite, assignment: &Assignment, folder: &Path) -> Result<
 
 /// The files under a folder, less the suite's own and what is meant for a lab's other exercises.
 fn paths_in(folder: &Path, suite: &Suite) -> Vec<String> {
-    let mut others = if suite.origin.is_lab() { suite.origin.assignments() } else { Vec::new() };
+    let mut others = if suite.origin.is_lab() { suite.origin.deliverables() } else { Vec::new() };
     others.retain(|other| other.task != suite.name);
-    let assignment = suite.assignment();
+    let deliverable = suite.deliverable();
     let is_own_folder = folder.canonicalize().is_ok_and(|folder| folder.ends_with(&suite.name));
     let entries = WalkDir::new(folder)
         .min_depth(1)
@@ -98,7 +98,8 @@ fn paths_in(folder: &Path, suite: &Suite) -> Vec<String> {
                     name.to_lowercase().ends_with(".c") && other.nearly_asks_for(&name);
                 other.task == name || other.names().contains(&&*name) || is_its_source
             });
-            let is_foreign = is_anothers && !is_own_folder && !assignment.names().contains(&&*name);
+            let is_foreign =
+                is_anothers && !is_own_folder && !deliverable.names().contains(&&*name);
             !files::is_clutter(&name) && !is_foreign && !is_part_of_suite(entry.path(), suite)
         });
     // What cannot be listed is reported as a file that is not there.

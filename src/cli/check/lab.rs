@@ -14,7 +14,7 @@ use anyhow::Result;
 pub fn check(exercises: &[CheckTarget]) -> Result<Exit> {
     if exercises.iter().all(|exercise| find::usual_place(exercise.suite).is_none()) {
         let wanted = text::listed(
-            exercises.iter().map(|exercise| exercise.suite.assignment().in_words()),
+            exercises.iter().map(|exercise| exercise.suite.deliverable().in_words()),
             3,
         );
         refuse!(
@@ -24,13 +24,14 @@ pub fn check(exercises: &[CheckTarget]) -> Result<Exit> {
     let mut exit = Exit::Done;
     let mut results = Vec::new();
     for exercise in exercises {
+        let unrun = |status| TaskResult::unscored(grade::blank(exercise.suite, status).into());
         let result = match find::usual_place(exercise.suite).map(|_| exercise.result()) {
             Some(Ok(result)) => result,
             Some(Err(error)) => {
                 exit = exit.max(complain(&error));
-                grade::blank(exercise.suite, Status::WrongName)
+                unrun(Status::WrongName)
             }
-            None => grade::blank(exercise.suite, Status::Missing),
+            None => unrun(Status::Missing),
         };
         if !exercise.prints_json && result.status != Status::Missing {
             output::say("");
@@ -66,11 +67,11 @@ fn overview(exercises: &[CheckTarget], results: &[TaskResult]) -> String {
 }
 
 fn absence(exercise: &CheckTarget) -> String {
-    let assignment = exercise.suite.assignment();
-    let wanted = assignment.in_words();
+    let deliverable = exercise.suite.deliverable();
+    let wanted = deliverable.in_words();
     match find::misnamed(exercise.suite) {
         Some(found) => format!("there is no {wanted} here; rename {}", text::one_line(found)),
-        None if assignment.names().is_empty() => {
+        None if deliverable.names().is_empty() => {
             format!("there is no {wanted} here that is not another exercise's")
         }
         None => format!("there is no {wanted} here"),

@@ -13,7 +13,7 @@ use crate::exec::machine::Machine;
 use crate::feedback::{Effort, Search};
 use crate::grade::Scope;
 use crate::report::style::{WARNING, paint};
-use crate::suite::{Assignment, Origin, Suite, Test};
+use crate::suite::{Deliverable, Origin, Suite, Test};
 use crate::util::files;
 use crate::util::problem::refuse;
 use anyhow::Result;
@@ -101,8 +101,8 @@ impl Check {
         let by_folder = origin.tasks().into_iter().find(|task| folder.ends_with(task));
         let is_whole_lab =
             origin.is_lab() && self.file.is_none() && self.case.is_none() && self.input.is_none();
-        let assignments = origin.assignments();
-        let by_name = Assignment::task_asking_for(&assignments, |name| match &self.file {
+        let deliverables = origin.deliverables();
+        let by_name = Deliverable::task_asking_for(&deliverables, |name| match &self.file {
             Some(file) => file.ends_with(name),
             None => !is_whole_lab && Path::new(name).is_file(),
         });

@@ -7,7 +7,7 @@ use crate::exec::machine::Machine;
 use crate::feedback::{self, Effort};
 use crate::grade::{self, Scope, Work};
 use crate::report::text::section;
-use crate::results::{Status, TaskResult};
+use crate::results::{Outcome, Status, TaskResult};
 use crate::suite::{Suite, Test};
 use crate::util::problem::refuse;
 use crate::util::text;
@@ -53,6 +53,7 @@ impl CheckTarget<'_> {
         {
             feedback::reproduce::name_program(&mut result, &named.display().to_string());
         }
+        let result = TaskResult::unscored(result.into());
         screen.finish(&result);
         Ok(result)
     }
@@ -62,11 +63,11 @@ impl CheckTarget<'_> {
         else {
             refuse!(
                 "there is no {} in this folder; go to the folder that holds it, or name your file: c4grade check FILE",
-                self.suite.assignment().in_words()
+                self.suite.deliverable().in_words()
             );
         };
         let shown = path.display().to_string();
-        let may_be_folder = self.suite.assignment().has_several_files() && path.is_dir();
+        let may_be_folder = self.suite.deliverable().has_several_files() && path.is_dir();
         if !path.is_file() && !may_be_folder && self.suite.origin.tasks().contains(&shown) {
             refuse!("{shown}: that is a task, not a file; write `c4grade check --task {shown}`");
         }
@@ -76,7 +77,7 @@ impl CheckTarget<'_> {
         find::read(self.suite, &path)
     }
 
-    fn grade(&self, work: &Work, on_verdicts: &mut dyn FnMut(&TaskResult)) -> Result<TaskResult> {
+    fn grade(&self, work: &Work, on_verdicts: &mut dyn FnMut(&Outcome)) -> Result<Outcome> {
         if work.source.is_some() {
             self.machine.compiler()?;
         }
@@ -128,7 +129,7 @@ impl CheckTarget<'_> {
 }
 
 /// The compiler's messages say it in full.
-fn without_compile_flag(mut result: TaskResult) -> TaskResult {
+fn without_compile_flag(mut result: Outcome) -> Outcome {
     if result.status == Status::CompileError {
         result.flags.clear();
     }

@@ -5,7 +5,7 @@ use crate::cli::output;
 use crate::grade::{Scope, Work};
 use crate::report::style::{FAINT, paint};
 use crate::report::terminal::{self, Extent};
-use crate::results::TaskResult;
+use crate::results::{Outcome, TaskResult};
 use crate::util::text;
 use indicatif::{ProgressBar, ProgressFinish};
 
@@ -25,7 +25,7 @@ impl<'a> Screen<'a> {
     }
 
     /// Does nothing the second time, or where the result is to be one JSON document.
-    pub fn show_verdicts(&mut self, result: &TaskResult) {
+    pub fn show_verdicts(&mut self, result: &Outcome) {
         if self.program.prints_json || self.searching.is_some() {
             return;
         }

@@ -15,6 +15,7 @@ pub mod reach;
 mod scratch;
 mod serve;
 mod streams;
+mod user;
 mod watchdog;
 mod wire;
 
@@ -26,6 +27,7 @@ pub use cores::keep_to_own_core;
 pub use job::{End, Executable, Granted, Job, Limits, Mode, Observed, Program, Role, Run};
 pub use scratch::MOST_FILES;
 pub use serve::serve_if_asked;
+pub use user::User;
 
 use crate::util::shutdown;
 use crate::util::shutdown::{Cleanup, lock};
@@ -41,13 +43,6 @@ use wire::{Profile, Request};
 
 /// Names the command that starts this executable, where it cannot be started directly.
 const SELF_VARIABLE: &str = "C4GRADE_SELF";
-
-/// An account that programs run under instead of root.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct User {
-    pub uid: u32,
-    pub gid: u32,
-}
 
 /// A pool of launchers.
 pub struct Sandbox {

@@ -53,8 +53,8 @@ fn output_that_varies_is_flagged_and_a_steady_wrong_answer_is_not() {
     let suite = suite_with("", &TIMES);
     let runs = AtomicUsize::new(0);
     let varying = grade(&suite, move |_| printing(runs.fetch_add(1, Relaxed).to_string(), AT_ONCE));
-    assert!(varying.flags[0].starts_with("its output varies"));
-    assert_eq!(grade(&suite, |job| printing(stdin(job), AT_ONCE)).flags, [""; 0]);
+    assert!(varying.flags[0].text.starts_with("its output varies"));
+    assert_eq!(grade(&suite, |job| printing(stdin(job), AT_ONCE)).flags, []);
 }
 
 proptest! {

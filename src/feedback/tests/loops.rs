@@ -21,7 +21,7 @@ fn right_but_slow(job: &Job) -> Run {
     printing("ok", Duration::from_millis(stdin(job).trim().parse().unwrap()))
 }
 
-fn stopped_early(result: &TaskResult) -> usize {
+fn stopped_early(result: &Outcome) -> usize {
     result.groups.iter().map(|group| group.stopped_early).sum()
 }
 
@@ -29,7 +29,7 @@ fn stopped_early(result: &TaskResult) -> usize {
 fn five_timeouts_do_not_cost_five_slow_cases() {
     let times = [[ENDLESS; 5], [50; 5]].concat();
     let result = grade(&suite_taking("", &times, 1, 10), right_but_slow);
-    assert_eq!((result.shown_score().as_str(), stopped_early(&result)), ("5", 0));
+    assert_eq!((result.passed, stopped_early(&result)), (5, 0));
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_program_that_never_ends_is_stopped_early_and_both_readers_are_told() {
         "{:?}",
         result.notes
     );
-    assert!(result.flags[0].starts_with("155 cases stopped early"));
+    assert!(result.flags[0].text.starts_with("155 cases stopped early"));
 }
 
 #[test]
@@ -81,7 +81,10 @@ proptest! {
         for (ruled, full) in result.groups.iter().zip(&in_full.groups) {
             prop_assert!(ruled.passed <= full.passed && full.passed <= ruled.passed + ruled.stopped_early);
         }
-        let is_told = [&result.notes, &result.flags].map(|all| all.iter().any(|text| text.contains("stopped early")));
+        let is_told = [
+            result.notes.iter().any(|text| text.contains("stopped early")),
+            result.flags.iter().any(|flag| flag.reason == crate::results::Reason::StoppedEarly),
+        ];
         prop_assert_eq!(is_told, [stopped_early(&result) > 0; 2]);
     }
 

@@ -2,44 +2,39 @@
 
 mod feedback;
 mod loops;
-mod marks;
 mod outlets;
 
 use super::{Effort, assess};
 use crate::exec::fake::{Fake, printing};
 use crate::exec::{Job, Run};
 use crate::grade::{Scope, Work};
-use crate::results::marks::count;
-use crate::results::{TaskResult, Verdict};
+use crate::results::{Outcome, Verdict};
 use crate::suite::{Suite, sample};
 use std::time::Duration;
 
-const AT_ONCE: Duration = Duration::from_millis(1);
+pub const AT_ONCE: Duration = Duration::from_millis(1);
 const FOR_EVER: Duration = Duration::from_secs(9999);
 
-/// The result, with its score, of a program that does what the script says.
-fn grade(suite: &Suite, script: impl Fn(&Job) -> Run + Send + Sync + 'static) -> TaskResult {
+/// That of a program that does what the script says.
+pub fn grade(suite: &Suite, script: impl Fn(&Job) -> Run + Send + Sync + 'static) -> Outcome {
     let work = Work { file: "connect".into(), bytes: Vec::new(), source: None };
-    let mut result =
-        assess(&Fake::new(move |job| Ok(script(job))), suite, &work, Scope::All, Effort::Usual);
-    crate::grade::marks::award(&mut result, suite.settings.marking.format_credit, &count(1));
-    result
+    assess(&Fake::new(move |job| Ok(script(job))), suite, &work, Scope::All, Effort::Usual)
 }
 
-fn stdin(job: &Job) -> &str {
+pub fn stdin(job: &Job) -> &str {
     str::from_utf8(&job.stdin).unwrap()
 }
 
-fn verdicts(result: &TaskResult) -> Vec<Verdict> {
+fn verdicts(result: &Outcome) -> Vec<Verdict> {
     result.cases.iter().map(|case| case.verdict).collect()
 }
 
-fn mistakes(result: &TaskResult) -> Vec<&str> {
+fn mistakes(result: &Outcome) -> Vec<&str> {
     result.diagnoses.iter().map(|diagnosis| diagnosis.mistake.as_str()).collect()
 }
 
 /// With one group of 10 marks, and these inputs and answers as public cases.
-fn suite_with(settings: &str, cases: &[(&str, &str)]) -> Suite {
+pub fn suite_with(settings: &str, cases: &[(&str, &str)]) -> Suite {
     let mut suite = sample::suite(settings, &[10.0]);
     for (input, answer) in cases {
         sample::add(&mut suite, "public", 0, sample::test(input, answer));
@@ -47,6 +42,6 @@ fn suite_with(settings: &str, cases: &[(&str, &str)]) -> Suite {
     suite
 }
 
-fn quick_properties() -> proptest::test_runner::Config {
+pub fn quick_properties() -> proptest::test_runner::Config {
     proptest::test_runner::Config { cases: 150, ..crate::util::seeded() }
 }

@@ -14,7 +14,7 @@ fn wide_test() -> Test {
     test
 }
 
-fn result_of(stdout: &'static str, file: Option<&'static str>, status: i32) -> TaskResult {
+fn result_of(stdout: &'static str, file: Option<&'static str>, status: i32) -> Outcome {
     let mut suite = sample::suite("[marking]\nrequire_exit_zero = true", &[10.0]);
     sample::add(&mut suite, "public", 0, wide_test());
     grade(&suite, move |job| {
@@ -70,10 +70,10 @@ fn the_worst_outlet_gives_the_verdict_and_the_words() {
 fn echoing_the_input_earns_nothing_where_capitals_are_the_task() {
     let suite = suite_with("", &[("abc\n", "ABC\n"), ("one two\n", "ONE TWO\n")]);
     let echo = grade(&suite, |job| printing(stdin(job), AT_ONCE));
-    assert_eq!((echo.shown_score().as_str(), verdicts(&echo)), ("0", vec![Verdict::Wrong; 2]));
+    assert_eq!(verdicts(&echo), [Verdict::Wrong; 2]);
     assert_eq!(echo.failures[0].summary, "Line 1 of the output should be `ABC` but is `abc`.");
     let no_newline = grade(&suite, |job| printing(stdin(job).trim().to_uppercase(), AT_ONCE));
-    assert_eq!(no_newline.shown_score(), "8");
+    assert_eq!(verdicts(&no_newline), [Verdict::Format; 2]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::report::staff::{self, cases, pairs};
 use crate::report::{csv, html, text};
-use crate::results::{CLASS_FILES, Results, Student, student_page};
+use crate::results::{CLASS_FILES, Results, Scorecard, student_page};
 use anyhow::Result;
 use askama::Template;
 use rayon::prelude::*;
@@ -23,7 +23,7 @@ struct StudentFile<'a> {
     format: u32,
     c4grade: &'a str,
     #[serde(flatten)]
-    student: &'a Student,
+    student: &'a Scorecard,
 }
 
 /// Those of one student.
@@ -33,12 +33,8 @@ pub fn paths_for(id: &str) -> [PathBuf; 4] {
     [page.with_extension("txt"), page.with_extension("json"), page, for_staff]
 }
 
-pub fn for_student(
-    results: &Results,
-    student: &Student,
-    reveal_hidden: bool,
-) -> Result<Vec<Report>> {
-    let own = student.own_view(reveal_hidden);
+pub fn for_student(results: &Results, student: &Scorecard) -> Result<Vec<Report>> {
+    let own = student.own_view(results.run.reveal);
     let file = StudentFile { format: results.format, c4grade: &results.c4grade, student: &own };
     let contents = [
         text::report(&own).into(),

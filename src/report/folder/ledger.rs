@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 pub const FILE_NAME: &str = "written.json";
 const FORMAT: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ledger {
     format: u32,
     /// The BLAKE3 hashes that each file may have, by its path from the reports folder.
@@ -52,14 +52,20 @@ impl Ledger {
             contents::for_class(results)?.iter().map(Written::new).collect();
         let for_staff = contents::for_staff(results).map(|report| Ok(Written::new(&report?)));
         written.extend(for_staff.collect::<Result<Vec<_>>>()?);
-        for reveal_hidden in [false, true] {
-            let each = results.students.par_iter().map(|student| {
-                let reports = contents::for_student(results, student, reveal_hidden)?;
-                Ok(reports.iter().map(Written::new).collect::<Vec<_>>())
-            });
-            written.extend(each.collect::<Result<Vec<_>>>()?.into_iter().flatten());
-        }
+        let each = results.students.par_iter().map(|student| {
+            Ok(Vec::from_iter(contents::for_student(results, student)?.iter().map(Written::new)))
+        });
+        written.extend(each.collect::<Result<Vec<_>>>()?.into_iter().flatten());
         Ok(Ledger::new(written))
+    }
+
+    /// One that holds while these files are being put in place of its own.
+    pub fn with(&self, newer: &Ledger) -> Ledger {
+        let mut both = self.clone();
+        for (path, hashes) in &newer.files {
+            both.files.entry(path.clone()).or_default().extend(hashes.clone());
+        }
+        both
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {

@@ -4,15 +4,18 @@
 //! is kept aside.
 
 mod contents;
-mod earlier;
 mod ledger;
 mod swap;
 #[cfg(test)]
 mod tests;
+mod uploads;
 
 pub use swap::KeptAside;
+pub use uploads::write_upload;
 
-use crate::results::{self, CLASS_FILES, PRIVATE_FOLDER, Results, student_page};
+use crate::results::{
+    self, CLASS_FILES, OUTCOMES_FILE, Outcomes, PRIVATE_FOLDER, Results, student_page,
+};
 use crate::util::files::unwritable;
 use crate::util::problem::refuse;
 use crate::util::shutdown::{self, Cleanup};
@@ -51,7 +54,7 @@ impl ReportsFolder {
         Ok(folder)
     }
 
-    /// As [`Folder::claim`], only to write reports with nothing graded. Other runs wait for that.
+    /// As [`ReportsFolder::claim`], only to write reports with nothing graded. Other runs wait for that.
     pub fn claim_briefly(root: &Path, replace: bool) -> Result<ReportsFolder> {
         let turn = awaited(root, "turn")?;
         let lock = open_lock(root, "lock").map_err(|error| unwritable(root, error))?;
@@ -62,24 +65,28 @@ impl ReportsFolder {
                 root.display()
             );
         }
-        let (earlier, fault) = match earlier::read(root) {
+        let (earlier, fault) = match Results::read_briefly(root) {
             Ok(results) => (Some(results), None),
             Err(fault) => (None, Some(fault)),
         };
         let ledger = Ledger::read(&root.join(ledger_path()), earlier.is_some().then_some(root))?;
         let folder =
             ReportsFolder { root: root.into(), earlier, ledger, _lock: lock, turn: Some(turn) };
-        folder.check_free(CLASS_FILES.map(PathBuf::from))?;
+        folder.check_free(CLASS_FILES.iter().chain(&[OUTCOMES_FILE]).map(PathBuf::from))?;
         if let Some(fault) = fault.filter(|_| root.join(results::FILE_NAME).exists() && !replace) {
             refuse!("{fault}\nTo grade all the same, choose another --out, or pass --replace");
         }
         Ok(folder)
     }
 
-    /// As [`Folder::claim_briefly`], once any run of `grade` is done.
+    /// As [`ReportsFolder::claim_briefly`], once any run of `grade` is done.
     pub fn claim_when_free(root: &Path) -> Result<ReportsFolder> {
         drop(awaited(root, "lock")?);
         ReportsFolder::claim_briefly(root, false)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     /// Refuses if somebody else's file is where a report on one of these students would go.
@@ -107,14 +114,18 @@ impl ReportsFolder {
     fn is_ours(&self, path: &Path) -> bool {
         let full = self.root.join(path);
         let Ok(found) = full.metadata() else { return false };
-        let is_among_ours = path == Path::new(results::FILE_NAME)
+        let is_among_ours = [results::FILE_NAME, OUTCOMES_FILE].map(Path::new).contains(&path)
             && CLASS_FILES.iter().any(|name| is_signed(&self.root.join(name)));
         found.is_file()
             && (found.len() == 0 || self.ledger.lists(path) || is_among_ours || is_signed(&full))
     }
 
-    /// Puts the reports on these results in place of the last run's.
-    pub fn publish(&self, results: &Results, reveal_hidden: bool) -> Result<Option<KeptAside>> {
+    /// Puts the reports on these results in place of the last run's, with any new `outcomes`.
+    pub fn publish(
+        &self,
+        results: &Results,
+        outcomes: Option<&Outcomes>,
+    ) -> Result<Option<KeptAside>> {
         let staging = self.root.join(PRIVATE_FOLDER).join("staging");
         clear(&staging);
         let to_clear = staging.clone();
@@ -122,7 +133,7 @@ impl ReportsFolder {
         let stage =
             Stage { root: &self.root, folder: &staging, ledger: &self.ledger, count: 0.into() };
         let made = self
-            .prepare(&stage, results, reveal_hidden)
+            .prepare(&stage, results, outcomes)
             .and_then(|changes| Ok(shutdown::uninterrupted(|| changes.make(&self.root))?));
         made.with_context(|| {
             let root = self.root.display();
@@ -130,21 +141,39 @@ impl ReportsFolder {
         })
     }
 
-    fn prepare(&self, stage: &Stage, results: &Results, reveal_hidden: bool) -> Result<Changes> {
-        let each = results.students.par_iter().map(|student| {
-            Ok(stage.prepare(contents::for_student(results, student, reveal_hidden)?)?)
-        });
+    fn prepare(
+        &self,
+        stage: &Stage,
+        results: &Results,
+        outcomes: Option<&Outcomes>,
+    ) -> Result<Changes> {
+        let each = results
+            .students
+            .par_iter()
+            .map(|student| Ok(stage.prepare(contents::for_student(results, student)?)?));
         let for_staff = contents::for_staff(results).map(|page| Ok(stage.prepare(vec![page?])?));
         let each = each.chain(for_staff);
         let mut changes = Changes::default();
         each.collect::<Result<Vec<_>>>()?.into_iter().for_each(|own| changes.append(own));
+        if let Some(outcomes) = outcomes {
+            let bytes = serde_json::to_vec(outcomes)?;
+            stage.replace(&mut changes, Report { path: OUTCOMES_FILE.into(), bytes })?;
+        }
         changes.append(stage.prepare(contents::for_class(results)?)?);
         for path in self.stale_files(results).into_iter().chain(self.stale_pages(&changes)) {
             stage.remove(&mut changes, path)?;
         }
-        let bytes = serde_json::to_vec(&Ledger::new(std::mem::take(&mut changes.written)))?;
-        stage.replace(&mut changes, Report { path: ledger_path(), bytes })?;
-        Ok(changes)
+        // A run that is killed half way leaves old and new files, and neither has been edited.
+        let ledger = Ledger::new(std::mem::take(&mut changes.written));
+        let mut all = Changes::default();
+        let bytes = serde_json::to_vec(&self.ledger.with(&ledger))?;
+        stage.replace(&mut all, Report { path: ledger_path(), bytes })?;
+        all.append(changes);
+        stage.replace(
+            &mut all,
+            Report { path: ledger_path(), bytes: serde_json::to_vec(&ledger)? },
+        )?;
+        Ok(all)
     }
 
     /// Reports on students who are no longer in the class, but not copies under other names.

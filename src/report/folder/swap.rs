@@ -35,8 +35,8 @@ struct Replacement {
 
 /// Files that somebody had changed, and the folder that now holds them.
 pub struct KeptAside {
-    folder: PathBuf,
-    paths: Vec<PathBuf>,
+    pub(super) folder: PathBuf,
+    pub(super) paths: Vec<PathBuf>,
 }
 
 impl Stage<'_> {
@@ -102,9 +102,7 @@ impl Changes {
 
     /// Each run that finds edited files keeps them in a new, numbered folder.
     pub fn make(self, root: &Path) -> io::Result<Option<KeptAside>> {
-        let mut numbered =
-            (1..).map(|number: u64| root.join(EDITED_FOLDER).join(number.to_string()));
-        let aside = numbered.find(|folder| !folder.exists()).unwrap_or_default();
+        let aside = next_aside(root);
         let kept = self.edited.iter().map(|path| (root.join(path), aside.join(path)));
         let new = self.replacements.iter().map(|new| (new.staged.clone(), root.join(&new.path)));
         let moves: Vec<(PathBuf, PathBuf)> = kept.chain(new).collect();
@@ -120,6 +118,11 @@ impl Changes {
         }
         Ok((!self.edited.is_empty()).then_some(KeptAside { folder: aside, paths: self.edited }))
     }
+}
+
+pub fn next_aside(root: &Path) -> PathBuf {
+    let mut numbered = (1..).map(|number: u64| root.join(EDITED_FOLDER).join(number.to_string()));
+    numbered.find(|folder| !folder.exists()).unwrap_or_default()
 }
 
 impl fmt::Display for KeptAside {

@@ -2,7 +2,7 @@
 
 use super::{file_name, student_address};
 use crate::report::html::prose;
-use crate::results::{CaseOutput, CaseRecord, Results, Student, TaskResult, Verdict};
+use crate::results::{CaseOutput, CaseRecord, Results, Scorecard, TaskResult, Verdict};
 use crate::util::text;
 use askama::Template;
 use std::collections::{BTreeMap, HashMap};
@@ -15,12 +15,12 @@ pub struct CasePage<'a> {
     task: &'a str,
     case: &'a CaseRecord,
     /// The commonest first.
-    outcomes: Vec<(Outcome<'a>, Vec<&'a Student>)>,
+    outcomes: Vec<(Answer<'a>, Vec<&'a Scorecard>)>,
 }
 
 /// One way of failing a case.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Outcome<'a> {
+struct Answer<'a> {
     verdict: Verdict,
     summary: &'a str,
     output: Option<&'a CaseOutput>,
@@ -38,7 +38,7 @@ pub fn address(task: &str, case: &str) -> String {
 }
 
 pub fn pages(results: &Results) -> Vec<CasePage<'_>> {
-    let mut failing = HashMap::<_, BTreeMap<Outcome, Vec<&Student>>>::new();
+    let mut failing = HashMap::<_, BTreeMap<Answer, Vec<&Scorecard>>>::new();
     for (student, result) in results.rows() {
         for (case, outcome) in outcomes(result) {
             let by_outcome = failing.entry((result.task.as_str(), case)).or_default();
@@ -48,8 +48,11 @@ pub fn pages(results: &Results) -> Vec<CasePage<'_>> {
     let mut pages = Vec::new();
     for task in &results.tasks {
         for case in &task.failed_cases {
-            let found = failing.remove(&(task.task.as_str(), case.name.as_str()));
-            let mut outcomes = Vec::from_iter(found.unwrap_or_default());
+            // It may be failed only by an attempt that does not count.
+            let Some(found) = failing.remove(&(task.task.as_str(), case.name.as_str())) else {
+                continue;
+            };
+            let mut outcomes = Vec::from_iter(found);
             outcomes.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
             pages.push(CasePage { task: &task.task, case, outcomes });
         }
@@ -58,7 +61,7 @@ pub fn pages(results: &Results) -> Vec<CasePage<'_>> {
 }
 
 /// With the name of each failed case.
-fn outcomes(result: &TaskResult) -> Vec<(&str, Outcome<'_>)> {
+fn outcomes(result: &TaskResult) -> Vec<(&str, Answer<'_>)> {
     let mut summaries = HashMap::new();
     for failure in &result.failures {
         summaries.extend(failure.cases.iter().map(|case| (case, failure.summary.as_str())));
@@ -66,7 +69,7 @@ fn outcomes(result: &TaskResult) -> Vec<(&str, Outcome<'_>)> {
     let failed = result.cases.iter().filter(|case| case.verdict != Verdict::Pass);
     let outcomes = failed.map(|case| {
         let summary = summaries.get(&case.name).copied().unwrap_or_default();
-        let outcome = Outcome { verdict: case.verdict, summary, output: case.output.as_deref() };
+        let outcome = Answer { verdict: case.verdict, summary, output: case.output.as_deref() };
         (case.name.as_str(), outcome)
     });
     outcomes.collect()

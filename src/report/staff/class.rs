@@ -6,7 +6,7 @@ use super::{cases, mistakes, pairs, student_address};
 use crate::report::html::prose;
 use crate::report::lab;
 use crate::report::overview::{self, Overview};
-use crate::results::{Results, Status, Student};
+use crate::results::{Results, Scorecard, Status};
 use crate::util::text;
 use anyhow::Result;
 use askama::Template;
@@ -48,12 +48,12 @@ fn rows<'a>(task: &Overview<'a>) -> Vec<TableRow<'a>> {
     task.rows.iter().map(|&(student, result)| TableRow { student, result }).collect()
 }
 
-fn known_as(student: &Student) -> String {
+fn known_as(student: &Scorecard) -> String {
     student.tasks.first().map(|result| TableRow { student, result }.known_as()).unwrap_or_default()
 }
 
 /// Those of every exercise.
-fn all_tags(student: &Student) -> String {
+fn all_tags(student: &Scorecard) -> String {
     let tags: BTreeSet<String> =
         student.tasks.iter().flat_map(|result| TableRow { student, result }.tags()).collect();
     Vec::from_iter(tags).join(" ")

@@ -1,7 +1,7 @@
 //! A class's students by their mistakes, each of which is put into words.
 
 use crate::report::overview::{Overview, grouped};
-use crate::results::{Status, Student, TaskResult};
+use crate::results::{Scorecard, Status, TaskResult};
 use std::cmp::Reverse;
 
 /// Stands for the mistake of a program that fails with no known cause.
@@ -28,7 +28,7 @@ const MEANINGS: [(&str, &str); 8] = [
 pub struct SharedMistake<'a> {
     pub name: &'a str,
     pub meaning: String,
-    pub students: Vec<&'a Student>,
+    pub students: Vec<&'a Scorecard>,
 }
 
 /// Each once, the most useful first.

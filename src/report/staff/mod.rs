@@ -7,7 +7,7 @@ mod mistakes;
 pub mod pairs;
 mod rows;
 
-use crate::results::Student;
+use crate::results::Scorecard;
 use crate::util::hash;
 use askama::filters::urlencode_strict;
 
@@ -26,7 +26,7 @@ fn in_address(id: &str) -> String {
 }
 
 /// From `staff/`, the part of staff's page on a student that is about one task.
-fn student_address(student: &Student, task: &str) -> String {
+fn student_address(student: &Scorecard, task: &str) -> String {
     let place = student.tasks.iter().position(|result| result.task == task).unwrap_or(0);
     format!("{}.html#task-{}", in_address(&student.id), place + 1)
 }

@@ -1,7 +1,7 @@
 //! Similar programs: a page with each pair side by side, and the sets that the pairs make.
 
 use super::{file_name, student_address};
-use crate::results::{Passage, Results, SimilarPair, Student};
+use crate::results::{Passage, Results, Scorecard, SimilarPair};
 use askama::Template;
 use std::collections::{BTreeSet, HashMap};
 
@@ -12,7 +12,7 @@ pub const FOLDER: &str = "staff/similar";
 #[template(path = "pair.html", config = "src/report/pages/askama.toml")]
 pub struct PairPage<'a> {
     pub pair: &'a SimilarPair,
-    pub students: [&'a Student; 2],
+    pub students: [&'a Scorecard; 2],
 }
 
 /// Students who are joined by pairs, directly or through others.
@@ -38,7 +38,7 @@ struct MarkedLine<'a> {
 
 /// The closest first.
 fn all(results: &Results) -> impl Iterator<Item = PairPage<'_>> {
-    let by_id: HashMap<&String, &Student> = results.students.iter().map(|s| (&s.id, s)).collect();
+    let by_id: HashMap<&String, &Scorecard> = results.students.iter().map(|s| (&s.id, s)).collect();
     results.similar.iter().filter_map(move |pair| {
         let [one, other] = &pair.students;
         Some(PairPage { pair, students: [by_id.get(one)?, by_id.get(other)?] })
@@ -124,7 +124,7 @@ impl<'a> PairPage<'a> {
 }
 
 /// The student, with any team that they stand for.
-fn author(student: &Student) -> String {
+fn author(student: &Scorecard) -> String {
     match &student.team {
         Some(team) => format!("{}, of {}", student.label(), team.name),
         None => student.label(),

@@ -1,10 +1,12 @@
 //! One student's row in the class page's table for a task.
 
 use super::mistakes;
-use crate::results::{Marks, Status, Student, TaskRecord, TaskResult};
+use crate::results::{Marks, Reason, Scorecard, Status, Student, TaskRecord, TaskResult};
+
+const LATE: [Reason; 2] = [Reason::MarkedLate, Reason::UnknownLateness];
 
 pub struct TableRow<'a> {
-    pub student: &'a Student,
+    pub student: &'a Scorecard,
     pub result: &'a TaskResult,
 }
 
@@ -19,8 +21,8 @@ pub struct Heat {
 impl TableRow<'_> {
     /// All that the filter finds the student by.
     pub fn known_as(&self) -> String {
-        let Student { name, team, .. } = self.student;
-        let mut words = self.student.identity().ids;
+        let Student { name, team, .. } = &self.student.student;
+        let mut words = Vec::from_iter(self.student.ids().cloned());
         words.extend(name.clone());
         words.extend(team.as_ref().map(|team| team.name.clone()));
         words.dedup();
@@ -34,30 +36,35 @@ impl TableRow<'_> {
         let others = [
             ("late", self.is_late_but_graded()),
             ("flagged", !result.flags.is_empty()),
-            ("adjusted", !result.adjustments.is_empty()),
+            ("held", !result.mark.held.is_empty()),
+            ("adjusted", !result.mark.adjustments.is_empty()),
         ];
         tags.extend(others.into_iter().filter(|(_, is_so)| *is_so).map(|(tag, _)| tag.into()));
         tags.extend(mistakes::names(result).into_iter().map(String::from));
         tags
     }
 
-    /// It lost marks for lateness, or has Canvas's mark of it, which only a flag records.
+    /// It lost marks for lateness, or may have come late at an unknown time.
     pub fn is_late_but_graded(&self) -> bool {
         let result = self.result;
-        let has_lost = result.parts.is_some_and(|parts| parts.late != Marks::default());
-        let is_marked = result.flags.iter().any(|flag| flag.contains("marks this LATE"));
+        let has_lost = result.mark.parts.is_some_and(|parts| parts.late != Marks::default());
+        let is_marked = result.flags.iter().any(|flag| LATE.contains(&flag.reason));
         result.status != Status::Late && (has_lost || is_marked)
     }
 
-    /// The word beside the score, if a person has had a hand in the result.
+    /// The word beside the score, if it is held or a person has had a hand in it.
     pub fn adjustment_mark(&self) -> Option<&'static str> {
         let result = self.result;
-        let is_by_hand = result.parts.is_some_and(|parts| parts.adjustments != Marks::default());
-        result.adjustments.first().map(|_| if is_by_hand { "by hand" } else { "adjusted" })
+        if result.mark.is_provisional() {
+            return Some("held");
+        }
+        let is_by_hand =
+            result.mark.parts.is_some_and(|parts| parts.adjustments != Marks::default());
+        result.mark.adjustments.first().map(|_| if is_by_hand { "by hand" } else { "adjusted" })
     }
 
     pub fn adjustments(&self) -> String {
-        let changes = self.result.adjustments.iter().map(|made| made.change.as_str());
+        let changes = self.result.mark.adjustments.iter().map(|made| made.summary());
         changes.collect::<Vec<_>>().join("; ")
     }
 

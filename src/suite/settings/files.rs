@@ -7,6 +7,9 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use toml::{Table, Value};
 
+/// What no exercise of a lab may set for itself.
+pub const LAB_KEYS: [&str; 2] = ["deadline", "name"];
+
 #[derive(Debug, Clone)]
 pub struct SettingsFile {
     pub path: PathBuf,
@@ -32,9 +35,11 @@ impl SettingsFiles {
         if !faults.is_empty() {
             return Err(faults);
         }
-        if self.lab.is_some() && table_of(&self.task).contains_key("deadline") {
-            let cause = "a lab has one deadline; move [deadline] to lab.toml";
-            return Err(vec![self.fault_near("deadline", cause)]);
+        for key in LAB_KEYS {
+            if self.lab.is_some() && table_of(&self.task).contains_key(key) {
+                let cause = format!("a lab has one {key}; move it to lab.toml");
+                return Err(vec![at_line(&self.task.path, line_of(&self.task.text, key), cause)]);
+            }
         }
         let merged = self.merged();
         if let Some(key) = ["rules", "group"].into_iter().find(|&key| !merged.contains_key(key)) {

@@ -8,16 +8,14 @@ mod submission;
 mod values;
 
 pub use compare::{CaseSettings, Compare, Difference, Ignore, Match};
-pub use files::{SettingsFile, SettingsFiles};
+pub use files::{LAB_KEYS, SettingsFile, SettingsFiles};
 pub use games::{PairCount, ReplaySettings, ScoreSettings, TieBreak};
 pub use submission::{FilePattern, Submission};
 pub use values::{are_arguments, is_plain_name};
 
 use crate::exec::compile::USUAL_FLAGS;
 use crate::exec::sandbox;
-use crate::results::{Criterion, HintLevel};
-use crate::util::time::Time;
-use jiff::tz::TimeZone;
+use crate::results::{Criterion, Deadline, HintLevel};
 use serde::Deserialize;
 use std::time::Duration;
 use values::*;
@@ -34,6 +32,9 @@ pub struct Settings {
     /// Required in the file, and checked before the rest is read.
     #[serde(rename = "format")]
     pub _format: u32,
+    /// What marks and adjustments belong to.
+    #[serde(default, deserialize_with = "assignment_name")]
+    pub name: Option<String>,
     /// Required, but of either file.
     #[serde(default, deserialize_with = "some_keyword")]
     pub rules: Option<Rules>,
@@ -200,17 +201,6 @@ impl Default for MarkingSettings {
 pub struct FeedbackSettings {
     #[serde(deserialize_with = "crate::util::toml_file::keyword")]
     pub hints: HintLevel,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Deadline {
-    pub due: Time,
-    #[serde(deserialize_with = "time_zone")]
-    pub time_zone: TimeZone,
-    /// The share of the score lost for each day or part of one. Absent, late work is refused.
-    #[serde(default, deserialize_with = "some_share")]
-    pub penalty_per_day: Option<f64>,
 }
 
 /// Paths are relative to the task's folder.

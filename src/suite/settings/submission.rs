@@ -14,6 +14,8 @@ pub struct Submission {
     #[serde(deserialize_with = "patterns")]
     pub files: Vec<FilePattern>,
     pub accept_wrong_name: bool,
+    /// Whether a roster's `group` column means teams.
+    pub teams: bool,
 }
 
 impl Submission {
@@ -25,7 +27,12 @@ impl Submission {
 
 impl Default for Submission {
     fn default() -> Self {
-        Submission { file: "connect.c".into(), files: Vec::new(), accept_wrong_name: false }
+        Submission {
+            file: "connect.c".into(),
+            files: Vec::new(),
+            accept_wrong_name: false,
+            teams: false,
+        }
     }
 }
 

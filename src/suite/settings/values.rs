@@ -1,7 +1,7 @@
 //! The range of each kind of value, checked as it is read so that a fault has its line.
 
+use crate::util::text;
 use crate::util::toml_file::{keyword, keywords, number_in};
-use jiff::tz::TimeZone;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
@@ -31,6 +31,13 @@ pub(super) fn some_file_name<'de, D: Deserializer<'de>>(
     file_name(from).map(Some)
 }
 
+pub(super) fn assignment_name<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<String>, D::Error> {
+    let is_fit = |name: &String| !name.trim().is_empty() && text::one_line(name) == *name;
+    checked(from, is_fit, "write a name such as \"lab5\"").map(|name| Some(name.trim().into()))
+}
+
 pub(super) fn c_file_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     let advice = "write the name of a C file with no folder, such as \"connect.c\"";
     checked(from, |name: &String| is_plain_name(name) && name.ends_with(".c"), advice)
@@ -53,12 +60,6 @@ pub(super) fn spellings<'de, D: Deserializer<'de>>(
     .map(Some)
 }
 
-pub(super) fn time_zone<'de, D: Deserializer<'de>>(from: D) -> Result<TimeZone, D::Error> {
-    let name = String::deserialize(from)?;
-    let cause = format!("`{name}` is not a time zone; write one such as \"Asia/Singapore\"");
-    TimeZone::get(&name).map_err(|_| D::Error::custom(cause))
-}
-
 pub(super) fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
     number_in(from, 0.05..=600.0)
 }
@@ -73,10 +74,6 @@ pub(super) fn marks<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error>
 
 pub(super) fn share<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
     number_in(from, 0.0..=1.0)
-}
-
-pub(super) fn some_share<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
-    share(from).map(Some)
 }
 
 pub(super) fn some_tolerance<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {

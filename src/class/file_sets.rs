@@ -1,0 +1,114 @@
+//! Programs of several files, for a task with `[submission] files`.
+
+use crate::c::Sources;
+use crate::grade::Work;
+use crate::lms::download::File;
+use crate::suite::Deliverable;
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// The files to compile, each under the path that the task knows it by. Never empty.
+#[derive(Clone)]
+pub struct FileSet<'a>(Vec<(String, &'a File)>);
+
+impl<'a> FileSet<'a> {
+    /// Each program among these files.
+    pub fn all(deliverable: &Deliverable, files: &[&'a File]) -> Vec<FileSet<'a>> {
+        let by_path = by_meant_path(deliverable, files);
+        let paths: Vec<String> = by_path.keys().cloned().collect();
+        let programs = deliverable.programs_among(&paths).into_iter();
+        programs
+            .map(|units| {
+                FileSet(units.into_iter().map(|path| (path.clone(), by_path[path])).collect())
+            })
+            .collect()
+    }
+
+    /// The program that has this file, or else all the C files in its folder.
+    pub fn around(deliverable: &Deliverable, file: &'a File, files: &[&'a File]) -> FileSet<'a> {
+        let mut programs = FileSet::all(deliverable, files).into_iter();
+        programs
+            .find(|set| set.0.iter().any(|(_, own)| own.full_path == file.full_path))
+            .unwrap_or_else(|| {
+                let beside = files.iter().filter(|other| {
+                    other.path.ends_with(".c")
+                        && other.path != file.path
+                        && other.folder() == file.folder()
+                });
+                FileSet(
+                    [&file]
+                        .into_iter()
+                        .chain(beside)
+                        .map(|&file| (file.path.clone(), file))
+                        .collect(),
+                )
+            })
+    }
+
+    pub fn first(&self) -> &'a File {
+        self.0[0].1
+    }
+
+    /// With the files that they include, from among all those of the attempt.
+    pub fn read(&self, attempt: &[File]) -> Result<Sources> {
+        let mut units = BTreeMap::new();
+        for (path, file) in &self.0 {
+            units.insert(path.clone(), file.read()?);
+        }
+        Ok(gather(units, attempt.iter().collect()))
+    }
+}
+
+/// The student's program, with one file that staff put in place of that of the same name.
+pub fn with_replacement(
+    deliverable: &Deliverable,
+    path: &Path,
+    bytes: Vec<u8>,
+    files: &[&File],
+) -> Work {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let set = files
+        .iter()
+        .find(|file| file.is_source())
+        .map(|file| FileSet::around(deliverable, file, files));
+    let mut units = BTreeMap::new();
+    for (path, file) in set.iter().flat_map(|set| &set.0) {
+        units.extend(file.read_if_possible().map(|bytes| (path.clone(), bytes)));
+    }
+    let namesake = units.keys().find(|path| path.rsplit('/').next() == Some(&name)).cloned();
+    let place =
+        namesake.unwrap_or_else(|| set.map_or(name.to_string(), |set| set.first().beside(&name)));
+    units.insert(place, bytes.clone());
+    Work { file: name.into(), bytes, source: Some(gather(units, files.into())) }
+}
+
+/// Compiles the `units`, which find the `others` under any name that the student may have given them.
+pub(super) fn gather(units: BTreeMap<String, Vec<u8>>, mut others: Vec<&File>) -> Sources {
+    others.retain(|file| file.refusal().is_none());
+    let mut by_path = BTreeMap::new();
+    for &file in &others {
+        by_path.extend(file.names.iter().map(|name| (file.beside(name), file)));
+    }
+    by_path.extend(others.iter().map(|&file| (file.path.clone(), file)));
+    by_path.retain(|path, _| !units.contains_key(path));
+    let paths: Vec<String> = by_path.keys().chain(units.keys()).cloned().collect();
+    let compiled: Vec<String> =
+        units.keys().filter(|path| !path.ends_with(".h")).cloned().collect();
+    Sources::gather(&compiled, &paths, &|path| {
+        units.get(path).cloned().or_else(|| by_path.get(path)?.read_if_possible())
+    })
+}
+
+/// An LMS may have renamed a file, which then counts under the name that the task asks for.
+fn by_meant_path<'a>(deliverable: &Deliverable, files: &[&'a File]) -> BTreeMap<String, &'a File> {
+    let mut by_path = BTreeMap::new();
+    for &file in files.iter().filter(|file| file.refusal().is_none()) {
+        let asked = deliverable.names().into_iter().find(|name| file.is_called(name));
+        let path = asked
+            .map(|name| file.beside(name))
+            .filter(|path| !files.iter().any(|other| other.path == *path));
+        by_path.insert(path.unwrap_or_else(|| file.path.clone()), file);
+    }
+    by_path
+}

@@ -1,0 +1,240 @@
+//! Fills in one column of the sheet that Canvas or Moodle gave out.
+
+use super::column::{self, Column};
+use super::{Listed, gate};
+use crate::lms::sheet::{Owner, Row, Sheet, SheetKind, StudentRow, heading, matching};
+use crate::results::marks::exact;
+use crate::results::{Marks, Results, Scorecard, Student};
+use crate::util::problem::refuse;
+use crate::util::text::{counted, one_line};
+use anyhow::Result;
+use std::collections::HashSet;
+use std::path::Path;
+
+const EXCUSED: &str = "Excused, so left as EX";
+const NOT_ASSIGNED: &str = "Not assigned, or still anonymous in Canvas, so left as N/A";
+const LOCKED: &str = "Moodle says that the grade cannot be changed, so left out";
+const NOT_GRADED: &str =
+    "In the sheet but not in the results, so left out (grade with --roster to give 0)";
+const NOT_IN_SHEET: &str = "In the results but on no single row of the sheet";
+const HAS_MARK: &str =
+    "Missing here, but the sheet has a mark, which is kept (`score = 0` replaces it)";
+const MAY_HAVE_WORK: &str =
+    "Missing, but work under another name may be theirs, so left out (--zero-missing gives 0)";
+const OTHER_SECTION: &str =
+    "Missing, as is their whole section, so left out (--zero-missing gives 0)";
+const RAISED: &str = "Raised from what the sheet held";
+const LOWERED: &str = "Lowered from what the sheet held";
+const ZERO_IN_MOODLE: &str =
+    "Given 0, which Moodle 5.2 drops from an upload; if it does, type these into its grading table";
+const LATE_TWICE: &str = "Already penalised for lateness; turn off the LMS's own late policy for \
+                          this assignment, or it deducts again";
+
+/// What to put where.
+pub struct ExportRequest<'a> {
+    pub kind: SheetKind,
+    /// Several are added up. With none, it is the only assignment.
+    pub tasks: &'a [String],
+    /// Words of the column's heading.
+    pub column: Option<&'a str>,
+    /// Whether students who handed in nothing get 0 even where their work may be elsewhere.
+    pub zeroes_missing: bool,
+}
+
+/// The copy of a sheet.
+pub struct Filled {
+    pub bytes: Vec<u8>,
+    /// What was done, then everyone to look at and why.
+    pub remarks: Vec<String>,
+    /// The heading of the column that was filled.
+    title: String,
+}
+
+/// A copy in the making.
+struct Filler<'a> {
+    sheet: &'a Sheet,
+    request: &'a ExportRequest<'a>,
+    column: Column<'a>,
+    /// Whether some work is on no row, or under a name that is not its row's.
+    has_stray_work: bool,
+    sections_with_work: HashSet<&'a str>,
+    section: Option<usize>,
+    changeable: Option<usize>,
+    listed: Listed,
+}
+
+/// Writes no cell that it is unsure of, and lists each that it leaves.
+pub fn fill(sheet: &Sheet, results: &Results, request: &ExportRequest) -> Result<Filled> {
+    check(sheet, results, request)?;
+    let students: Vec<&Student> = results.students.iter().map(|card| &card.student).collect();
+    let listings = sheet.listings(&students);
+    let column = Column::choose(sheet, request.column)?;
+    let owners = matching::by_id(sheet, &listings, &students, results.layout);
+    if owners.iter().all(Option::is_none) {
+        refuse!(
+            "{}: none of its students is in the results; use the sheet of the same course and assignment",
+            sheet.path.display()
+        );
+    }
+    let mut filler = Filler::new(sheet, request, column);
+    filler.survey(results, &listings, &owners);
+    let mut rows = Vec::new();
+    let mut students = listings.iter().zip(owners).peekable();
+    for row in &sheet.rows {
+        let Some((listing, owner)) = students.next_if(|(next, _)| std::ptr::eq(next.row, row))
+        else {
+            rows.push((row, None));
+            continue;
+        };
+        let card = owner.map(|owner| &results.students[owner.submitter]);
+        let own = card.filter(|_| owner.is_some_and(|owner| !owner.is_team));
+        let who = own.map_or(&listing.student, |card| &card.student).label();
+        let value = filler.value(row, card, &who)?;
+        // Canvas posts every cell that differs from its own, a blank too. Moodle passes over them.
+        if value.is_some() || sheet.kind != SheetKind::Canvas {
+            rows.push((row, value));
+        }
+    }
+    let Filler { column, listed, .. } = filler;
+    let scores = counted(rows.iter().filter(|(_, value)| value.is_some()).count(), "score");
+    let title = sheet.header.cell(column.index).to_owned();
+    let mut remarks = vec![format!("Filled in {scores} under `{}`.", one_line(&title))];
+    remarks.extend(listed.paragraphs());
+    Ok(Filled { bytes: sheet.copy(&column.with_identities(), column.index, &rows), remarks, title })
+}
+
+fn check(sheet: &Sheet, results: &Results, request: &ExportRequest) -> Result<()> {
+    let ExportRequest { kind, tasks, .. } = *request;
+    if sheet.kind != kind {
+        let shape = match kind {
+            SheetKind::Canvas => "the columns Student, ID and Section",
+            _ => "`Participant <number>` under Identifier",
+        };
+        refuse!(
+            "{}: it is not a sheet from {kind:?}, which has {shape}; use the file as it was downloaded",
+            sheet.path.display()
+        );
+    }
+    let graded: Vec<&str> = results.tasks.iter().map(|record| record.task.as_str()).collect();
+    let is_unclear = tasks.is_empty() && results.assignments().count() > 1;
+    if is_unclear || tasks.iter().any(|task| !graded.contains(&task.as_str())) {
+        refuse!("the results are for {}; choose with --task", graded.join(" and "));
+    }
+    Ok(())
+}
+
+impl Filled {
+    /// Refuses to write over anything but an earlier copy of the `sheet`.
+    pub fn check_destination(&self, out: &Path, sheet: &Sheet) -> Result<()> {
+        let Ok(existing) = out.canonicalize() else { return Ok(()) };
+        let out = out.display();
+        if sheet.path.canonicalize().is_ok_and(|downloaded| downloaded == existing) {
+            refuse!(
+                "{out}: that is the downloaded sheet, which is kept as it is; choose another --out"
+            );
+        }
+        let is_copy =
+            |old: Sheet| old.kind == sheet.kind && old.column(&[&heading(&self.title)]).is_some();
+        if !Sheet::read(&existing).is_ok_and(is_copy) {
+            refuse!(
+                "{out}: it is not an earlier copy of this sheet, so it is kept; choose another --out"
+            );
+        }
+        Ok(())
+    }
+}
+
+/// A file that could not be read leaves only a flag.
+fn shows_work(card: &Scorecard) -> bool {
+    card.tasks.iter().any(|result| !result.is_missing() || !result.flags.is_empty())
+}
+
+impl<'a> Filler<'a> {
+    fn new(sheet: &'a Sheet, request: &'a ExportRequest, column: Column<'a>) -> Filler<'a> {
+        Filler {
+            sheet,
+            request,
+            column,
+            has_stray_work: false,
+            sections_with_work: HashSet::new(),
+            section: sheet.column(&["section"]),
+            changeable: sheet.column(&["gradecanbechanged"]),
+            listed: Listed::default(),
+        }
+    }
+
+    /// Finds out where the work of a missing student could be.
+    fn survey(&mut self, results: &Results, listings: &[StudentRow<'a>], owners: &[Option<Owner>]) {
+        let mut matched = HashSet::new();
+        for (listing, owner) in listings.iter().zip(owners) {
+            let Some(Owner { submitter, .. }) = *owner else { continue };
+            let card = &results.students[submitter];
+            matched.insert(submitter);
+            self.sections_with_work
+                .extend(shows_work(card).then(|| listing.row.cell_if(self.section)));
+            let in_download = card.canvas_file.as_ref().and_then(|file| file.owner.as_ref());
+            let names =
+                in_download.zip(listing.student.name.as_ref()).filter(|_| card.team.is_none());
+            self.has_stray_work |=
+                names.is_some_and(|(one, other)| matching::are_unlike(one, other));
+        }
+        for (_, card) in results.students.iter().enumerate().filter(|(at, _)| !matched.contains(at))
+        {
+            self.has_stray_work |= shows_work(card);
+            self.listed.add(NOT_IN_SHEET, card.label());
+        }
+        self.has_stray_work |= !results.unclaimed_files.is_empty();
+        results.unclaimed_files.iter().for_each(|path| self.listed.add(NOT_IN_SHEET, path));
+    }
+
+    /// `None` for a row that is left out.
+    fn value(&mut self, row: &Row, card: Option<&Scorecard>, who: &str) -> Result<Option<String>> {
+        let old = row.cell(self.column.index);
+        let mark = match self.mark_for(row, card) {
+            Ok(mark) => mark,
+            Err(reason) => {
+                let kept = column::number(old).map(|_| format!(", whose cell holds {old}"));
+                self.listed.add(reason, format!("{who}{}", kept.unwrap_or_default()));
+                return Ok(None);
+            }
+        };
+        let scale = self.column.scale(row)?;
+        let maximum = Marks::rounded(&exact(scale.maximum));
+        let share = mark.score.exact() / mark.max_score.max(0.01.into()).exact();
+        let new = Marks::earned(&(share * maximum.exact()), maximum);
+        let before = column::number(old);
+        if !old.is_empty() && before != Some(new.into()) {
+            let is_raised = before.is_some_and(|before| before < new.into());
+            self.listed
+                .add(if is_raised { RAISED } else { LOWERED }, format!("{who}: {old} -> {new}"));
+        }
+        if new == Marks::ZERO && self.sheet.kind == SheetKind::Moodle {
+            self.listed.add(ZERO_IN_MOODLE, who);
+        }
+        if mark.has_late_penalty {
+            self.listed.add(LATE_TWICE, who);
+        }
+        Ok(Some(new.to_string().replace('.', if scale.has_decimal_comma { "," } else { "." })))
+    }
+
+    /// The `Err` says why there is none to write.
+    fn mark_for(&self, row: &Row, card: Option<&Scorecard>) -> Result<gate::Final, String> {
+        let old = row.cell(self.column.index);
+        let tasks = Some(self.request.tasks).filter(|tasks| !tasks.is_empty());
+        let is_unsure = !self.request.zeroes_missing;
+        let is_elsewhere = !self.sections_with_work.contains(row.cell_if(self.section));
+        Err(match gate::pass(card.ok_or(NOT_GRADED)?, tasks) {
+            _ if old.eq_ignore_ascii_case("EX") => EXCUSED.into(),
+            _ if old.eq_ignore_ascii_case("N/A") => NOT_ASSIGNED.into(),
+            _ if row.cell_if(self.changeable).eq_ignore_ascii_case("no") => LOCKED.into(),
+            Err(held) => held.to_string(),
+            Ok(mark) if !mark.is_missing => return Ok(mark),
+            Ok(_) if !matches!(old, "" | "-") && column::number(old) != Some(0.0) => {
+                HAS_MARK.into()
+            }
+            Ok(_) if is_unsure && self.has_stray_work => MAY_HAVE_WORK.into(),
+            Ok(_) if is_unsure && is_elsewhere => OTHER_SECTION.into(),
+            Ok(mark) => return Ok(mark),
+        })
+    }
+}
