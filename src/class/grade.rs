@@ -42,8 +42,9 @@ impl Run {
         folder.check_free_for(outcomes.submissions.iter().map(|own| own.student.id.as_str()))?;
         let files = inputs.decision_files();
         let locked = files.lock();
-        if earlier.is_none() && batch.suites.iter().any(|suite| suite.settings.name.is_none()) {
-            locked.check_names(&outcomes.grading)?;
+        let is_regrade = earlier.is_some_and(|last| regrade::shares_work(last, &outcomes));
+        if !is_regrade && batch.suites.iter().any(|suite| suite.settings.name.is_none()) {
+            locked.check_names(&outcomes)?;
         }
         let decisions = locked.read(&outcomes)?;
         if decisions.markers.0.is_empty() && earlier.is_some_and(|last| last.marks_hash.is_some()) {
@@ -81,6 +82,7 @@ impl Run {
         batch.measure(&mut class.outcomes, &self.decisions.adjustments, on_progress)?;
         // Staff may have decided more meanwhile.
         let files = class.inputs.decision_files();
+        files.lock().name_old_marks(&class.outcomes)?;
         files.lock().record_lapses(&class.outcomes.grading)?;
         let decisions = files.lock().read(&class.outcomes)?;
         if !score::is_all_run(&class.outcomes, &decisions.adjustments) {

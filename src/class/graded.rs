@@ -84,12 +84,14 @@ impl GradedClass {
         let class = GradedClass::behind(&published, reports, launch)?;
         let unchecked = staleness::check(&class.inputs, &class.outcomes)?;
         let decisions = class.decision_files().lock().read(&class.outcomes)?;
+        let misnamed =
+            class.inputs.side_files.misnamed().filter(|_| decisions.adjustments.hash.is_none());
         let mut refreshed = class.derive(&decisions);
         if refreshed.results.inputs_hash != published.inputs_hash {
             drop((class, refreshed));
             refreshed = GradedClass::refresh(&ReportsFolder::claim_when_free(reports)?, launch)?;
         }
-        refreshed.notices.extend(unchecked);
+        refreshed.notices.extend(unchecked.into_iter().chain(misnamed));
         Ok(refreshed)
     }
 

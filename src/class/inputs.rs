@@ -105,7 +105,8 @@ impl Inputs {
     /// The adjustments file, or where it is to be made.
     pub(super) fn decision_files(&self) -> DecisionFiles {
         let usual = self.course.join(ADJUSTMENTS_FILE);
-        DecisionFiles { adjustments: self.side_files.adjustments.clone().unwrap_or(usual) }
+        let adjustments = self.side_files.adjustments.clone().unwrap_or(usual);
+        DecisionFiles { adjustments, reports: self.reports.clone() }
     }
 
     pub fn origin(&self) -> Result<Origin> {

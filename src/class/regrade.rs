@@ -70,3 +70,10 @@ pub fn check_students(earlier: &Results, out: &Path, now: &Outcomes) -> Result<(
     }
     Ok(())
 }
+
+/// Whether any program that was graded then is in the download now.
+pub fn shares_work(earlier: &Results, now: &Outcomes) -> bool {
+    let files = now.submissions.iter().flat_map(|own| own.files());
+    let hashes: HashSet<&String> = files.filter_map(|file| file.hash.as_ref()).collect();
+    earlier.rows().any(|(_, own)| own.source.as_ref().is_some_and(|own| hashes.contains(&own.hash)))
+}

@@ -6,7 +6,7 @@ use crate::exec::Inert;
 use crate::results::{Grading, Outcomes, Results};
 use crate::suite::{Origin, Suite};
 use crate::util::hash;
-use crate::util::problem::bad_input;
+use crate::util::problem::{bad_input, refuse};
 use anyhow::{Error, Result};
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -18,11 +18,16 @@ pub fn check(inputs: &Inputs, outcomes: &Outcomes) -> Result<Vec<String>> {
     let gone = |what: &dyn Display| {
         Ok(vec![format!("{what} is gone, so it is taken to be as it was graded.")])
     };
-    if !check_suite(inputs, &outcomes.grading)? {
-        return gone(&outcomes.grading.tasks[0].suite);
-    }
+    let has_suite = check_suite(inputs, &outcomes.grading)?;
     if !inputs.submissions().exists() {
         return gone(&inputs.submissions().display());
+    }
+    if !has_suite {
+        refuse!(
+            "{}: {} is gone, so the download cannot be checked for changes; put it back, or grade again",
+            inputs.reports.display(),
+            outcomes.grading.tasks[0].suite
+        );
     }
     let mut batch = Batch::open(inputs, inputs.download()?, Arc::new(Inert))?;
     if batch.download_hash != outcomes.download_hash {
@@ -59,17 +64,30 @@ pub fn check_stored(inputs: &Inputs, results: &Results) -> Result<()> {
     }
     // The built-in suite is this release's, and says nothing of theirs.
     let has_suite = inputs.run.cases.is_none() || check_suite(inputs, results)?;
-    if has_suite && !inputs.run.submissions.as_os_str().is_empty() && inputs.submissions().exists()
-    {
-        let class = inputs.download()?;
-        let files = class.people.iter().flat_map(|person| person.files());
-        let hashes: HashSet<String> = files.filter_map(|file| file.hash()).collect();
-        let mut unadjusted = results.rows().filter(|(_, own)| own.mark.adjustments.is_empty());
-        if unadjusted
-            .any(|(_, own)| own.source.as_ref().is_some_and(|own| !hashes.contains(&own.hash)))
-        {
-            return Err(changed(inputs, inputs.submissions().display()));
-        }
+    let has_download =
+        !inputs.run.submissions.as_os_str().is_empty() && inputs.submissions().exists();
+    if !has_suite || !has_download {
+        return Ok(());
+    }
+    if results.adjustments_hash.is_some() && !files.adjustments.exists() {
+        return Err(changed(inputs, files.adjustments.display()));
+    }
+    let class = inputs.download()?;
+    let files = class.people.iter().flat_map(|person| person.files());
+    let hashes: HashSet<String> = files.filter_map(|file| file.hash()).collect();
+    let has_other_file = results.rows().any(|(_, own)| {
+        let is_replaced =
+            own.mark.adjustments.iter().any(|made| made.change.contains("replacement"));
+        !is_replaced && own.source.as_ref().is_some_and(|own| !hashes.contains(&own.hash))
+    });
+    let seen = results.students.iter().filter(|card| card.shows_work()).flat_map(|card| card.ids());
+    let seen: HashSet<&String> = seen.collect();
+    let has_new_work = class.people.iter().any(|person| {
+        person.files().any(|file| file.path.ends_with(".c"))
+            && !person.student.ids().any(|id| seen.contains(id))
+    });
+    if has_other_file || has_new_work {
+        return Err(changed(inputs, inputs.submissions().display()));
     }
     Ok(())
 }

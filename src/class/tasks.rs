@@ -159,6 +159,7 @@ impl Tasks {
             ListedFile {
                 path: file.path.clone(),
                 full_path: file.full_path.clone(),
+                hash: file.hash(),
                 task: task.cloned(),
                 is_program: is_tasks.unwrap_or_else(|| self.is_program(file)),
                 is_left_out: self.is_left_out(file),

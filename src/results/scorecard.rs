@@ -1,8 +1,8 @@
 //! One student's marks, as they are derived from their outcomes and from staff's decisions.
 
 use super::{
-    CanvasFile, Comment, Flag, Marks, Outcome, Parts, Reason, RubricResult, Status, Student, Tally,
-    migrate,
+    CanvasFile, Comment, Flag, Marks, Outcome, Parts, Reason, RubricResult, SourceRecord, Status,
+    Student, Tally, migrate,
 };
 use serde::{Deserialize, Serialize, Serializer};
 use std::ops::Deref;
@@ -84,6 +84,11 @@ macro_rules! deref {
 deref!(Scorecard => student: Student, TaskResult => outcome: Outcome, GroupResult => tally: Tally);
 
 impl Scorecard {
+    /// A file that could not be read leaves only a flag.
+    pub fn shows_work(&self) -> bool {
+        self.tasks.iter().any(|result| !result.is_missing() || !result.flags.is_empty())
+    }
+
     /// Each task's, and then any total.
     pub fn marks(&self) -> impl Iterator<Item = &Mark> {
         self.tasks.iter().map(|result| &result.mark).chain(&self.total)
@@ -154,8 +159,12 @@ impl TaskResult {
     }
 
     pub(super) fn drop_details(&mut self) {
-        let Outcome { task, status, .. } = &*self.outcome;
-        self.outcome = Outcome { task: task.clone(), status: *status, ..Outcome::default() }.into();
+        let Outcome { task, status, source, .. } = &*self.outcome;
+        let source = source
+            .as_ref()
+            .map(|own| SourceRecord { hash: own.hash.clone(), ..Default::default() });
+        self.outcome =
+            Outcome { task: task.clone(), status: *status, source, ..Outcome::default() }.into();
     }
 }
 

@@ -37,6 +37,8 @@ pub struct ListedFile {
     pub path: String,
     /// In the download, which tells it from a file of the same name in another attempt.
     pub full_path: String,
+    /// Of its contents, if it was read.
+    pub hash: Option<String>,
     /// The graded task that it is for.
     pub task: Option<String>,
     /// Whether it could be a program, under any name.
@@ -89,6 +91,12 @@ impl<F> Submission<F> {
 }
 
 impl Submission {
+    /// Of all that was handed in. It is stored, so it must be the same in every release.
+    pub fn files_hash(&self) -> String {
+        let files = Vec::from_iter(self.files().map(|file| (&file.path, &file.hash)));
+        crate::util::hash::digest(&files).to_hex()[..16].into()
+    }
+
     /// Picking the file that was graded anyway needs no second run.
     pub fn entry(&self, wanted: &Selection) -> Option<&Entry> {
         let find = |wanted: &Selection| self.entries.iter().find(|own| own.selection == *wanted);

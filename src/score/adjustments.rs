@@ -33,6 +33,8 @@ pub struct Adjustment {
     /// The holds that are lifted, with the mark left as it is.
     #[serde(deserialize_with = "reasons", skip_serializing_if = "Vec::is_empty")]
     pub accept: Vec<Reason>,
+    /// A hash of what had been handed in. What was accepted is held again when that changes.
+    pub files: Option<String>,
     pub comment: Option<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub reason: String,
@@ -87,8 +89,11 @@ impl<'a> Sorter<'a> {
         Sorter { grading: &outcomes.grading, aliases, sorted: Adjustments::default() }
     }
 
-    /// Gives the assignment of this run that it is for, if any. The `Err` says what is wrong with it.
-    pub fn add(&mut self, made: Adjustment) -> Result<Option<Assignment<'a>>, String> {
+    /// Gives what it is for, if that is in this run. The `Err` says what is wrong with it.
+    pub fn add(
+        &mut self,
+        mut made: Adjustment,
+    ) -> Result<Option<(Assignment<'a>, &'a Submission)>, String> {
         let is_named = |own: &Assignment| {
             made.assignment.as_ref().is_none_or(|name| folded(name.trim()) == folded(own.name))
         };
@@ -103,11 +108,14 @@ impl<'a> Sorter<'a> {
         made.check(assignment, task.as_deref())?;
         let submission = self.aliases.identify(&made.student)?;
         made.check_file(submission)?;
+        if made.files.as_ref().is_some_and(|files| *files != submission.files_hash()) {
+            made.accept.clear();
+        }
         self.sorted
             .replacements
             .extend(made.replacement_hash.clone().zip(made.replacement.clone()));
         self.sorted.listed.entry((submission.student.id.clone(), task)).or_default().push(made);
-        Ok(Some(assignment))
+        Ok(Some((assignment, submission)))
     }
 
     /// `None` for a lab as a whole.

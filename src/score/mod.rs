@@ -179,6 +179,7 @@ impl<'a> Scorer<'a> {
         if total.is_set {
             for result in exercises.iter_mut() {
                 result.flags.clear();
+                result.mark.held.clear();
                 rubric::waive(&mut result.mark.rubric);
             }
         }

@@ -65,6 +65,7 @@ fn a_stored_lab_and_its_marks_still_give_the_same_grades_and_comments() {
     desk.run("grade class").gives(0, &["No score changed"]);
     let report = desk.read("reports/students/s02-whole-division/report.txt");
     assert_has(&report, &["10 of 25", "Magic numbers", "This drops the half.", "Appeal upheld"]);
+    assert_has(&desk.read("marks/first.toml"), &["assignment = \"lab\""]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! An adjustment that names no assignment is given the name of the first that it is used for, so that
 //! it can never carry over to the next.
 
+use super::DecisionFiles;
 use crate::c::Sources;
 use crate::results::Outcomes;
 use crate::score::adjustments::{Adjustment, Adjustments, Sorter};
@@ -27,10 +28,18 @@ pub(super) struct Stored {
 }
 
 /// Those in this `text` of the file that are for the class, and the text as it is to be kept.
-pub(super) fn sort(path: &Path, text: &str, outcomes: &Outcomes) -> Result<(Adjustments, String)> {
+pub(super) fn sort(
+    files: &DecisionFiles,
+    text: &str,
+    outcomes: &Outcomes,
+) -> Result<(Adjustments, String)> {
+    let path = &files.adjustments;
     let Stored { graded, adjustment: all, .. } = toml_file::parse_whole(path, text)?;
     let mut document: DocumentMut = text.parse()?;
     let (mut seen, mut others) = (graded.clone(), graded.clone());
+    if all.iter().any(|made| made.get_ref().assignment.is_none()) {
+        others.0.extend(files.neighbours(outcomes).0);
+    }
     for assignment in outcomes.grading.assignments().filter(|_| !all.is_empty()) {
         seen.add(assignment);
         others.0.remove(&assignment.name.to_ascii_lowercase());
@@ -46,8 +55,13 @@ pub(super) fn sort(path: &Path, text: &str, outcomes: &Outcomes) -> Result<(Adju
         if is_unnamed && is_anothers(&made, &others, outcomes).map_err(fault)? {
             continue;
         }
-        if let Some(assignment) = sorter.add(made).map_err(fault)?.filter(|_| is_unnamed) {
+        let is_unbound = !made.accept.is_empty() && made.files.is_none();
+        let Some((assignment, submission)) = sorter.add(made).map_err(fault)? else { continue };
+        if is_unnamed {
             table.insert("assignment", toml_edit::value(assignment.name));
+        }
+        if is_unbound {
+            table.insert("files", toml_edit::value(submission.files_hash()));
         }
     }
     if seen != graded {

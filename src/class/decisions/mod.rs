@@ -3,15 +3,16 @@
 
 mod adjustments;
 mod marks;
+mod neighbours;
 mod unused;
 
 pub use marks::{check_name, marks_files};
 pub(super) use unused::unused;
 
 use crate::results::{Grading, Outcomes};
-use crate::score::Decisions;
 use crate::score::adjustments::Adjustment;
 use crate::score::rubric::{self, Markers, MarksFile, Subject};
+use crate::score::{self, Decisions};
 use crate::util::problem::refuse;
 use crate::util::{files, toml_file};
 use anyhow::Result;
@@ -27,6 +28,7 @@ const OWN_MARKER: &str = "c4grade";
 pub struct DecisionFiles {
     /// It need not exist.
     pub adjustments: PathBuf,
+    pub reports: PathBuf,
 }
 
 /// While this is held, no other c4grade reads or writes the files.
@@ -100,7 +102,7 @@ impl<'a> Locked<'a> {
             if !new.is_empty() {
                 text = adjustments::appended(path, &text, new)?;
             }
-            (decisions.adjustments, text) = adjustments::sort(path, &text, outcomes)?;
+            (decisions.adjustments, text) = adjustments::sort(files, &text, outcomes)?;
             new_text = Some(text)
                 .filter(|text| Some(text.trim_end()) != old.as_deref().map(str::trim_end));
         }
@@ -108,14 +110,17 @@ impl<'a> Locked<'a> {
     }
 
     /// Refuses decisions on another assignment that had the same default name as one of these.
-    pub(super) fn check_names(&self, grading: &Grading) -> Result<()> {
+    pub(super) fn check_names(&self, outcomes: &Outcomes) -> Result<()> {
+        let grading = &outcomes.grading;
         let mut seen =
             Vec::from_iter(self.files.markers()?.0.into_values().map(|file| file.graded));
         if let Some(text) = self.files.text()? {
-            seen.push(
-                toml_file::parse_whole::<adjustments::Stored>(&self.files.adjustments, &text)?
-                    .graded,
-            );
+            let stored: adjustments::Stored =
+                toml_file::parse_whole(&self.files.adjustments, &text)?;
+            if stored.adjustment.iter().any(|made| made.get_ref().assignment.is_none()) {
+                seen.push(self.files.neighbours(outcomes));
+            }
+            seen.push(stored.graded);
         }
         let mut assignments = grading.assignments();
         if let Some(own) = assignments.find(|&own| seen.iter().any(|seen| seen.was_another(own))) {
@@ -126,6 +131,20 @@ impl<'a> Locked<'a> {
                  if not, give it another name there",
                 files::folder_of(&self.files.adjustments).display()
             );
+        }
+        Ok(())
+    }
+
+    /// Gives hand marks from before assignments had names the name of the one whose work they fit.
+    pub(super) fn name_old_marks(&self, outcomes: &Outcomes) -> Result<()> {
+        let mut decisions = self.read(outcomes)?;
+        let markings = decisions.markers.0.values().flat_map(|file| &file.markings);
+        if markings.into_iter().all(|marking| marking.assignment.is_some()) {
+            return Ok(());
+        }
+        let results = score::results(outcomes, &decisions);
+        for marker in rubric::name_entries(&results, &mut decisions.markers) {
+            self.save_marks(&marker, decisions.markers.0[&marker].clone())?;
         }
         Ok(())
     }

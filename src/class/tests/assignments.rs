@@ -58,6 +58,42 @@ fn a_lab_that_takes_anothers_folder_is_asked_for_its_name() {
 }
 
 #[test]
+fn an_adjustment_that_is_written_between_two_labs_is_not_given_to_the_next() {
+    let term = labs(&["lab1", "lab2"]);
+    for task in ["one", "two"] {
+        term.write(&format!("lab2/{task}/public/all/1.in"), "0\n");
+    }
+    term.grade_into("reports", "lab1").unwrap();
+    term.adjust("s", PENALTY);
+    assert!(total(term.grade_into("second", "lab2")).contains("serves several assignments"));
+    assert_eq!(total(term.current()), "0 of 20");
+}
+
+#[test]
+fn a_lab_that_takes_anothers_folder_and_reports_is_asked_for_its_name() {
+    let term = labs(&["cases"]);
+    term.adjust("s", PENALTY);
+    term.grade();
+    for task in ["one", "two"] {
+        term.write(&format!("cases/{task}/public/all/1.in"), "0\n");
+        term.write(&format!("class/s/{task}.c"), "passes 3\nfor the next lab");
+    }
+    assert!(total(term.grade_into("reports", "cases")).contains("give it another name"));
+}
+
+#[test]
+fn what_was_accepted_is_held_again_when_the_work_changes() {
+    let term = labs(&["cases"]);
+    std::fs::rename(term.path("class/s/two.c"), term.path("class/s/main.c")).unwrap();
+    let is_held = || !student(&term.grade(), "s").total.as_ref().unwrap().held.is_empty();
+    assert!(is_held());
+    term.adjust("s", "accept = [\"wrong-name\", \"unplaced-program\"]");
+    assert!(!is_held() && !is_held());
+    term.write("class/s/main.c", "passes 2");
+    assert!(is_held());
+}
+
+#[test]
 fn a_lab_keeps_its_adjustments_as_exercises_come_and_go() {
     let term = labs(&["cases"]);
     term.adjust("s", "add = -1\nreason = \"r\"");

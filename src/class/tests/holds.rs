@@ -122,6 +122,7 @@ fn picking_late_work_that_was_refused_grades_it_but_admits_no_attempt_beside_one
 fn a_missing_students_zero_replaces_no_mark_and_reaches_no_other_section() {
     let term = term("", &[("1/one.c", 3)]);
     term.write("roster.csv", "id\n1\n2\n3\n4\n5\n");
+    term.adjust("3", &format!("{WHY}\nadd = 1"));
     term.adjust("5", &format!("{WHY}\nscore = 0"));
     let sheet = ",1,A,\n,2,A,\n,3,A,9\n,4,B,\n,5,B,10\n";
     assert_eq!(exported(&term.grade(), sheet), ",1,A,10\n,2,A,0\n,5,B,0\n");
@@ -143,6 +144,27 @@ fn names_unlike_the_rosters_hold_whoever_may_be_in_a_canvas_group() {
     term.write("roster.csv", "id,name,team\n11,Pupil One,Project Group 1\n12,Pupil Two,Project Group 1\n13,Pupil Three,G2\n");
     let results = term.grade();
     assert_eq!(["12", "13"].map(|id| mark(&results, id)), ["10", "0"]);
+}
+
+#[test]
+fn a_canvas_group_may_be_named_after_a_member_and_gets_one_mark_or_none() {
+    let term = term("", &[("teamone_11_9001_one.c", 3)]);
+    term.write("roster.csv", "id,name\n11,Pupil One\n12,Pupil Two\n");
+    assert_eq!(mark(&term.grade(), "12"), "0 unknown-team");
+    term.write("roster.csv", "id,name,team\n11,Pupil One,G1\n12,Pupil Two,G1\n");
+    let sheet = ",11,,\n,12,,\n";
+    assert_eq!(exported(&term.grade(), sheet), ",11,,10\n,12,,10\n");
+    term.adjust("12", &format!("{WHY}\nscore = 0"));
+    assert_eq!(exported(&term.grade(), sheet), "");
+}
+
+#[test]
+fn students_in_no_team_share_nothing() {
+    let term = term("", &[("a/one.c", 3)]);
+    for words in ["N/A", "none", "Not in a team", "-"] {
+        term.write("roster.csv", format!("id,team\na,{words}\nb,{words}\n"));
+        assert_eq!(mark(&term.grade(), "b"), "0");
+    }
 }
 
 #[test]

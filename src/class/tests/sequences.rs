@@ -4,7 +4,7 @@
 use super::{Term, config, exported, scripted};
 use crate::class::GradedClass;
 use crate::lms::export::feedback;
-use crate::results::Results;
+use crate::results::{Results, Scorecard};
 use crate::score::rubric::{MarkedWork, Marking, Subject, Teams};
 use crate::util::problem::BadInput;
 use proptest::prelude::*;
@@ -109,7 +109,13 @@ impl Term {
         assert_eq!(exported(&results, &sheet), exported(&fresh, &sheet));
         for card in &fresh.students {
             let is_exported = exported(&results, &sheet).contains(&format!(",{},,", card.id));
-            assert_eq!(is_exported, card.held().is_empty(), "{}", card.id);
+            let total = |card: &Scorecard| {
+                card.total.as_ref().map(|total| (total.score, total.held.is_empty()))
+            };
+            let mut mates =
+                fresh.students.iter().filter(|mate| card.team.is_some() && mate.team == card.team);
+            let is_even = mates.all(|mate| total(mate) == total(card));
+            assert_eq!(is_exported, card.held().is_empty() && is_even, "{}", card.id);
             for kind in ["html", "txt", "json"] {
                 assert_private(
                     &self.read(&format!("reports/students/{}/report.{kind}", card.id)),

@@ -2,6 +2,7 @@
 //! files" take. Both show a group's one file to all of its members.
 
 use super::{Listed, gate};
+use crate::lms::sheet::matching::is_run_together;
 use crate::report::{html, text};
 use crate::results::{CanvasFile, Layout, Results, Scorecard, Student, StudentView};
 use crate::util::bundle::Bundle;
@@ -94,7 +95,9 @@ fn team_number(card: &Scorecard) -> Option<&String> {
 /// Only a roster's name shows that the name in Canvas's download is a student's, and not a group's.
 fn may_be_group(card: &Scorecard) -> bool {
     let in_download = card.canvas_file.as_ref().and_then(|file| file.owner.as_ref());
-    card.team.is_some() || in_download.is_none() || in_download == card.name.as_ref()
+    let is_own =
+        |(name, listed): (&String, &String)| name != listed && is_run_together(name, listed);
+    card.team.is_some() || !in_download.zip(card.name.as_ref()).is_some_and(is_own)
 }
 
 /// What staff decided about a student, but for their words.

@@ -2,13 +2,13 @@
 
 use super::column::{self, Column};
 use super::{Listed, gate};
-use crate::lms::sheet::{Owner, Row, Sheet, SheetKind, StudentRow, heading, matching};
+use crate::lms::sheet::{Owner, Row, Sheet, SheetKind, StudentRow, matching};
 use crate::results::marks::exact;
-use crate::results::{Marks, Results, Scorecard, Student};
+use crate::results::{Layout, Marks, Results, Scorecard, Student, Team};
 use crate::util::problem::refuse;
 use crate::util::text::{counted, one_line};
 use anyhow::Result;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 const EXCUSED: &str = "Excused, so left as EX";
@@ -23,6 +23,8 @@ const MAY_HAVE_WORK: &str =
     "Missing, but work under another name may be theirs, so left out (--zero-missing gives 0)";
 const OTHER_SECTION: &str =
     "Missing, as is their whole section, so left out (--zero-missing gives 0)";
+const UNEVEN_TEAM: &str = "Left out, since the marks in their team differ and Canvas gives a group its last \
+                           one; have it grade each student individually, and type these in";
 const RAISED: &str = "Raised from what the sheet held";
 const LOWERED: &str = "Lowered from what the sheet held";
 const ZERO_IN_MOODLE: &str =
@@ -46,8 +48,6 @@ pub struct Filled {
     pub bytes: Vec<u8>,
     /// What was done, then everyone to look at and why.
     pub remarks: Vec<String>,
-    /// The heading of the column that was filled.
-    title: String,
 }
 
 /// A copy in the making.
@@ -58,6 +58,8 @@ struct Filler<'a> {
     /// Whether some work is on no row, or under a name that is not its row's.
     has_stray_work: bool,
     sections_with_work: HashSet<&'a str>,
+    /// Those that handed in as a group in Canvas, and whose members have different marks.
+    uneven_teams: HashSet<Team>,
     section: Option<usize>,
     changeable: Option<usize>,
     listed: Listed,
@@ -97,10 +99,10 @@ pub fn fill(sheet: &Sheet, results: &Results, request: &ExportRequest) -> Result
     }
     let Filler { column, listed, .. } = filler;
     let scores = counted(rows.iter().filter(|(_, value)| value.is_some()).count(), "score");
-    let title = sheet.header.cell(column.index).to_owned();
-    let mut remarks = vec![format!("Filled in {scores} under `{}`.", one_line(&title))];
+    let title = sheet.header.cell(column.index);
+    let mut remarks = vec![format!("Filled in {scores} under `{}`.", one_line(title))];
     remarks.extend(listed.paragraphs());
-    Ok(Filled { bytes: sheet.copy(&column.with_identities(), column.index, &rows), remarks, title })
+    Ok(Filled { bytes: sheet.copy(&column.with_identities(), column.index, &rows), remarks })
 }
 
 fn check(sheet: &Sheet, results: &Results, request: &ExportRequest) -> Result<()> {
@@ -133,8 +135,7 @@ impl Filled {
                 "{out}: that is the downloaded sheet, which is kept as it is; choose another --out"
             );
         }
-        let is_copy =
-            |old: Sheet| old.kind == sheet.kind && old.column(&[&heading(&self.title)]).is_some();
+        let is_copy = |old: Sheet| old.kind == sheet.kind && old.has_only_columns_of(sheet);
         if !Sheet::read(&existing).is_ok_and(is_copy) {
             refuse!(
                 "{out}: it is not an earlier copy of this sheet, so it is kept; choose another --out"
@@ -142,11 +143,6 @@ impl Filled {
         }
         Ok(())
     }
-}
-
-/// A file that could not be read leaves only a flag.
-fn shows_work(card: &Scorecard) -> bool {
-    card.tasks.iter().any(|result| !result.is_missing() || !result.flags.is_empty())
 }
 
 impl<'a> Filler<'a> {
@@ -157,6 +153,7 @@ impl<'a> Filler<'a> {
             column,
             has_stray_work: false,
             sections_with_work: HashSet::new(),
+            uneven_teams: HashSet::new(),
             section: sheet.column(&["section"]),
             changeable: sheet.column(&["gradecanbechanged"]),
             listed: Listed::default(),
@@ -171,7 +168,7 @@ impl<'a> Filler<'a> {
             let card = &results.students[submitter];
             matched.insert(submitter);
             self.sections_with_work
-                .extend(shows_work(card).then(|| listing.row.cell_if(self.section)));
+                .extend(card.shows_work().then(|| listing.row.cell_if(self.section)));
             let in_download = card.canvas_file.as_ref().and_then(|file| file.owner.as_ref());
             let names =
                 in_download.zip(listing.student.name.as_ref()).filter(|_| card.team.is_none());
@@ -180,8 +177,16 @@ impl<'a> Filler<'a> {
         }
         for (_, card) in results.students.iter().enumerate().filter(|(at, _)| !matched.contains(at))
         {
-            self.has_stray_work |= shows_work(card);
+            self.has_stray_work |= card.shows_work();
             self.listed.add(NOT_IN_SHEET, card.label());
+        }
+        let mut scores = HashMap::new();
+        for card in results.students.iter().filter(|_| results.layout == Layout::Canvas) {
+            let Some(team) = &card.team else { continue };
+            let score = gate::pass(card, self.tasks()).ok().map(|mark| mark.score);
+            if *scores.entry(team).or_insert(score) != score {
+                self.uneven_teams.insert(team.clone());
+            }
         }
         self.has_stray_work |= !results.unclaimed_files.is_empty();
         results.unclaimed_files.iter().for_each(|path| self.listed.add(NOT_IN_SHEET, path));
@@ -202,6 +207,13 @@ impl<'a> Filler<'a> {
         let maximum = Marks::rounded(&exact(scale.maximum));
         let share = mark.score.exact() / mark.max_score.max(0.01.into()).exact();
         let new = Marks::earned(&(share * maximum.exact()), maximum);
+        if card
+            .and_then(|card| card.team.as_ref())
+            .is_some_and(|team| self.uneven_teams.contains(team))
+        {
+            self.listed.add(UNEVEN_TEAM, format!("{who}: {new}"));
+            return Ok(None);
+        }
         let before = column::number(old);
         if !old.is_empty() && before != Some(new.into()) {
             let is_raised = before.is_some_and(|before| before < new.into());
@@ -217,13 +229,16 @@ impl<'a> Filler<'a> {
         Ok(Some(new.to_string().replace('.', if scale.has_decimal_comma { "," } else { "." })))
     }
 
+    fn tasks(&self) -> Option<&'a [String]> {
+        Some(self.request.tasks).filter(|tasks| !tasks.is_empty())
+    }
+
     /// The `Err` says why there is none to write.
     fn mark_for(&self, row: &Row, card: Option<&Scorecard>) -> Result<gate::Final, String> {
         let old = row.cell(self.column.index);
-        let tasks = Some(self.request.tasks).filter(|tasks| !tasks.is_empty());
         let is_unsure = !self.request.zeroes_missing;
         let is_elsewhere = !self.sections_with_work.contains(row.cell_if(self.section));
-        Err(match gate::pass(card.ok_or(NOT_GRADED)?, tasks) {
+        Err(match gate::pass(card.ok_or(NOT_GRADED)?, self.tasks()) {
             _ if old.eq_ignore_ascii_case("EX") => EXCUSED.into(),
             _ if old.eq_ignore_ascii_case("N/A") => NOT_ASSIGNED.into(),
             _ if row.cell_if(self.changeable).eq_ignore_ascii_case("no") => LOCKED.into(),

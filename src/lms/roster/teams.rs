@@ -66,15 +66,25 @@ fn name_canvas_groups(
     listings: &[StudentRow],
     owners: &[Option<Owner>],
 ) -> Vec<(usize, String)> {
-    let mut groups = Vec::new();
+    let mut uploads = Vec::new();
     for (row, owner) in owners.iter().enumerate().filter(|_| class.layout == Layout::Canvas) {
         let Some(Owner { submitter, is_team: false }) = *owner else { continue };
-        let student = &mut class.people[submitter].student;
-        let names = student.name.as_ref().zip(listings[row].student.name.as_ref());
-        if names.is_some_and(|(in_download, listed)| matching::are_unlike(in_download, listed)) {
-            student.team = student.name.clone().map(|name| Team { name, lms_id: None });
-            groups.extend(student.name.clone().map(|name| (row, name)));
-        }
+        let names =
+            class.people[submitter].student.name.clone().zip(listings[row].student.name.as_ref());
+        uploads.extend(names.map(|(name, listed)| (row, submitter, name, listed)));
+    }
+    uploads.retain(|(_, _, name, _)| name.len() > 1);
+    let count = uploads.len();
+    uploads.retain(|(.., name, listed)| !matching::is_run_together(name, listed));
+    // A name that is only like the roster's may be a nickname, unless no name is the roster's.
+    let has_unlike = uploads.iter().any(|(.., name, listed)| matching::are_unlike(name, listed));
+    if !has_unlike && uploads.len() < count {
+        return Vec::new();
+    }
+    let mut groups = Vec::new();
+    for (row, submitter, name, _) in uploads {
+        class.people[submitter].student.team = Some(Team { name: name.clone(), lms_id: None });
+        groups.push((row, name));
     }
     groups
 }

@@ -189,6 +189,7 @@ impl<'a> Directory<'a> {
             return true;
         };
         !are_unlike(name, listed)
+            || self.layout == Layout::Canvas && self.sheet.has_teams() && listing.team.is_some()
             || listing.team.is_some_and(|team| {
                 heading(name) == heading(team) || name.starts_with(&format!("{team}-"))
             })
@@ -249,4 +250,11 @@ pub fn are_unlike(name: &str, other: &str) -> bool {
             name.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1).peekable();
         words.peek().is_some() && words.all(|word| !other.contains(word))
     })
+}
+
+/// Whether a name in Canvas's download is made of the words of the `listed` one, and nothing else.
+pub fn is_run_together(name: &str, listed: &str) -> bool {
+    let mut words = Vec::from_iter(listed.split([' ', ',']).map(heading));
+    words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+    words.iter().fold(heading(name), |rest, word| rest.replacen(word, "", 1)).is_empty()
 }

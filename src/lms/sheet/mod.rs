@@ -53,6 +53,10 @@ fn column_in(header: &Row, names: &[&str]) -> Option<usize> {
 }
 
 impl Sheet {
+    pub fn has_only_columns_of(&self, other: &Sheet) -> bool {
+        self.header.cells.iter().all(|title| other.column(&[&heading(title)]).is_some())
+    }
+
     /// Refuses one past the limits before any of it is parsed.
     pub fn read(path: &Path) -> Result<Sheet> {
         // A file that cannot be measured cannot be read either, and that error says more.

@@ -1,6 +1,6 @@
 //! Which student a row of a sheet stands for.
 
-use super::{Row, Sheet, SheetKind, column_in};
+use super::{Row, Sheet, SheetKind, column_in, heading};
 use crate::results::{Layout, Student, folded};
 use crate::util::pattern;
 use regex_lite::Regex;
@@ -86,6 +86,13 @@ pub fn team_key(name: &str) -> String {
     letters.filter(|&c| !c.is_whitespace() && !"_&<>\"`|':\\/".contains(c)).collect()
 }
 
+/// What people type for a student who is in none.
+#[rustfmt::skip]
+const NO_TEAM: [&str; 15] = [
+    "", "na", "no", "none", "null", "noteam", "nogroup", "notinateam", "notinagroup", "tbd", "tba",
+    "unassigned", "individual", "solo", "alone",
+];
+
 impl Sheet {
     /// `None` for a row that is nobody's, such as a total or Canvas's `Points Possible`.
     pub fn student(&self, row: &Row) -> Option<Student> {
@@ -113,7 +120,7 @@ impl Sheet {
         let teams = self.column(&[TEAM_HEADINGS, GROUP_HEADINGS].concat());
         let teams = teams.or_else(|| self.translated_teams(submitters));
         let listings = self.rows.iter().filter_map(|row| {
-            let team = Some(row.cell_if(teams)).filter(|team| team.contains(char::is_alphanumeric));
+            let team = Some(row.cell_if(teams)).filter(|team| !NO_TEAM.contains(&&*heading(team)));
             Some(StudentRow { row, student: self.student(row)?, team })
         });
         listings.collect()

@@ -8,7 +8,7 @@ mod work;
 pub use file::{CasesSeen, ItemEdit, Markers, Marking, MarksFile, Overruling, StoredComment};
 pub use items::{Rubric, lapsed_edits, stated_marks};
 pub use register::Register;
-pub use work::{MarkedWork, Subject, Teams};
+pub use work::{MarkedWork, Subject, Teams, name_entries};
 
 use crate::results::{Flag, Mark, MarkingState, Reason, RubricResult};
 

@@ -1,9 +1,10 @@
 //! What is marked at one go: a student's program for a task, or their whole lab.
 
+use super::Markers;
 use crate::results::{
-    Assignment, Criterion, Grading, Outcome, Student, TaskRecord, Team, folded, migrate,
+    Assignment, Criterion, Grading, Outcome, Results, Student, TaskRecord, Team, folded, migrate,
 };
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// What a rubric can be for: one task, or a lab as a whole.
 #[derive(Clone, Copy)]
@@ -99,6 +100,39 @@ impl<'a> MarkedWork<'a> {
             && self.owners.contains(&student)
             && self.subject.covers(assignment, task)
     }
+}
+
+/// Where a marking with no `assignment` fits some work in the results, every such entry for that
+/// assignment's tasks is given its name. Gives the markers whose files have changed.
+pub fn name_entries(results: &Results, markers: &mut Markers) -> BTreeSet<String> {
+    let markings = markers.0.values().flat_map(|file| &file.markings);
+    let unnamed = markings.filter(|marking| marking.assignment.is_none());
+    let marked: HashSet<&String> = unnamed.map(|marking| &marking.files).collect();
+    let mut subjects = Subject::all(results);
+    let is_marked = |subject: &&Subject| {
+        results.students.iter().any(|card| {
+            let own = card.results_in(subject.task_name());
+            let outcomes = Vec::from_iter(own.iter().map(|result| &*result.outcome));
+            files_hash(&outcomes).is_some_and(|files| marked.contains(&files))
+        })
+    };
+    let names = Vec::from_iter(subjects.iter().filter(is_marked).map(|own| own.assignment.name));
+    subjects.retain(|subject| names.contains(&subject.assignment.name));
+    let mut changed = BTreeSet::new();
+    for (marker, file) in &mut markers.0 {
+        let edits = file.items.iter_mut().chain(&mut file.lapsed);
+        let edits = edits.map(|edit| (&mut edit.assignment, &edit.task));
+        let markings = file.markings.iter_mut().map(|own| (&mut own.assignment, &own.task));
+        let comments = file.comments.iter_mut().map(|own| (&mut own.assignment, &own.task));
+        for (name, task) in edits.chain(markings).chain(comments).filter(|(name, _)| name.is_none())
+        {
+            if let Some(subject) = subjects.iter().find(|subject| subject.covers(&None, task)) {
+                *name = Some(subject.assignment.name.into());
+                changed.insert(marker.clone());
+            }
+        }
+    }
+    changed
 }
 
 /// It is stored, so it must be the same in every release.
