@@ -54,13 +54,12 @@ fn measure_check(bench: &Workbench, rounds: usize) {
     }
 }
 
+/// Only the first can be proved endless.
 fn measure_endless(bench: &Workbench) {
-    for (what, body) in [("spins", "for (;;);"), ("sleeps", "sleep(60);")] {
+    for (what, body) in [("spins", "for (;;);"), ("counts", "for (long n = 0;; n++);")] {
         bench.write(&format!("{what}/s/connect.c"), &format!("int main(void) {{ {body} }}"));
-        let class = bench.path(what);
-        let quick = seconds(bench.grade_quickly(&class).args(["--jobs", "1"]));
-        let full = seconds(bench.grade_afresh(&class).args(["--jobs", "1"]));
-        println!("a program that {what}: {quick:.1} s of one worker, {full:.1} s with feedback");
+        let taken = seconds(bench.grade_afresh(&bench.path(what)).args(["--jobs", "1"]));
+        println!("a program that {what}: {taken:.1} s of one worker");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Packs a suite for students, who get no hidden case and no solution, or for a grader elsewhere.
 
 use crate::c::Sources;
-use crate::suite::settings::{Difference, LAB_KEYS, Rules};
+use crate::suite::settings::{LAB_KEYS, Rules};
 use crate::suite::{Case, LAB_FILE, SETTINGS_FILE, Suite, case_files};
 use crate::util::bundle::Bundle;
 use crate::util::problem::{bad_input, refuse};
@@ -56,6 +56,11 @@ fn add_handout(bundle: &mut Bundle, suite: &Suite) -> Result<Option<String>> {
     if let Some(rulebook) = &suite.definition.rulebook {
         let name = format!("{}.md", suite.name);
         bundle.add(&name, rulebook.handout());
+        if let Some((file, sample)) =
+            suite.definition.input_file.as_ref().zip(rulebook.sample_input())
+        {
+            bundle.add(file, sample);
+        }
         return Ok(Some(name));
     }
     let Some(file) = suite.settings.custom().handout else { return Ok(None) };
@@ -112,19 +117,8 @@ fn settings_for(suite: &Suite, reader: KitUser) -> Result<Table> {
     if let Some(Value::Table(custom)) = settings.get_mut("custom") {
         custom.remove("handout");
     }
-    let KitUser::Student { compiler } = reader else {
-        // A case that is stopped early holds the mark, and nobody is there to settle that.
-        table_in(&mut settings, "limits")?.entry("stop_early").or_insert(false.into());
-        return Ok(settings);
-    };
-    if let Some(compiler) = compiler {
-        table_in(&mut settings, "compile")?.entry("compiler").or_insert(compiler.into());
-    }
-    // The public cases alone might show something else.
-    if suite.settings.rules() == Rules::Custom {
-        let differences: &[Difference] = suite.format_differences();
-        table_in(&mut settings, "marking")?
-            .insert("format_differences".into(), Value::try_from(differences)?);
+    if let KitUser::Student { compiler: Some(compiler) } = reader {
+        table_in(&mut settings, "compile")?.insert("compiler".into(), compiler.into());
     }
     Ok(settings)
 }

@@ -1,11 +1,16 @@
 //! Checks what loading a suite does not: that it is fair, answerable, and solved by its model.
 
 use super::model::Model;
-use crate::exec::{End, Executor, Run};
-use crate::feedback::failure;
-use crate::grade::JudgedRun;
+use crate::c::Sources;
+use crate::exec::{Executor, Run};
+use crate::feedback::{Subject, failure};
 use crate::grade::judge::judge;
+use crate::grade::{self, JudgedRun, Scope, Tester, Work};
+use crate::results::Marks;
 use crate::results::Verdict;
+use crate::results::marks::count;
+use crate::score::earned::earned;
+use crate::suite::prompts::Prompts;
 use crate::suite::settings::Match;
 use crate::suite::{Case, Expected, Suite, Test};
 use crate::util::problem::at_line;
@@ -74,7 +79,7 @@ pub fn stale_answer(suite: &Suite, test: &Test) -> Option<String> {
             return Some(format!("the reference fails on it ({advice}): {cause:#}"));
         }
     };
-    let judgement = judge(suite, test, &run);
+    let judgement = judge(suite, test, &run, &Prompts::default());
     let judged = JudgedRun {
         case: None,
         test: Cow::Borrowed(test),
@@ -88,14 +93,8 @@ pub fn stale_answer(suite: &Suite, test: &Test) -> Option<String> {
 
 /// The run of a program that gives just this answer.
 fn run_giving(answer: Expected, test: &Test) -> Run {
-    Run {
-        end: End::Exited(test.stated.status.unwrap_or(0)),
-        stdout: answer.stdout,
-        stderr: Vec::new(),
-        cpu: Default::default(),
-        waited: Default::default(),
-        collected: answer.files.into_values().map(|contents| Some(contents.into())).collect(),
-    }
+    let collected = answer.files.into_values().map(|contents| Some(contents.into())).collect();
+    Run { collected, ..Run::printing(answer.stdout, test.stated.status.unwrap_or(0)) }
 }
 
 fn generator_fault(suite: &Suite) -> Option<String> {
@@ -147,7 +146,7 @@ pub fn model_faults(executor: &dyn Executor, suite: &Suite, model: &Model) -> Ve
         Err(cause) => return vec![format!("{cause:#}")],
     };
     let runs = tester.run_cases(&suite.cases);
-    let mut faults = Vec::new();
+    let mut faults = Vec::from_iter(penalty_fault(executor, model, &tester, &runs));
     for (case, run) in suite.cases.iter().zip(&runs).filter(|(_, run)| run.is_failure()) {
         let cause = format!(
             "{} gets `{}` on it: {}",
@@ -165,4 +164,25 @@ pub fn model_faults(executor: &dyn Executor, suite: &Suite, model: &Model) -> Ve
         faults.push(at_line(&case.path, 1, cause));
     }
     faults
+}
+
+/// Why the model would lose the `memory_penalty`, if it would.
+fn penalty_fault(
+    executor: &dyn Executor,
+    model: &Model,
+    tester: &Tester,
+    runs: &[JudgedRun],
+) -> Option<String> {
+    let subject =
+        Subject { executor, tester, sources: Some(&model.sources), monitor: Default::default() };
+    let fault = subject.penalised_fault(&runs[..tester.suite.public_cases().len()])?;
+    Some(format!("{}: it would lose the memory_penalty. {}", model.path.display(), fault.text))
+}
+
+/// What a program earns that does nothing at all. `None` if the machine fails.
+pub fn empty_main_score(executor: &dyn Executor, suite: &Suite) -> Option<Marks> {
+    let (file, text) = (suite.settings.submission.file.clone(), "int main(void) { return 0; }\n");
+    let work = Work { source: Some(Sources::of_text(&file, text)), file, bytes: text.into() };
+    let outcome = grade::test(executor, suite, &work, Scope::All, &mut |_| {}).outcome;
+    Some(earned(&outcome, suite.settings.marking.format_credit, &count(1))?.parts.total())
 }

@@ -4,6 +4,7 @@ pub mod expanded;
 pub mod fingerprints;
 pub mod highlight;
 mod includes;
+pub mod locals;
 mod saved;
 mod sources;
 pub mod syntax;

@@ -132,6 +132,11 @@ pub fn declared_name(mut node: Node) -> Option<Node> {
     Some(node)
 }
 
+/// Whether a file has a body for this function.
+pub fn defines(file: &[u8], name: &str) -> bool {
+    functions(&crate::util::text::decode(file)).iter().any(|function| function.name == name)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

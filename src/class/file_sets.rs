@@ -1,6 +1,6 @@
 //! Programs of several files, for a task with `[submission] files`.
 
-use crate::c::Sources;
+use crate::c::{Sources, syntax};
 use crate::grade::Work;
 use crate::lms::download::File;
 use crate::suite::Deliverable;
@@ -17,12 +17,25 @@ impl<'a> FileSet<'a> {
     pub fn all(deliverable: &Deliverable, files: &[&'a File]) -> Vec<FileSet<'a>> {
         let by_path = by_meant_path(deliverable, files);
         let paths: Vec<String> = by_path.keys().cloned().collect();
-        let programs = deliverable.programs_among(&paths).into_iter();
+        let mut programs: Vec<FileSet> = Vec::new();
+        for units in deliverable.programs_among(&paths) {
+            let set =
+                FileSet(units.into_iter().map(|path| (path.clone(), by_path[path])).collect());
+            if !programs.iter().any(|outer| set.is_library_of(outer)) {
+                programs.push(set);
+            }
+        }
         programs
-            .map(|units| {
-                FileSet(units.into_iter().map(|path| (path.clone(), by_path[path])).collect())
-            })
-            .collect()
+    }
+
+    /// Whether it is in a folder below, with no `main` and no file's name in common, and so is no version.
+    fn is_library_of(&self, outer: &FileSet) -> bool {
+        let name = |file: &File| file.path[file.folder().len()..].to_owned();
+        self.0.iter().all(|(path, file)| {
+            path.starts_with(outer.first().folder())
+                && outer.0.iter().all(|(_, other)| name(other) != name(file))
+                && file.read_if_possible().is_some_and(|bytes| !syntax::defines(&bytes, "main"))
+        })
     }
 
     /// The program that has this file, or else all the C files in its folder.

@@ -4,6 +4,7 @@ use super::options::Common;
 use super::{Exit, output};
 use crate::author::{gradescope, kit};
 use crate::class::{self, GradedClass};
+use crate::exec::compile::StatedCompiler;
 use crate::lms;
 use crate::lms::export::feedback::{self, FeedbackFiles};
 use crate::lms::export::gradebook::{self, ExportRequest};
@@ -141,7 +142,9 @@ impl Export {
                 if let Some(fault) = faults.next().or_else(published) {
                     refuse!("{fault}");
                 }
-                gradescope::autograder(&suites, &marks.visibility)?.write_zip(&out)?;
+                let compiler =
+                    common.named_compiler()?.and_then(|named| StatedCompiler::new(&named));
+                gradescope::autograder(&suites, compiler, &marks.visibility)?.write_zip(&out)?;
                 let tasks = text::listed(suites.iter().map(|suite| format!("`{}`", suite.name)), 5);
                 output::say(format!(
                     "Wrote {} for {tasks} from {origin}. It holds the hidden cases.",

@@ -57,7 +57,7 @@ pub struct Grade {
 impl Grade {
     pub fn run(self, common: &Common) -> Result<Exit> {
         let (out, replaces) = (self.out.clone(), self.replace);
-        let mut run = Run::prepare(self.into_inputs(common), replaces)?;
+        let mut run = Run::prepare(self.into_inputs(common)?, replaces)?;
         announce(&run);
         let bar = output::progress("Grading", run.outcomes().submissions.len());
         let graded = run.grade(&|| bar.inc(1))?;
@@ -80,7 +80,9 @@ impl Grade {
         Ok(if has_errors { Exit::HarnessFailed } else { Exit::Done })
     }
 
-    fn into_inputs(self, common: &Common) -> Inputs {
+    fn into_inputs(self, common: &Common) -> Result<Inputs> {
+        let last = || GradeRun::last_in(&self.out).filter(|_| !self.replace)?.cc;
+        let cc = common.named_compiler()?.or_else(last);
         let run = GradeRun {
             folder: PathBuf::new(),
             submissions: self.submissions,
@@ -88,21 +90,21 @@ impl Grade {
             sources: self.sources,
             task: self.task,
             layout: self.layout,
-            cc: common.named_compiler().map(String::from),
+            cc,
             run_as: self.trust.run_as,
             reveal: self.reveal,
             quick: self.quick,
             allow_executables: self.trust.allow_executables,
             allow_unconfined: self.trust.allow_unconfined,
         };
-        Inputs {
+        Ok(Inputs {
             run,
             course: PathBuf::new(),
             reports: self.out,
             side_files: SideFiles { roster: self.roster, adjustments: self.adjustments },
             uses_cache: !self.no_cache,
             launch: class::machine,
-        }
+        })
     }
 }
 
@@ -117,6 +119,9 @@ fn announce(run: &Run) {
         grading.tasks[0].suite
     ));
     let SideFiles { roster, adjustments } = &run.inputs().side_files;
+    if let Some(command) = &grading.run.cc {
+        output::say(format!("Compiler: {}", one_line(command)));
+    }
     for (what, path) in [("Roster", roster), ("Adjustments", adjustments)] {
         if let Some(path) = path {
             output::say(format!("{what}: {}", one_line(path.display().to_string())));

@@ -17,9 +17,9 @@ Examples:
   c4grade import tests/sum                       Paired files, such as 1.in and 1.out
   c4grade import lab2 --reference solutions      A folder of such folders, as a lab
   c4grade import problems/echo                   A problem package
-  c4grade import autograding.json --task hello   GitHub Classroom's tests")]
+  c4grade import tests.json --task hello         Classroom 50's tests, or GitHub Classroom's")]
 pub struct Import {
-    /// A folder of tests, a problem package, an autograding.json or its repository, or a folder of those
+    /// A folder of tests, a problem package, Classroom's list of tests or its repository, or a folder of those
     path: PathBuf,
     /// Make one task of this name [default: the folder's name]
     #[arg(long, value_name = "NAME")]

@@ -10,14 +10,14 @@ use clap::Args;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
     /// The suite's folder [default: ./cases if it holds a suite, else the built-in suite]
     #[arg(long, global = true, value_name = "DIR")]
     cases: Option<PathBuf>,
-    /// The C compiler, gcc or clang [default: cc]
-    #[arg(long, global = true, env = "CC", value_name = "COMMAND")]
+    /// The C compiler, gcc or clang [default: the task's, else $CC, else cc]
+    #[arg(long, global = true, value_name = "COMMAND")]
     cc: Option<String>,
     /// How many programs run at once [default: the number of cores]
     #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
@@ -59,9 +59,28 @@ impl Common {
         self.cases.as_deref()
     }
 
-    /// What `--cc` or `CC` says.
-    pub fn named_compiler(&self) -> Option<&str> {
-        self.cc.as_deref()
+    /// What `--cc` says, or else the suite, or else `CC`.
+    pub fn named_compiler(&self) -> Result<Option<String>> {
+        if self.cc.is_some() {
+            return Ok(self.cc.clone());
+        }
+        Ok(self.origin()?.compiler()?.map(|stated| stated.command).or_else(compiler_variable))
+    }
+
+    /// A student may be in any folder of a kit, and may lack the course's compiler.
+    pub fn for_student(&self) -> Result<Common> {
+        let mut common = self.clone();
+        if self.cases.is_none() {
+            let depth = std::env::current_dir()?.components().count();
+            let mut above = (0..depth).map(|steps| PathBuf::from("../".repeat(steps)));
+            let origin = above.find_map(|folder| Origin::holding_suite(folder.join("cases")));
+            common.cases = origin.and_then(|origin| origin.folder().map(PathBuf::from));
+        }
+        if self.cc.is_none() && common.origin()?.compiler()?.is_some_and(|own| !own.is_installed())
+        {
+            common.cc = Some(compiler_variable().unwrap_or_default());
+        }
+        Ok(common)
     }
 
     pub fn origin(&self) -> Result<Origin> {
@@ -77,7 +96,7 @@ impl Common {
     ) -> Result<Arc<Machine>> {
         let origin = self.origin()?;
         let private: Vec<&Path> = private.iter().copied().chain(origin.folder()).collect();
-        Ok(Arc::new(Machine::new(self.cc.as_deref(), &private, user, cache)?))
+        Ok(Arc::new(Machine::new(self.named_compiler()?.as_deref(), &private, user, cache)?))
     }
 
     /// For a command that keeps nothing between runs.
@@ -97,6 +116,10 @@ impl Common {
     pub fn plain_course(&self) -> Result<Course> {
         self.course(&self.plain_machine()?)
     }
+}
+
+fn compiler_variable() -> Option<String> {
+    std::env::var("CC").ok()
 }
 
 /// For commands that run other people's programs.

@@ -21,14 +21,7 @@ impl Fake {
 
 /// A run that prints this and exits with status 0, after this much CPU time.
 pub fn printing(stdout: impl Into<Vec<u8>>, cpu: Duration) -> Run {
-    Run {
-        end: End::Exited(0),
-        stdout: stdout.into(),
-        stderr: Vec::new(),
-        cpu,
-        waited: Duration::ZERO,
-        collected: Vec::new(),
-    }
+    Run { cpu, ..Run::printing(stdout.into(), 0) }
 }
 
 impl Executor for Fake {

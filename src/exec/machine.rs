@@ -5,6 +5,7 @@ use super::compile::{Build, Compiler};
 use super::runner::{CachedRunner, RunKind};
 use super::sandbox::reach::Secrets;
 use super::sandbox::{End, Granted, Job, Limits, Role, Sandbox, User};
+use super::variants::Variants;
 use super::{Built, Executor, Runner, steady};
 use crate::c::Sources;
 use crate::util::problem::{bad_input, refuse};
@@ -19,7 +20,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Raised whenever what the cache holds, or what it means, changes within a version.
-const CACHE_FORMAT: u32 = 4;
+const CACHE_FORMAT: u32 = 5;
+
+/// Not optimised, as someone is waiting for such a build, and its runs are short.
+const OBJECT_FLAGS: [&str; 6] =
+    ["-std=gnu17", "-O0", "-w", "-fno-builtin", "-fno-sanitize=all", "-c"];
 
 /// Changes whenever a shared library is installed, the C library included.
 const LIBRARY_INDEX: &str = "/etc/ld.so.cache";
@@ -27,9 +32,6 @@ const LIBRARY_INDEX: &str = "/etc/ld.so.cache";
 /// Builds and runs programs on this computer.
 pub struct Machine {
     shared: Arc<Shared>,
-    builds_made: AtomicUsize,
-    /// Those of c4grade's own that have been built, by name.
-    objects: Mutex<HashMap<&'static str, ByteBuf>>,
 }
 
 /// What a machine's runners need of it.
@@ -43,6 +45,9 @@ pub(super) struct Shared {
     /// All that a build or a run depends on, apart from what it is given.
     pub system: [u8; 32],
     pub runs_made: AtomicUsize,
+    builds_made: AtomicUsize,
+    /// Those of c4grade's own that have been built, by name.
+    objects: Mutex<HashMap<&'static str, ByteBuf>>,
     steady_library: OnceLock<Vec<u8>>,
     /// Held while that is built.
     building_library: Mutex<()>,
@@ -74,14 +79,12 @@ impl Machine {
             compiler,
             system: system.into(),
             runs_made: AtomicUsize::new(0),
+            builds_made: AtomicUsize::new(0),
+            objects: Mutex::default(),
             steady_library: OnceLock::new(),
             building_library: Mutex::new(()),
         };
-        Ok(Machine {
-            shared: Arc::new(shared),
-            builds_made: AtomicUsize::new(0),
-            objects: Mutex::default(),
-        })
+        Ok(Machine { shared: Arc::new(shared) })
     }
 
     /// Which of the sandbox's features this system grants.
@@ -115,7 +118,7 @@ impl Machine {
 
     /// How many builds were not found in the cache.
     pub fn builds_made(&self) -> usize {
-        self.builds_made.load(Relaxed)
+        self.shared.builds_made.load(Relaxed)
     }
 
     /// How many runs were not found in the cache.
@@ -130,7 +133,7 @@ impl Machine {
 
     /// The `Err` tells the user how to get one.
     pub fn compiler(&self) -> Result<&Compiler> {
-        self.shared.compiler.as_ref().map_err(|cause| bad_input!("{cause}"))
+        self.shared.compiler()
     }
 
     /// Tells a broken compiler or a bad flag from a student's mistake.
@@ -161,18 +164,8 @@ impl Machine {
     }
 
     /// An object file of c4grade's own, which is built once for each `name`.
-    pub fn own_object(
-        &self,
-        name: &'static str,
-        sources: &Sources,
-        flags: &[String],
-    ) -> Result<ByteBuf> {
-        let mut objects = lock(&self.objects);
-        if let Some(object) = objects.get(name) {
-            return Ok(object.clone());
-        }
-        let built = self.shared.build_own(self.compiler()?, sources, flags, name)?;
-        Ok(objects.entry(name).or_insert(built).clone())
+    pub fn own_object(&self, name: &'static str, sources: &Sources) -> Result<ByteBuf> {
+        self.shared.own_object(name, sources)
     }
 
     /// What the preprocessor makes of each unit.
@@ -186,33 +179,73 @@ impl Machine {
         self.shared.cache.put(key, &outputs);
         Ok(outputs)
     }
+}
+
+impl Shared {
+    pub fn compiler(&self) -> Result<&Compiler> {
+        self.compiler.as_ref().map_err(|cause| bad_input!("{cause}"))
+    }
+
+    /// `None` if it does not compile.
+    pub fn runner(
+        self: &Arc<Self>,
+        sources: &Sources,
+        flags: &[String],
+        role: Role,
+    ) -> Result<Option<CachedRunner>> {
+        let executable = self.compile(sources, flags, role)?.executable;
+        executable.map(|bytes| self.load_built(bytes, flags, role)).transpose()
+    }
+
+    fn load_built(
+        self: &Arc<Self>,
+        bytes: ByteBuf,
+        flags: &[String],
+        role: Role,
+    ) -> Result<CachedRunner> {
+        let kind = match role {
+            Role::Student if self.compiler()?.sanitizes(flags) => RunKind::SanitizedByTask,
+            _ => RunKind::Asked(role),
+        };
+        CachedRunner::load(self, bytes.into_vec(), kind)
+            .map_err(|cause| anyhow!("the compiler's output cannot be run: {cause}"))
+    }
+
+    /// An object file of c4grade's own, which is built once for each `name`.
+    pub fn own_object(&self, name: &'static str, sources: &Sources) -> Result<ByteBuf> {
+        let mut objects = lock(&self.objects);
+        if let Some(object) = objects.get(name) {
+            return Ok(object.clone());
+        }
+        let built =
+            self.build_own(self.compiler()?, sources, &OBJECT_FLAGS.map(String::from), name)?;
+        Ok(objects.entry(name).or_insert(built).clone())
+    }
 
     fn compile(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Build> {
         let compiler = self.compiler()?;
-        let key = self.shared.build_key(compiler, sources, flags);
-        if let Some(build) = self.shared.cache.get(key) {
+        let key = self.build_key(compiler, sources, flags);
+        if let Some(build) = self.cache.get(key) {
             return Ok(build);
         }
         self.builds_made.fetch_add(1, Relaxed);
         std::thread::scope(|scope| {
             // The first run will need it, and someone may be waiting for that run.
-            if role != Role::Tool && self.shared.steady_library.get().is_none() {
-                let started = std::thread::Builder::new()
-                    .spawn_scoped(scope, || self.shared.prepare_library());
+            if role != Role::Tool && self.steady_library.get().is_none() {
+                let started =
+                    std::thread::Builder::new().spawn_scoped(scope, || self.prepare_library());
                 if let Err(cause) = started {
                     tracing::debug!("cannot build the steadying library early: {cause}");
                 }
             }
-            let build = compiler.build(&self.shared.sandbox, sources, flags)?;
+            let build = compiler.build(&self.sandbox, sources, flags)?;
             if !build.may_be_chance {
-                self.shared.cache.put(key, &build);
+                self.cache.put(key, &build);
             }
             Ok(build)
         })
     }
-}
 
-impl Shared {
     /// `None` where it cannot be loaded, or there is no compiler to build it.
     pub fn steady_library(&self) -> Result<Option<&[u8]>> {
         let (Ok(compiler), true) = (&self.compiler, steady::IS_SUPPORTED) else { return Ok(None) };
@@ -269,16 +302,12 @@ impl Shared {
 impl Executor for Machine {
     fn build(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Built> {
         let Build { executable, messages, error, refusal, .. } =
-            self.compile(sources, flags, role)?;
+            self.shared.compile(sources, flags, role)?;
         let Some(executable) = executable else {
             return Ok(Built { runner: None, messages, error, refusal });
         };
-        let kind = match role {
-            Role::Student if self.compiler()?.sanitizes(flags) => RunKind::SanitizedByTask,
-            _ => RunKind::Asked(role),
-        };
-        let runner = CachedRunner::load(&self.shared, executable.into_vec(), kind)
-            .map_err(|cause| anyhow!("the compiler's output cannot be run: {cause}"))?;
+        let mut runner = self.shared.load_built(executable, flags, role)?;
+        runner.variants = Some(Variants::new(sources, flags, role));
         Ok(Built { runner: Some(Box::new(runner)), messages, ..Built::default() })
     }
 

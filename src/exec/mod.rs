@@ -12,8 +12,10 @@ pub mod sandbox;
 mod steady;
 #[cfg(all(test, target_os = "linux"))]
 pub mod tests;
+mod variants;
 
 pub use sandbox::{End, Job, Limits, Role, Run};
+pub use variants::Pause;
 
 use crate::c::Sources;
 use anyhow::Result;
@@ -44,10 +46,20 @@ pub trait Runner: Send + Sync {
         self.run(job, limits)
     }
 
-    /// The calls that the sandbox refuses in this job, as a student would name them, such as
-    /// `fork`. It takes another run.
-    fn refused_calls(&self, _job: &Job, _limits: Limits) -> Result<Vec<String>> {
+    /// For a verdict. A program runs out of time or memory here only if it would with nothing of
+    /// c4grade's in it, and one that is proved endless is not waited for.
+    fn run_in_full(&self, job: &Job, limits: Limits) -> Result<Run> {
+        self.run(job, limits)
+    }
+
+    /// The points at which it turns from printing this `stdout` to reading stdin. It takes another
+    /// build, so there are none without the source.
+    fn pauses(&self, _job: &Job, _limits: Limits, _stdout: &[u8]) -> Result<Vec<Pause>> {
         Ok(Vec::new())
+    }
+
+    fn sources(&self) -> Option<&Sources> {
+        None
     }
 
     /// Equal for two builds that came to the same executable.

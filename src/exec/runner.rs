@@ -4,7 +4,9 @@ use super::Runner;
 use super::compile::executable::{self, Format};
 use super::machine::Shared;
 use super::sandbox::reach::{COMMANDS, LIBRARIES};
-use super::sandbox::{End, Executable, Job, Limits, Mode, Observed, Program, Role, Run};
+use super::sandbox::{End, Executable, Job, Limits, Mode, Program, Role, Run};
+use super::variants::{Pause, Variants};
+use crate::c::Sources;
 use crate::util::hash;
 use crate::util::shutdown::lock;
 use anyhow::Result;
@@ -12,7 +14,6 @@ use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 /// A run that wrote more is not remembered, so that memory stays flat.
 const MOST_REMEMBERED_BYTES: usize = 32 << 10;
@@ -24,6 +25,10 @@ const SANITIZER_OPTIONS: &str =
 const TASK_SANITIZER_OPTIONS: &str = ":abort_on_error=1:quarantine_size_mb=16";
 /// What a sanitizer holds for itself, besides its marks around each block.
 const SANITIZER_BYTES: u64 = 64 << 20;
+
+/// The signals with which `loops.c` ends a watched run.
+const UNPROVED: End = End::Signalled(63);
+const PROVED_ENDLESS: End = End::Signalled(64);
 
 /// What a program is run as.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,9 +44,10 @@ pub struct CachedRunner {
     program: Program,
     kind: RunKind,
     is_steadied: bool,
-    static_memory: u64,
+    /// Absent for a ready executable.
+    pub(super) variants: Option<Variants>,
     key: blake3::Hash,
-    known: Mutex<HashMap<[u8; 32], Observed>>,
+    known: Mutex<HashMap<[u8; 32], Run>>,
     has_news: AtomicBool,
 }
 
@@ -49,7 +55,6 @@ impl CachedRunner {
     /// The `Err` says why these bytes cannot be run.
     pub fn load(machine: &Arc<Shared>, bytes: Vec<u8>, kind: RunKind) -> Result<Self, String> {
         let format = executable::format(&bytes)?;
-        let static_memory = executable::static_memory(&bytes);
         let program = program(machine, bytes, format, kind);
         let key = hash::digest(&(machine.system, program.id));
         Ok(CachedRunner {
@@ -57,46 +62,39 @@ impl CachedRunner {
             kind,
             is_steadied: format == Format::Native && program.role != Role::Tool,
             program,
-            static_memory,
+            variants: None,
             key,
             known: Mutex::new(machine.cache.get(key).unwrap_or_default()),
             has_news: AtomicBool::new(false),
         })
     }
 
-    fn observe(&self, job: &Job, limits: Limits, mode: Mode) -> Result<Observed> {
+    fn observe(&self, job: &Job, limits: Limits, mode: Mode) -> Result<Run> {
         let id = hash::digest(&(job, limits, mode)).into();
-        if let Some(observed) = lock(&self.known).get(&id) {
-            return Ok(observed.clone());
+        if let Some(run) = lock(&self.known).get(&id) {
+            return Ok(run.clone());
         }
-        let observed = self.observe_afresh(job, limits, mode)?;
-        if self.is_worth_keeping(&observed.run) {
-            lock(&self.known).insert(id, observed.clone());
+        let run = self.observe_afresh(job, limits, mode)?;
+        if self.is_worth_keeping(&run) {
+            lock(&self.known).insert(id, run.clone());
             self.has_news.store(true, Relaxed);
         }
-        Ok(observed)
+        Ok(run)
     }
 
-    fn observe_afresh(&self, job: &Job, mut limits: Limits, mode: Mode) -> Result<Observed> {
+    fn observe_afresh(&self, job: &Job, mut limits: Limits, mode: Mode) -> Result<Run> {
         self.machine.runs_made.fetch_add(1, Relaxed);
         if self.kind == RunKind::SanitizedByTask {
             limits.memory = limits.memory * 3 + SANITIZER_BYTES;
         }
         let preload = if self.is_steadied { self.machine.steady_library()? } else { None };
         let sandbox = &self.machine.sandbox;
-        let mut observed = sandbox.observe(&self.program, preload, job, limits, mode)?;
+        let mut run = sandbox.observe(&self.program, preload, job, limits, mode)?;
         // This is what a machine that is short of memory does to a program, so it gets another go.
-        if observed.run.end == End::Signalled(libc::SIGKILL) {
-            observed = sandbox.observe(&self.program, preload, job, limits, mode)?;
+        if run.end == End::Signalled(libc::SIGKILL) {
+            run = sandbox.observe(&self.program, preload, job, limits, mode)?;
         }
-        // The kernel kills a program whose arrays do not fit before it starts, as if it had crashed.
-        let run = &mut observed.run;
-        let never_started =
-            matches!(run.end, End::Signalled(_)) && run.cpu < Duration::from_millis(50);
-        if never_started && self.static_memory > limits.memory * 4 {
-            run.end = End::TooMuchMemory;
-        }
-        Ok(observed)
+        Ok(run)
     }
 
     fn is_worth_keeping(&self, run: &Run) -> bool {
@@ -136,17 +134,39 @@ fn program(machine: &Shared, bytes: Vec<u8>, format: Format, kind: RunKind) -> P
 
 impl Runner for CachedRunner {
     fn run(&self, job: &Job, limits: Limits) -> Result<Run> {
-        Ok(self.observe(job, limits, Mode::Ordinary)?.run)
+        self.observe(job, limits, Mode::Ordinary)
     }
 
     fn run_perturbed(&self, job: &Job, limits: Limits) -> Result<Run> {
         let [a, b, c, d, ..] = *hash::digest(job).as_bytes();
         let seed = u32::from_le_bytes([a, b, c, d]).max(1);
-        Ok(self.observe(job, limits, Mode::Perturbed(seed))?.run)
+        self.observe(job, limits, Mode::Perturbed(seed))
     }
 
-    fn refused_calls(&self, job: &Job, limits: Limits) -> Result<Vec<String>> {
-        Ok(self.observe(job, limits, Mode::Traced)?.refused_calls)
+    fn run_in_full(&self, job: &Job, limits: Limits) -> Result<Run> {
+        let is_watched = self.is_steadied && self.kind == RunKind::Asked(Role::Student);
+        let first =
+            self.observe(job, limits, if is_watched { Mode::Watched } else { Mode::Ordinary })?;
+        let run = match first.end {
+            PROVED_ENDLESS if is_watched => return Ok(Run { end: End::StillComputing, ..first }),
+            UNPROVED => self.run(job, limits)?,
+            _ => first,
+        };
+        let is_at_limit = |run: &Run| matches!(run.end, End::StillComputing | End::TooMuchMemory);
+        let Some(variants) = self.variants.as_ref().filter(|_| is_at_limit(&run)) else {
+            return Ok(run);
+        };
+        let unzeroed = variants.unzeroed(&self.machine)?.map(|other| other.run(job, limits));
+        Ok(unzeroed.transpose()?.filter(|other| !is_at_limit(other)).unwrap_or(run))
+    }
+
+    fn pauses(&self, job: &Job, limits: Limits, stdout: &[u8]) -> Result<Vec<Pause>> {
+        let Some(variants) = &self.variants else { return Ok(Vec::new()) };
+        variants.pauses(&self.machine, job, limits, stdout)
+    }
+
+    fn sources(&self) -> Option<&Sources> {
+        self.variants.as_ref().map(|variants| &variants.sources)
     }
 
     fn id(&self) -> [u8; 32] {

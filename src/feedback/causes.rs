@@ -62,7 +62,9 @@ pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Cau
     if smallest.verdict() == Verdict::Format && format.iter().all(|fault| fault.line.is_none()) {
         format.extend(output::diagnose(subject, smallest));
     }
-    if is_explained || smallest.verdict() == Verdict::Format {
+    if smallest.verdict() == Verdict::Wrong && format::is_all(subject.suite(), smallest) {
+        accounts.insert(0, Account { verdict: Verdict::Wrong, diagnoses: format });
+    } else if is_explained || smallest.verdict() == Verdict::Format {
         accounts.push(Account { verdict: Verdict::Format, diagnoses: format });
     } else {
         causes.smaller.extend(format);
@@ -84,7 +86,7 @@ pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Cau
 
 /// What can be found out by running one failing input again in other ways.
 pub fn in_one_run(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
-    let mut diagnoses = Vec::from_iter(refusals::diagnose(subject, failure));
+    let mut diagnoses = Vec::from_iter(refusals::diagnose(std::slice::from_ref(failure)));
     if matches!(failure.verdict(), Verdict::Timeout | Verdict::OutputLimit) {
         diagnoses.extend(waiting::diagnose(subject, failure));
     }

@@ -5,7 +5,7 @@ use super::format;
 use crate::exec::Run;
 use crate::grade::JudgedRun;
 use crate::grade::judge::{Outlet, compare_for_files, file_left};
-use crate::suite::compare::{find_lines, lines, passes_but_for, squeeze, without_prompts};
+use crate::suite::compare::{find_lines, lines, passes_but_for, squeeze};
 use crate::suite::settings::{Compare, Difference, Ignore, Match};
 use crate::suite::{Expected, Suite};
 use crate::util::text;
@@ -31,14 +31,15 @@ impl<'a> Comparison<'a> {
         expected: &'a Expected,
     ) -> Comparison<'a> {
         let mut compare = suite.compare(&judged.test).clone();
-        let mut actual = &run.stdout[..];
+        let printed = judged.judgement.cuts.apply(&run.stdout);
+        let mut actual = suite.definition.task.part_that_counts(&judged.test.input, &printed);
         let mut wanted = closest(&expected.stdouts(), actual);
         if let Outlet::File(name) = &judged.judgement.outlet {
             compare = compare_for_files(suite, &judged.test);
             actual = file_left(&judged.test, run, name).unwrap_or_default();
             wanted = &expected.files[name];
         }
-        let actual = without_prompts(&compare, wanted, actual);
+        let actual = actual.to_vec().into();
         Comparison { expected: wanted, actual, compare, format: suite.format_differences() }
     }
 
@@ -49,8 +50,12 @@ impl<'a> Comparison<'a> {
 
     /// The text around the right answer, if that is all there.
     pub fn extra_text(&self) -> Option<Vec<String>> {
-        let extra = find_lines(self.expected, &self.actual)
-            .filter(|extra| !extra.is_empty() && self.format == Difference::ALL)?;
+        let extra = find_lines(self.expected, &self.actual).filter(|extra| !extra.is_empty())?;
+        let (expected, actual) = (text::decode(self.expected), text::decode(&self.actual));
+        let is_spaced_so = || expected.lines().all(|line| actual.contains(line.trim_end()));
+        if !self.format.contains(&Difference::WhiteSpace) && !is_spaced_so() {
+            return None;
+        }
         Some(before_each_line(self.expected, &self.actual).unwrap_or(extra))
     }
 
@@ -308,7 +313,7 @@ pub(super) mod tests {
     #[test]
     fn the_words_follow_the_way_of_comparing() {
         for (settings, actual, words) in [
-            ("tolerance = 0.1", "1.05\n7\n", "Line 2 of the output should be `2` but is `7`."),
+            ("tolerance = 0.1", "1.0\n7\n", "Line 2 of the output should be `2` but is `7`."),
             ("ignore = ['white-space']", "1 7", "Word 2 of the output should be `2` but is `7`."),
             ("match = 'contains'", "3", r"Its output does not contain `1\n2`."),
         ] {

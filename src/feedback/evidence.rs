@@ -1,7 +1,7 @@
 //! The runs that a student may be shown: the public cases, and generated inputs.
 
 use super::Search;
-use crate::grade::schedule::{FIRST_PASS, MOST_TIMEOUTS};
+use crate::grade::BRIEF;
 use crate::grade::{Allowance, JudgedRun, Tester};
 use crate::results::{Diagnosis, Verdict};
 use crate::suite::{Suite, generate};
@@ -130,9 +130,8 @@ fn run_random<'a>(tester: &Tester<'a>, seed: u64, index: usize) -> Option<Judged
 fn probe<'a>(tester: &Tester<'a>) -> Vec<JudgedRun<'a>> {
     // The suite warns staff of a generator that fails.
     let probes = tester.suite.probes().unwrap_or_default();
-    let runs = probes
-        .par_iter()
-        .map(|test| tester.run(Cow::Borrowed(test), Allowance::AtMost(FIRST_PASS)));
+    let runs =
+        probes.par_iter().map(|test| tester.run(Cow::Borrowed(test), Allowance::AtMost(BRIEF)));
     let (stopped, mut finished): (Vec<_>, Vec<_>) = runs.partition(|run| run.is_stopped_early);
     let failures = finished.iter().filter(|run| run.is_failure()).count();
     debug!(
@@ -150,9 +149,8 @@ fn probe<'a>(tester: &Tester<'a>) -> Vec<JudgedRun<'a>> {
 
 fn pace(runs: &[JudgedRun]) -> Pace {
     let finished: Vec<_> = runs.iter().filter_map(JudgedRun::duration).collect();
-    let slow = finished.iter().filter(|&&taken| taken > FIRST_PASS).count();
-    let is_quick =
-        finished.len() * 2 >= runs.len() && slow <= finished.len().min(MOST_TIMEOUTS) / 3;
+    let slow = finished.iter().filter(|&&taken| taken > BRIEF).count();
+    let is_quick = finished.len() * 2 >= runs.len() && slow <= usize::from(finished.len() >= 3);
     if is_quick { Pace::Quick } else { Pace::Slow }
 }
 

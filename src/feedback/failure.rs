@@ -6,7 +6,6 @@ use crate::exec::sandbox::MOST_FILES;
 use crate::exec::{End, Run};
 use crate::grade::JudgedRun;
 use crate::grade::judge::{Outlet, file_left};
-use crate::grade::schedule::MOST_TIMEOUTS;
 use crate::results::{Detail, Failure, GivenFile, Verdict};
 use crate::suite::{Expected, Suite};
 use crate::util::text::{self, excerpt, one_line};
@@ -66,11 +65,7 @@ pub fn summary(suite: &Suite, judged: &JudgedRun) -> String {
     let (Some(run), Ok(expected)) = (run, suite.expected(&judged.test)) else {
         return "The grader itself failed on this input.".into();
     };
-    let doing = if run.end == End::StillWaiting { "waiting" } else { "computing" };
     match run.end {
-        _ if judged.is_stopped_early => format!(
-            "Stopped early while still {doing}, because {MOST_TIMEOUTS} other cases had already run out of time."
-        ),
         End::Exited(status) if judged.verdict() == Verdict::Crash => {
             format!("It exited with status {status}, and this task requires 0.")
         }

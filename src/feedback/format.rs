@@ -6,7 +6,8 @@ use super::observe::output;
 use crate::grade::JudgedRun;
 use crate::grade::judge::Outlet;
 use crate::results::{Diagnosis, HintLevel, Verdict};
-use crate::suite::compare::squeeze;
+use crate::suite::Suite;
+use crate::suite::compare::{passes_but_for, squeeze};
 use crate::suite::settings::{Difference, Ignore, Match};
 
 /// A mistake of format, and how it shows.
@@ -18,11 +19,13 @@ struct Fault {
     find: fn(&Texts) -> Option<usize>,
 }
 
+pub const ENCODING: &str = "encoding";
+
 const FAULTS: [Fault; 8] = [
     Fault {
         mistake: "trailing-spaces",
         text: "A line ends in a space; print spaces only between items.",
-        kind: Difference::WhiteSpace,
+        kind: Difference::TrailingSpace,
         find: |texts| {
             let (_, got) = texts
                 .alike_lines()
@@ -166,7 +169,23 @@ fn find(comparison: &Comparison) -> Vec<Found> {
             diagnosis: Diagnosis::new(fault.mistake, fault.text),
         })
     });
-    found.collect()
+    encoding(comparison).into_iter().chain(found).collect()
+}
+
+fn encoding(comparison: &Comparison) -> Option<Found> {
+    let Comparison { expected, actual, compare, .. } = comparison;
+    let others =
+        Vec::from_iter(Difference::ALL.into_iter().filter(|&kind| kind != Difference::Encoding));
+    let is_there = passes_but_for(&Difference::ALL, compare, expected, actual)
+        && !passes_but_for(&others, compare, expected, actual);
+    let text = match str::from_utf8(actual) {
+        Ok(_) => {
+            "The letters are right, but some are stored as other bytes, such as an accent apart from its letter. Copy the words from the expected output."
+        }
+        Err(_) => "The letters are right, but not their encoding. Save your file as UTF-8.",
+    };
+    let offset = actual.iter().position(|byte| !byte.is_ascii()).unwrap_or(0);
+    is_there.then(|| Found { diagnosis: Diagnosis::new(ENCODING, text), offset })
 }
 
 /// Each fault that any of these runs shows, with the line that prints it.
@@ -204,21 +223,33 @@ pub fn diagnose(subject: &Subject, runs: &[JudgedRun]) -> Vec<Diagnosis> {
     all
 }
 
+/// Whether all that is wrong with a run is white space or letter case, whatever the task makes of that.
+pub fn is_all(suite: &Suite, judged: &JudgedRun) -> bool {
+    let (Some(run), Ok(expected)) = (&judged.run, suite.expected(&judged.test)) else {
+        return false;
+    };
+    let Comparison { expected, actual, compare, .. } =
+        Comparison::new(suite, judged, run, expected);
+    matches!(judged.verdict(), Verdict::Format | Verdict::Wrong)
+        && passes_but_for(&Difference::ALL, &compare, expected, &actual)
+}
+
 /// Whether a diagnosis is of one of these faults.
 pub fn is_fault(said: &Diagnosis) -> bool {
-    FAULTS.iter().any(|fault| fault.mistake == said.mistake)
+    said.mistake == ENCODING || FAULTS.iter().any(|fault| fault.mistake == said.mistake)
 }
 
 fn counts(kind: Difference, comparison: &Comparison) -> bool {
     let compare = &comparison.compare;
     let is_ignored = match kind {
         Difference::LetterCase => compare.ignores(Ignore::LetterCase),
-        Difference::WhiteSpace => compare.ignores(Ignore::WhiteSpace),
+        Difference::Encoding => false,
+        Difference::WhiteSpace | Difference::TrailingSpace => compare.ignores(Ignore::WhiteSpace),
         Difference::LineEnds => {
             compare.ignores(Ignore::WhiteSpace) || compare.ignores(Ignore::Ends)
         }
     };
-    compare.matching == Match::Whole && !is_ignored && comparison.format.contains(&kind)
+    compare.matching == Match::Whole && !is_ignored
 }
 
 fn is_alike(one: &str, other: &str) -> bool {

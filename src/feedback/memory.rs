@@ -1,6 +1,7 @@
 //! What the check for faults of memory adds to a result: diagnoses, and any penalty.
 
 use super::Feedback;
+use super::monitor::MachineFault;
 use super::observe::check::Checked;
 use super::observe::is_observation;
 use crate::results::Reason;
@@ -31,10 +32,14 @@ impl Feedback {
                 "In this task a memory error, an unset variable or a leak costs {}% of the marks, and your program has one.",
                 (share * 1e6).round() / 1e4
             ));
+        } else if let Some(fault) =
+            checked.hindrance.as_ref().filter(|own| own.is::<MachineFault>())
+        {
+            self.error = Some(format!("in the check for faults of memory: {fault:#}"));
         } else if let Some(hindrance) = &checked.hindrance {
             self.flags.push(Reason::MemoryUnchecked.flag(format!(
                 "it could not be checked for faults of memory, so it got no memory_penalty: {}",
-                text::one_line(hindrance)
+                text::one_line(format!("{hindrance:#}"))
             )));
             self.notes.push("Your program could not be checked for memory errors, unset variables and leaks, which cost marks in this task.".into());
         }

@@ -94,6 +94,8 @@ pub struct Feedback {
     hints: HashMap<String, String>,
     inputs_searched: Option<usize>,
     memory_penalty: Option<f64>,
+    /// A fault of the machine that leaves the mark unknown.
+    error: Option<String>,
 }
 
 impl<'a> Subject<'a> {
@@ -121,6 +123,12 @@ impl<'a> Subject<'a> {
         feedback
     }
 
+    /// The fault on these `public` cases that costs the task's `memory_penalty`, if it has one.
+    pub fn penalised_fault(&self, public: &[JudgedRun]) -> Option<Diagnosis> {
+        let has_penalty = self.suite().settings.marking.memory_penalty > 0.0;
+        Some(has_penalty.then(|| check(self, public))?.faults.into_iter().next()?.diagnosis)
+    }
+
     /// For the runs of a suite's cases.
     pub fn explain(&self, runs: Vec<JudgedRun<'a>>, effort: Effort) -> Feedback {
         let mut feedback = self.describe(&runs);
@@ -132,7 +140,11 @@ impl<'a> Subject<'a> {
         if penalty > 0.0 && has_marks {
             feedback.add_penalty(&checked, penalty);
         }
+        let refusal = refusals::diagnose(&public);
         let mut feedback = self.explain_failures(feedback, public, hidden, effort);
+        if feedback.diagnoses.iter().all(|said| said.mistake != refusals::MISTAKE) {
+            feedback.diagnoses.extend(refusal);
+        }
         feedback.add_faults(checked);
         feedback
     }
@@ -158,7 +170,6 @@ impl<'a> Subject<'a> {
         let evidence = Evidence::gather(self.tester, public, search);
         feedback.inputs_searched = evidence.inputs_searched.filter(|_| search.is_some());
         self.add_causes(&mut feedback, &evidence);
-        feedback.flags.extend(refusals::flag_for_hidden(self, &hidden, &feedback.diagnoses));
         // A generated input speaks for the hidden failures only if it is the one failure shown.
         if !failing_in_public.is_empty() || feedback.smallest_failure.is_none() {
             feedback.hints = hints(self.suite(), &failing_in_hidden - &failing_in_public);
@@ -192,6 +203,9 @@ impl Feedback {
         outcome.memory_penalty = self.memory_penalty;
         outcome.notes.extend(self.notes);
         outcome.flags.extend(self.flags);
+        if let Some(cause) = self.error {
+            crate::grade::record_error(outcome, &cause);
+        }
         for group in &mut outcome.groups {
             group.hint = self.hints.remove(&group.name);
         }

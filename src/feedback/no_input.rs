@@ -2,7 +2,7 @@
 
 use super::Subject;
 use crate::exec::{Job, Limits, Role, Run};
-use crate::grade::schedule::FIRST_PASS;
+use crate::grade::BRIEF;
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::{Diagnosis, Verdict};
 use crate::util::text;
@@ -62,7 +62,7 @@ fn is_alike(one: &Run, other: &Run) -> bool {
 fn experiment(subject: &Subject, example: &JudgedRun) -> Result<Option<Diagnosis>> {
     let suite = subject.suite();
     let allowance = if example.verdict() == Verdict::Timeout {
-        Allowance::AtMost(FIRST_PASS)
+        Allowance::AtMost(BRIEF)
     } else {
         Allowance::Full
     };

@@ -1,7 +1,7 @@
 //! Cuts a failing input down for as long as the program fails on it in the same way.
 
 pub use super::evidence::Pace;
-use crate::grade::schedule::FIRST_PASS;
+use crate::grade::BRIEF;
 use crate::grade::{Allowance, JudgedRun, Tester};
 use crate::results::Verdict;
 use crate::suite::settings::Match;
@@ -38,7 +38,7 @@ pub fn shrink<'a>(
         shrinker,
         start,
         is_welcome,
-        allowance: if hangs || is_cheap { Allowance::AtMost(FIRST_PASS) } else { Allowance::Full },
+        allowance: if hangs || is_cheap { Allowance::AtMost(BRIEF) } else { Allowance::Full },
         runs_left: if is_cheap { MOST_RUNS } else { MOST_SLOW_RUNS },
         invalid_cuts_left: MOST_INVALID_CUTS,
         bytes_left: MOST_BYTES_TRIED,

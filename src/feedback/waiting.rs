@@ -1,7 +1,7 @@
 //! A program that does not end: finds out whether it would, if someone pressed Enter.
 
 use super::Subject;
-use crate::grade::schedule::FIRST_PASS;
+use crate::grade::BRIEF;
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::{Diagnosis, Verdict};
 use std::borrow::Cow;
@@ -12,8 +12,8 @@ pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Option<Diagnosis> {
     }
     let tester = subject.tester;
     // Far less than the failure had, so that a run which is merely near the limit proves nothing.
-    let limits = tester
-        .limits(Allowance::AtMost((tester.limits(Allowance::Full).cpu / 4).min(FIRST_PASS * 5)));
+    let limits =
+        tester.limits(Allowance::AtMost((tester.limits(Allowance::Full).cpu / 4).min(BRIEF * 5)));
     let mut job = tester.suite.job(&failure.test);
     job.stdin.extend(b"\n\n");
     let again =

@@ -2,7 +2,9 @@
 
 use crate::exec::{End, Run};
 use crate::results::Verdict;
+use crate::suite::prompts::{Cuts, Prompts};
 use crate::suite::settings::{Compare, Match};
+use crate::suite::task::Ruling;
 use crate::suite::{Expected, Suite, Test, compare};
 use std::fmt::Display;
 
@@ -14,6 +16,8 @@ pub struct Judgement {
     pub for_student: String,
     /// From a validator, or the cause of an `error`.
     pub for_staff: String,
+    /// The prompts in stdout.
+    pub cuts: Cuts,
 }
 
 /// One of the ways in which a program answers.
@@ -26,7 +30,13 @@ pub enum Outlet {
 
 impl Judgement {
     fn new(verdict: Verdict, outlet: Outlet) -> Judgement {
-        Judgement { verdict, outlet, for_student: String::new(), for_staff: String::new() }
+        Judgement {
+            verdict,
+            outlet,
+            for_student: String::new(),
+            for_staff: String::new(),
+            cuts: Cuts::default(),
+        }
     }
 
     pub fn error(cause: impl Display) -> Judgement {
@@ -37,7 +47,7 @@ impl Judgement {
     }
 }
 
-pub fn judge(suite: &Suite, test: &Test, run: &Run) -> Judgement {
+pub fn judge(suite: &Suite, test: &Test, run: &Run, prompts: &Prompts) -> Judgement {
     let expected = match suite.expected(test) {
         Ok(expected) => expected,
         Err(cause) => return Judgement::error(cause),
@@ -49,20 +59,24 @@ pub fn judge(suite: &Suite, test: &Test, run: &Run) -> Judgement {
         End::StillComputing | End::StillWaiting => Verdict::Timeout,
         End::TooMuchMemory => Verdict::Memory,
         End::TooMuchOutput => Verdict::OutputLimit,
-        End::Exited(_) => return judge_answer(suite, test, expected, run),
+        End::Exited(_) => return judge_answer(suite, test, expected, run, prompts),
     };
     Judgement::new(verdict, Outlet::Stdout)
 }
 
 /// The worst of the verdicts on each outlet, and the first of equals.
-fn judge_answer(suite: &Suite, test: &Test, expected: &Expected, run: &Run) -> Judgement {
-    let mut worst = judge_stdout(suite, test, expected, run);
+fn judge_answer(
+    suite: &Suite,
+    test: &Test,
+    expected: &Expected,
+    run: &Run,
+    prompts: &Prompts,
+) -> Judgement {
+    let mut worst = judge_stdout(suite, test, expected, run, prompts);
     let compare = compare_for_files(suite, test);
     for (name, wanted) in &expected.files {
         let verdict = match file_left(test, run, name) {
-            Some(left) => {
-                compare::verdict(&compare, &[wanted], left, || suite.format_differences())
-            }
+            Some(left) => compare::verdict(&compare, &[wanted], left, suite.format_differences()),
             None => Verdict::Wrong,
         };
         if verdict > worst.verdict {
@@ -77,23 +91,54 @@ fn judge_answer(suite: &Suite, test: &Test, expected: &Expected, run: &Run) -> J
     worst
 }
 
-fn judge_stdout(suite: &Suite, test: &Test, expected: &Expected, run: &Run) -> Judgement {
+fn judge_stdout(
+    suite: &Suite,
+    test: &Test,
+    expected: &Expected,
+    run: &Run,
+    prompts: &Prompts,
+) -> Judgement {
     match suite.definition.task.ruling(&test.input, &expected.stdout, &run.stdout) {
-        Ok(None) => {
-            let verdict =
-                compare::verdict(suite.compare(test), &expected.stdouts(), &run.stdout, || {
-                    suite.format_differences()
-                });
-            Judgement::new(verdict, Outlet::Stdout)
+        Ok(None) => compare_stdout(suite, test, expected, &run.stdout, prompts),
+        Ok(Some(ruling)) => {
+            let verdict = if ruling.is_accepted { Verdict::Pass } else { Verdict::Wrong };
+            let Ruling { for_student, for_staff, .. } = ruling;
+            Judgement { for_student, for_staff, ..Judgement::new(verdict, Outlet::Stdout) }
         }
-        Ok(Some(ruling)) => Judgement {
-            verdict: if ruling.is_accepted { Verdict::Pass } else { Verdict::Wrong },
-            outlet: Outlet::Stdout,
-            for_student: ruling.for_student,
-            for_staff: ruling.for_staff,
-        },
         Err(cause) => Judgement::error(cause),
     }
+}
+
+fn compare_stdout(
+    suite: &Suite,
+    test: &Test,
+    expected: &Expected,
+    stdout: &[u8],
+    prompts: &Prompts,
+) -> Judgement {
+    let on = |output: &[u8]| {
+        let output = suite.definition.task.part_that_counts(&test.input, output);
+        compare::verdict(
+            suite.compare(test),
+            &expected.stdouts(),
+            output,
+            suite.format_differences(),
+        )
+    };
+    let mut best = Judgement::new(on(stdout), Outlet::Stdout);
+    if prompts.is_empty() {
+        return best;
+    }
+    // Only those that a student can see, so that `check` and `grade` agree.
+    let public = suite.public_cases().iter().filter_map(|case| suite.expected(&case.test).ok());
+    let answers = Vec::from_iter(public.chain([expected]).map(|answer| &answer.stdout[..]));
+    for cuts in prompts.cuts_for_student(stdout, &answers) {
+        let verdict = on(&cuts.apply(stdout));
+        if verdict <= best.verdict {
+            best = Judgement { verdict, cuts, ..best };
+        }
+    }
+    best
 }
 
 /// A wanted file is always compared whole.

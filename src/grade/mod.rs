@@ -1,12 +1,11 @@
 //! From one program to its verdicts.
 
 pub mod judge;
-pub mod schedule;
 mod tally;
 mod tester;
 mod variation;
 
-pub use tester::{Allowance, JudgedRun, Tester};
+pub use tester::{Allowance, BRIEF, JudgedRun, Tester};
 
 use crate::c::{Sources, tokens};
 use crate::exec::{Built, Executor, Role};

@@ -1,10 +1,8 @@
 //! Counts a program's runs into its outcome.
 
-use super::schedule::MOST_TIMEOUTS;
 use super::tester::JudgedRun;
-use crate::results::{CaseResult, Outcome, Reason, Tally, Verdict};
+use crate::results::{CaseResult, Flag, Outcome, Reason, Tally, Verdict};
 use crate::suite::Suite;
-use crate::util::text::{counted, listed};
 
 pub(super) fn tally(outcome: &mut Outcome, suite: &Suite, runs: &[JudgedRun]) {
     outcome.cases = runs
@@ -13,7 +11,7 @@ pub(super) fn tally(outcome: &mut Outcome, suite: &Suite, runs: &[JudgedRun]) {
         .collect();
     outcome.passed = runs.iter().filter(|run| run.verdict() == Verdict::Pass).count();
     outcome.groups = groups(suite, runs);
-    note_early_stops(outcome, runs);
+    outcome.flags.extend(refusal(runs));
     if let Some(run) = runs.iter().find(|run| run.verdict() == Verdict::Error) {
         super::record_error(outcome, &format!("{}: {}", run.name(), run.judgement.for_staff));
     }
@@ -31,28 +29,15 @@ fn groups(suite: &Suite, runs: &[JudgedRun]) -> Vec<Tally> {
         group.total += 1;
         group.passed += usize::from(run.verdict() == Verdict::Pass);
         group.format += usize::from(run.verdict() == Verdict::Format);
-        group.stopped_early += usize::from(run.is_stopped_early);
     }
     groups.retain(|group| group.total > 0);
     groups
 }
 
-/// A case that was stopped early might have passed, so neither student nor staff may miss it.
-fn note_early_stops(outcome: &mut Outcome, runs: &[JudgedRun]) {
-    let stopped: Vec<&Tally> =
-        outcome.groups.iter().filter(|group| group.stopped_early > 0).collect();
-    if stopped.is_empty() {
-        return;
-    }
-    let cases = counted(stopped.iter().map(|group| group.stopped_early).sum(), "case");
-    let places =
-        listed(stopped.iter().map(|group| format!("{} in {}", group.stopped_early, group.name)), 3);
-    let note = format!(
-        "After {MOST_TIMEOUTS} cases ran out of time, {cases} that had not finished were stopped early: {places}."
-    );
-    let tells_of_hidden =
-        runs.iter().any(|run| run.is_hidden() && run.verdict() == Verdict::Timeout);
-    outcome.note(note, tells_of_hidden);
-    let flag = format!("{cases} stopped early, after {MOST_TIMEOUTS} timed out");
-    outcome.flags.push(Reason::StoppedEarly.flag(flag));
+/// A program that works elsewhere may fail here for that alone. This is for staff, since the choice of
+/// calls could spell out a hidden input.
+fn refusal(runs: &[JudgedRun]) -> Option<Flag> {
+    let (failure, calls) = runs.iter().find_map(|run| Some((run, run.refused_calls()?)))?;
+    let words = format!("on {} it calls {calls}, which the sandbox refuses", failure.name());
+    Some(Reason::RefusedCall.flag(words))
 }

@@ -1,12 +1,19 @@
 //! Runs one program on tests, and judges each run.
 
-use super::judge::{Judgement, judge};
+use super::judge::{Judgement, Outlet, judge};
 use crate::exec::{End, Limits, Run, Runner};
 use crate::results::Verdict;
+use crate::suite::prompts::Prompts;
+use crate::suite::settings::Ignore;
 use crate::suite::{Case, Suite, Test};
+use crate::util::text;
 use anyhow::Result;
+use rayon::prelude::*;
 use std::borrow::Cow;
 use std::time::Duration;
+
+/// Some thirty times what a typical solution needs. No case is judged on so little.
+pub const BRIEF: Duration = Duration::from_millis(30);
 
 /// One program, and the suite that judges it.
 pub struct Tester<'a> {
@@ -54,6 +61,12 @@ impl JudgedRun<'_> {
         self.case.map_or("input", |case| &case.name)
     }
 
+    /// In words, if it failed and the sandbox refused it any.
+    pub fn refused_calls(&self) -> Option<String> {
+        let calls = &self.run.as_ref().filter(|_| self.is_failure())?.refused_calls;
+        (!calls.is_empty()).then(|| text::listed(calls.iter().map(|call| format!("`{call}`")), 8))
+    }
+
     /// How long it took, if it came to an end.
     pub fn duration(&self) -> Option<Duration> {
         let finished = self.run.as_ref().filter(|run| !run.end.is_out_of_time())?;
@@ -74,7 +87,11 @@ impl<'a> Tester<'a> {
 
     pub fn run(&self, test: Cow<'a, Test>, allowance: Allowance) -> JudgedRun<'a> {
         let limits = self.limits(allowance);
-        let run = self.runner.run(&self.suite.job(&test), limits);
+        let job = self.suite.job(&test);
+        let run = match allowance {
+            Allowance::Full => self.runner.run_in_full(&job, limits),
+            Allowance::AtMost(_) => self.runner.run(&job, limits),
+        };
         self.judged(test, run, limits)
     }
 
@@ -82,10 +99,14 @@ impl<'a> Tester<'a> {
         JudgedRun { case: Some(case), ..self.run(Cow::Borrowed(&case.test), allowance) }
     }
 
+    pub fn run_cases(&self, cases: &'a [Case]) -> Vec<JudgedRun<'a>> {
+        cases.par_iter().map(|case| self.run_case(case, Allowance::Full)).collect()
+    }
+
     /// Judges a run that was made under these limits.
     pub fn judged(&self, test: Cow<'a, Test>, run: Result<Run>, limits: Limits) -> JudgedRun<'a> {
         let (judgement, run) = match run {
-            Ok(run) => (judge(self.suite, &test, &run), Some(run)),
+            Ok(run) => (self.judgement(&test, &run, limits), Some(run)),
             Err(cause) => (Judgement::error(cause), None),
         };
         let full = self.limits(Allowance::Full);
@@ -96,5 +117,20 @@ impl<'a> Tester<'a> {
         };
         let is_stopped_early = had_less && judgement.verdict == Verdict::Timeout;
         JudgedRun { case: None, test, run, judgement, is_stopped_early }
+    }
+
+    /// Prompts take further runs to find, so they are looked for only in an output that fails.
+    fn judgement(&self, test: &Test, run: &Run, limits: Limits) -> Judgement {
+        let as_printed = judge(self.suite, test, run, &Prompts::default());
+        let may_have_prompts = self.suite.compare(test).ignores(Ignore::Prompts)
+            && as_printed.outlet == Outlet::Stdout
+            && matches!(as_printed.verdict, Verdict::Format | Verdict::Wrong);
+        if !may_have_prompts {
+            return as_printed;
+        }
+        match Prompts::observe(&*self.runner, &self.suite.job(test), limits, &run.stdout) {
+            Ok(prompts) => judge(self.suite, test, run, &prompts),
+            Err(cause) => Judgement::error(cause),
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! Finds a program whose output depends on more than its input, and whose mark is therefore luck.
 
-use super::schedule::FIRST_PASS;
-use super::tester::{Allowance, JudgedRun, Tester};
+use super::tester::{Allowance, BRIEF, JudgedRun, Tester};
 use crate::exec::End;
 use crate::results::{Outcome, Reason, Verdict};
 use std::borrow::Cow;
@@ -33,7 +32,7 @@ fn sample<'r, 'a>(runs: &'r [JudgedRun<'a>]) -> Vec<&'r JudgedRun<'a>> {
     sample.extend(spread(passing, most_passing));
     let mut slow_runs = 0;
     sample.retain(|run| {
-        let is_slow = run.duration() > Some(FIRST_PASS * 4);
+        let is_slow = run.duration() > Some(BRIEF * 4);
         slow_runs += usize::from(is_slow);
         !is_slow || slow_runs <= MOST_SLOW_RUNS
     });

@@ -1,6 +1,9 @@
 //! What a class's results on one task add up to.
 
-use crate::results::{Marks, Results, Scorecard, Status, TaskRecord, TaskResult, Verdict};
+use crate::results::{
+    Diagnosis, Marks, Results, Scorecard, Status, TaskRecord, TaskResult, Verdict,
+};
+use crate::util::text::counted;
 use std::collections::BTreeMap;
 
 const BINS: usize = 10;
@@ -56,6 +59,25 @@ impl<'a> Overview<'a> {
         // Until all are marked, the scores are mostly the zeroes of those with no work.
         let open = super::rubric::still_open(self.rows.iter().map(|(_, result)| &result.mark));
         [counts.join(", ")].into_iter().chain(open.or(averages)).collect::<Vec<_>>().join("; ")
+    }
+
+    /// What the scores do not show, in sentences.
+    pub fn remarks(&self) -> Vec<String> {
+        let count =
+            |fits: fn(&TaskResult) -> bool| self.rows.iter().filter(|(_, own)| fits(own)).count();
+        let for_format =
+            count(|own| own.cases.iter().map(|case| case.verdict).max() == Some(Verdict::Format));
+        let unset =
+            count(|own| own.diagnoses.iter().any(|said| said.mistake == Diagnosis::UNSET_VARIABLE));
+        let remarks = [
+            (for_format, "Failing cases only for format"),
+            (
+                unset,
+                "Using a variable that was never set, which is 0 here but may not be elsewhere",
+            ),
+        ];
+        let remarks = remarks.into_iter().filter(|&(count, _)| count > 0);
+        remarks.map(|(count, words)| format!("{words}: {}.", counted(count, "program"))).collect()
     }
 
     /// Tenths of the maximum, with full marks in the last.

@@ -16,6 +16,7 @@ pub fn closing(results: &Results, earlier: Option<&Results>) -> String {
     let mut text = String::new();
     for task in overview::by_task(results) {
         text += &format!("{}: {}\n", paint(STRONG, &task.record.task), task.in_words());
+        text.extend(task.remarks().iter().map(|remark| format!("  {remark}\n")));
         let missing = task.rows.iter().filter(|(_, result)| result.status == Status::Missing);
         let missing = listed(missing.map(|(student, _)| student.label()), 10);
         if !missing.is_empty() {

@@ -1,6 +1,6 @@
 //! The two files that hold a whole class: what was measured, and what is derived from it.
 
-use super::{Grading, Scorecard, Submission, TaskResult, migrate};
+use super::{GradeRun, Grading, Scorecard, Submission, TaskResult, migrate};
 use crate::util::problem::refuse;
 use anyhow::Result;
 use serde::de::DeserializeOwned;
@@ -73,6 +73,18 @@ impl Deref for Results {
 
     fn deref(&self) -> &Grading {
         &self.grading
+    }
+}
+
+impl GradeRun {
+    /// That of the results in this folder, if there are any that can be read.
+    pub fn last_in(folder: &Path) -> Option<GradeRun> {
+        #[derive(Deserialize)]
+        struct Start {
+            run: GradeRun,
+        }
+        let file = BufReader::new(File::open(folder.join(FILE_NAME)).ok()?);
+        serde_json::from_reader(file).ok().map(|start: Start| start.run)
     }
 }
 

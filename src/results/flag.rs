@@ -27,7 +27,6 @@ pub enum Reason {
     OtherAttempt,
     OtherTask,
     UnknownTeam,
-    StoppedEarly,
     RefusedCall,
     UnknownLateness,
     Draft,
@@ -64,7 +63,6 @@ impl Reason {
             NoProgram | UnreadFile => "name a `replacement` in adjustments.toml",
             OtherTask => "grade with that --task",
             UnknownTeam => "grade with a roster's `team` column, or name a `replacement`",
-            StoppedEarly => "set `stop_early = false` under [limits]",
             UnknownLateness => "give `days_late` or an `extension` in adjustments.toml",
             RefusedCall | Draft | MemoryUnchecked | Varies | SameId => {
                 "set a `score` in adjustments.toml"

@@ -79,7 +79,7 @@ pub struct Tally {
     /// How many cases got the verdict `format`.
     #[serde(default)]
     pub format: usize,
-    /// How many got the verdict `timeout` without the full limit.
+    /// How many got the verdict `timeout` without the full limit, which only releases before 0.3 gave.
     #[serde(default)]
     pub stopped_early: usize,
     pub total: usize,
@@ -171,6 +171,7 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     /// The mistake of a program that does not build.
+    pub const UNSET_VARIABLE: &str = "unset-variable";
     pub const COMPILE_ERROR: &str = "compile-error";
 
     /// One that points to no line.

@@ -11,7 +11,7 @@ pub fn holds(reason: Reason, chosen: &Chosen) -> bool {
         Varies | SameId => true,
         UnplacedProgram => chosen.is_missing(),
         WrongName | NoProgram | UnreadFile | OtherAttempt | OtherTask | UnknownTeam => can_rise,
-        StoppedEarly | RefusedCall => can_rise,
+        RefusedCall => can_rise,
         UnknownLateness | Draft | MemoryUnchecked => can_fall,
         MarkedLate | Notice => false,
     }

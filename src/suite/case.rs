@@ -120,20 +120,24 @@ impl Test {
         has_plain_input && status.is_none() && files.is_empty() && compare.is_none()
     }
 
-    /// The `Err` says how the reference failed.
-    pub fn expected(&self, task: &dyn Task) -> Result<&Expected, &str> {
-        let expected = self.expected.get_or_init(|| self.work_out(task));
+    /// The `Err` says how the reference failed. If a stored answer `may_have_prompts`, the reference
+    /// shows which they are.
+    pub fn expected(&self, task: &dyn Task, may_have_prompts: bool) -> Result<&Expected, &str> {
+        let expected = self.expected.get_or_init(|| self.work_out(task, may_have_prompts));
         expected.as_ref().map_err(String::as_str)
     }
 
-    fn work_out(&self, task: &dyn Task) -> Result<Expected, String> {
+    fn work_out(&self, task: &dyn Task, may_have_prompts: bool) -> Result<Expected, String> {
         let stated = &self.stated;
         let mut expected = Expected::default();
-        if stated.stdout.is_none() || stated.files.values().any(Option::is_none) {
+        if may_have_prompts || stated.stdout.is_none() || stated.files.values().any(Option::is_none)
+        {
             expected = task.expected(self).map_err(|error| format!("{error:#}"))?;
         }
-        if let Some(stdout) = &stated.stdout {
-            expected.stdout = stdout.clone();
+        if let Some(stdout) =
+            stated.stdout.as_ref().filter(|stored| !expected.stdouts().contains(&&stored[..]))
+        {
+            (expected.stdout, expected.other_stdouts) = (stdout.clone(), Vec::new());
         }
         for (name, contents) in &stated.files {
             if let Some(contents) = contents {

@@ -111,6 +111,8 @@ fn read_case(
     let mut answer_path = PathBuf::new();
     let mut input = Input::default();
     let mut stated = Stated::default();
+    let contents =
+        |bytes: Vec<u8>| text::from_windows(&bytes).filter(|_| !is_exact).unwrap_or(bytes);
     for (part, file) in parts {
         let shown = suite.folder().join(&file.path);
         match part {
@@ -126,8 +128,8 @@ fn read_case(
                 stated.status = settings.status.map(i32::from);
                 stated.compare = settings.compare;
             }
-            Part::Given(name) => drop(input.files.insert(name, file.bytes)),
-            Part::Wanted(name) => drop(stated.files.insert(name, Some(file.bytes))),
+            Part::Given(name) => drop(input.files.insert(name, contents(file.bytes))),
+            Part::Wanted(name) => drop(stated.files.insert(name, Some(contents(file.bytes)))),
             Part::Answer => {
                 stated.stdout =
                     Some(if is_exact { file.bytes } else { text::decode(&file.bytes).into() });
@@ -202,9 +204,11 @@ pub fn test_fault(suite: &Suite, test: &Test) -> Option<String> {
 /// The files that store a test under this name, its input first.
 pub fn write(name: &str, test: &Test, is_exact: bool) -> anyhow::Result<Vec<CaseFile>> {
     let answer = test.stated.stdout.as_ref();
-    // An answer beside a `.txt` is read as text, which would change some.
-    let is_exact =
-        is_exact || answer.is_some_and(|answer| text::decode(answer).as_bytes() != *answer);
+    // What is beside a `.txt` is read as text, which would change some.
+    let mut files = test.input.files.values().chain(test.stated.files.values().flatten());
+    let is_exact = is_exact
+        || answer.is_some_and(|answer| text::decode(answer).as_bytes() != *answer)
+        || files.any(|file| text::from_windows(file).is_some());
     let [input_ending, answer_ending] = if is_exact { ["in", "out"] } else { ["txt", "ans"] };
     let mut parts = vec![(input_ending.to_owned(), test.input.stdin.clone())];
     parts.extend(answer.map(|answer| (answer_ending.to_owned(), answer.clone())));

@@ -75,7 +75,6 @@ impl Suite {
             cases: Vec::new(),
             unused_files: Vec::new(),
             probes: Default::default(),
-            format_differences: Default::default(),
         }
     }
 }

@@ -10,6 +10,7 @@ pub mod generate;
 mod load;
 mod origin;
 mod programs;
+pub mod prompts;
 #[cfg(test)]
 pub mod sample;
 pub mod settings;
@@ -30,7 +31,7 @@ use crate::results::marks::exact;
 use crate::util::problem::{refuse, suggestion};
 use crate::util::{hash, text};
 use anyhow::Result;
-use settings::{Compare, Difference, Rules, Settings, SettingsFiles};
+use settings::{Compare, Difference, Ignore, Rules, Settings, SettingsFiles};
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -50,7 +51,6 @@ pub struct Suite {
     /// A warning for each.
     unused_files: Vec<String>,
     probes: OnceLock<Result<Vec<Test>, String>>,
-    format_differences: OnceLock<Vec<Difference>>,
 }
 
 impl Suite {
@@ -112,7 +112,9 @@ impl Suite {
 
     /// The `Err` says how the reference failed.
     pub fn expected<'a>(&self, test: &'a Test) -> Result<&'a Expected, &'a str> {
-        test.expected(&*self.definition.task)
+        let may_have_prompts =
+            self.settings.has_reference() && self.compare(test).ignores(Ignore::Prompts);
+        test.expected(&*self.definition.task, may_have_prompts)
     }
 
     /// Whether an answer is stored with the test, or can be worked out.
@@ -128,26 +130,13 @@ impl Suite {
         test.stated.compare.as_ref().unwrap_or(&self.settings.compare)
     }
 
-    /// The kinds of difference that earn the verdict `format`: as set, or else as the cases show.
+    /// The kinds of difference that earn the verdict `format`.
     pub fn format_differences(&self) -> &[Difference] {
-        self.format_differences.get_or_init(|| {
-            if let Some(set) = &self.settings.marking.format_differences {
-                return set.clone();
-            }
-            if self.settings.rules() != Rules::Custom {
-                return Difference::ALL.into();
-            }
-            let mut examples = Vec::new();
-            for Case { test, .. } in &self.cases {
-                // A case that the reference fails on gets the verdict `error` in any event.
-                let Ok(expected) = self.expected(test) else { continue };
-                let given =
-                    test.input.files.values().next().filter(|_| test.input.stdin.is_empty());
-                let answer = expected.files.values().next().unwrap_or(&expected.stdout);
-                examples.push((&given.unwrap_or(&test.input.stdin)[..], &answer[..]));
-            }
-            compare::differences_that_are_format(&examples)
-        })
+        match &self.settings.marking.format_differences {
+            Some(named) => named,
+            None if self.settings.rules() == Rules::Custom => &Difference::UNSEEN,
+            None => &Difference::ALL,
+        }
     }
 
     /// Why no program could print this.
@@ -160,19 +149,6 @@ impl Suite {
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.unused_files.clone();
         warnings.extend(slips::warnings(self));
-        let format = self.format_differences();
-        if self.settings.marking.format_differences.is_none() && format != Difference::ALL {
-            let kind = if format.contains(&Difference::LetterCase) {
-                "white space"
-            } else {
-                "letter case"
-            };
-            warnings.push(format!(
-                "{}: its answers are its inputs with other {kind}, so such a difference is `wrong` and not \
-                 `format`. To settle this, set `format_differences` under [marking].",
-                self.name
-            ));
-        }
         if let Some(Err(cause)) = self.probes.get() {
             warnings.push(format!(
                 "{}: the generator fails, so feedback has only the cases to go on: {cause}",

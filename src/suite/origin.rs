@@ -3,6 +3,7 @@
 use super::Deliverable;
 use super::case_files::CaseFile;
 use super::settings::{SettingsFile, SettingsFiles};
+use crate::exec::compile::StatedCompiler;
 use crate::util::problem::{bad_input, refuse, suggestion};
 use crate::util::{files, toml_file};
 use anyhow::Result;
@@ -46,7 +47,7 @@ impl Origin {
             })
     }
 
-    fn holding_suite(folder: PathBuf) -> Option<Origin> {
+    pub fn holding_suite(folder: PathBuf) -> Option<Origin> {
         Some(Origin::Folder(folder)).filter(|origin| !origin.tasks().is_empty())
     }
 
@@ -55,6 +56,27 @@ impl Origin {
             Origin::BuiltIn => None,
             Origin::Folder(folder) => Some(folder),
         }
+    }
+
+    /// What the tasks state as `compiler`. A task with faulty settings is refused when it is loaded.
+    pub fn compiler(&self) -> Result<Option<StatedCompiler>> {
+        let settings = self
+            .tasks()
+            .into_iter()
+            .filter_map(|task| self.settings_files(&task).ok()?.parse().ok());
+        let mut all = settings.filter_map(|own| StatedCompiler::new(&own.compile.compiler?));
+        let first = all.next();
+        if let Some((one, other)) =
+            first.as_ref().zip(all.find(|other| Some(other) != first.as_ref()))
+        {
+            refuse!(
+                "{self}: its tasks name two compilers, {} and {}, and a run has one; make them alike, \
+                 or choose with --cc",
+                one.command,
+                other.command
+            );
+        }
+        Ok(first)
     }
 
     pub fn tasks(&self) -> Vec<String> {

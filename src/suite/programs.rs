@@ -2,7 +2,8 @@
 
 use super::cuts::TextShrinker;
 use super::generate::Random;
-use super::settings::Settings;
+use super::prompts::Prompts;
+use super::settings::{Compare, Ignore, Settings};
 use super::task::{Definition, Generator, InvalidInput, Ruling, Task};
 use super::{Expected, Input, Test};
 use crate::c::Sources;
@@ -42,6 +43,7 @@ pub(super) fn definition(
     let task = Programs {
         name: settings.submission.executable().into(),
         input_file: custom.input_file.clone(),
+        compare: settings.compare.clone(),
         reference,
         validator,
         input_validator,
@@ -60,6 +62,7 @@ struct Programs {
     /// The reference runs under the same name as a student's program.
     name: String,
     input_file: Option<String>,
+    compare: Compare,
     reference: Option<Tool>,
     validator: Option<Tool>,
     input_validator: Option<Tool>,
@@ -91,7 +94,14 @@ impl Task for Programs {
         )?;
         let job = test.job(&self.name, self.input_file.as_deref());
         let run = reference.run(&job, &[test.stated.status.unwrap_or(0)])?;
-        let mut expected = Expected { stdout: run.stdout, ..Expected::default() };
+        let mut answers = vec![run.stdout];
+        if test.stated.compare.as_ref().unwrap_or(&self.compare).ignores(Ignore::Prompts) {
+            let prompts =
+                Prompts::observe(reference.runner()?, &job, reference.limits, &answers[0])?;
+            answers = prompts.answers_of_reference(&answers[0]);
+        }
+        let stdout = answers.remove(0);
+        let mut expected = Expected { stdout, other_stdouts: answers, ..Expected::default() };
         for (name, contents) in job.collect.into_iter().zip(run.collected) {
             let Some(contents) = contents else {
                 bail!("{}: it left no file `{name}`", reference.path.display());
@@ -175,8 +185,12 @@ impl Tool {
     }
 
     fn run_to_any_end(&self, job: &Job) -> Result<Run> {
+        self.runner()?.run(job, self.limits)
+    }
+
+    fn runner(&self) -> Result<&dyn Runner> {
         match self.runner.get_or_init(|| self.load().map_err(|error| format!("{error:#}"))) {
-            Ok(runner) => runner.run(job, self.limits),
+            Ok(runner) => Ok(&**runner),
             Err(cause) => bail!("{}: {cause}", self.path.display()),
         }
     }

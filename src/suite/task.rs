@@ -30,6 +30,11 @@ pub trait Task: Send + Sync {
     /// What the reference does on this test.
     fn expected(&self, test: &Test) -> Result<Expected>;
 
+    /// The start of an output, where the task's rules pass over what follows.
+    fn part_that_counts<'o>(&self, _input: &Input, output: &'o [u8]) -> &'o [u8] {
+        output
+    }
+
     /// A validator's ruling on an output. `None` leaves it to a comparison.
     fn ruling(&self, _input: &Input, _answer: &[u8], _output: &[u8]) -> Result<Option<Ruling>> {
         Ok(None)
@@ -99,6 +104,11 @@ pub trait Tutor: Send + Sync {
 pub trait Rulebook: Send + Sync {
     /// In Markdown, and following the settings.
     fn handout(&self) -> String;
+
+    /// The handout's example, for a task whose programs open their input as a file.
+    fn sample_input(&self) -> Option<String> {
+        None
+    }
 
     /// The `-D` flags that make the model solution follow the settings.
     fn model_flags(&self) -> Vec<String>;

@@ -96,10 +96,10 @@ pub fn misnamed(folder: &Path, name: &str) -> Option<String> {
     Some(format!("{path} is not read; if it should be, rename it to {name}."))
 }
 
-/// What editors, file managers and version control leave beside people's files.
+/// What editors, file managers, version control and CMake leave beside people's files.
 pub fn is_clutter(name: &str) -> bool {
     let is_hidden = name.starts_with('.') && name != "." && name != "..";
-    let known = ["__MACOSX", "Thumbs.db", "desktop.ini"];
+    let known = ["__MACOSX", "Thumbs.db", "desktop.ini", "CMakeFiles"];
     is_hidden || name.ends_with('~') || known.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 

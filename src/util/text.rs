@@ -151,6 +151,31 @@ pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> 
     }
 }
 
+/// Whether it has no control character but white space, a bell, a backspace or an escape.
+pub fn is_text(bytes: &[u8]) -> bool {
+    !bytes.iter().any(|byte| matches!(byte, 0..=6 | 14..=26 | 28..=31))
+}
+
+/// A text file as it is on Unix, if it has a byte order mark or every line ends as on Windows.
+pub fn from_windows(bytes: &[u8]) -> Option<Vec<u8>> {
+    let unmarked = match Encoding::for_bom(bytes) {
+        Some((encoding, mark)) => encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])?
+            .into_owned()
+            .into(),
+        None => bytes.to_vec(),
+    };
+    let plain = with_plain_line_ends(&unmarked);
+    let lines = plain.iter().filter(|&&byte| byte == b'\n').count();
+    let mended = if unmarked.len() - plain.len() == lines { plain } else { unmarked };
+    (is_text(&mended) && mended != bytes).then_some(mended)
+}
+
+pub fn with_plain_line_ends(text: &[u8]) -> Vec<u8> {
+    let kept = (0..text.len()).filter(|&at| !text[at..].starts_with(b"\r\n"));
+    kept.map(|at| text[at]).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -170,7 +170,7 @@ fn a_missing_protection_is_never_dropped_silently() {
 
 #[test]
 fn the_kernel_backs_up_the_watchdog_for_programs_and_the_compiler() {
-    let desk = Desk::with_small_suite("[limits]\nstop_early = false");
+    let desk = Desk::with_small_suite("");
     desk.write(
         "telling-cc",
         "#!/bin/sh\necho \"cpu $(ulimit -t) memory $(ulimit -v) file $(ulimit -f).\" >&2\nexec cc \"$@\"\n",
@@ -185,7 +185,7 @@ fn the_kernel_backs_up_the_watchdog_for_programs_and_the_compiler() {
     assert_has(
         &desk.read("reports/students/a/report.txt"),
         &[
-            "CPU 3,AS 1140850688,STACK 8388608,NOFILE 128,no core",
+            "CPU 3,AS 35433480192,STACK 8388608,NOFILE 128,no core",
             "cpu 12 memory 1048576 file 65536.",
         ],
     );

@@ -131,9 +131,10 @@ fn nothing_that_shows_at_once_tells_of_a_hidden_case_and_a_held_mark_is_not_give
         desk.write(format!("cases/hi/{side}/secret/{number}.in"), format!("{number}\n"));
         desk.write(format!("cases/hi/{side}/secret/{number}.out"), "1\n");
     }
-    for (body, flag) in
-        [("while (n);", "stopped early"), ("if (n) printf(\"%d\", getpid());", "varies")]
-    {
+    for (body, flag) in [
+        ("if (n && fork() < 0) return 0;", "refuses"),
+        ("if (n) printf(\"%d\", getpid());", "varies"),
+    ] {
         let headers = "#include <stdio.h>\n#include <unistd.h>\n";
         desk.hand_in(
             "s",

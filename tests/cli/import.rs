@@ -28,7 +28,7 @@ fn assert_refused(desk: &Desk, arguments: &str, words: &[&str]) {
 }
 
 #[test]
-fn paired_files_keep_their_bytes_and_are_compared_as_diff_does() {
+fn paired_files_keep_their_last_newlines_which_are_a_matter_of_format() {
     let desk = desk_with(&[
         ("sum/1.in", "1 2"),
         ("sum/1.out", "3\n"),
@@ -43,9 +43,9 @@ fn paired_files_keep_their_bytes_and_are_compared_as_diff_does() {
     let said = ["3 cases (2 public, 1 hidden)", "lone.in", "notes.md", "Windows", "case verify"];
     desk.run("import sum").gives(0, &said);
     assert_eq!(desk.read("cases/sum/public/tests/1.in"), "1 2");
-    assert_eq!(desk.read("cases/sum/public/tests/2.in"), "2 2\r\n");
+    assert_eq!(desk.read("cases/sum/public/tests/2.in"), "2 2\n");
     assert_has(&desk.read("cases/sum/task.toml"), &["#     lone.in", "#     notes.md"]);
-    assert_eq!(desk.grade("class").outcome("s01"), "graded 6.67");
+    assert_eq!(desk.grade("class").outcome("s01"), "graded 9.33");
     assert_refused(&desk, "sum", &["exists already"]);
 }
 
@@ -206,7 +206,7 @@ fn a_validator_in_cpp_judges_and_travels_in_the_kit() {
 #[test]
 fn classrooms_tests_are_read_and_their_commands_are_never_run() {
     let tests = json!({ "tests": [
-        { "name": "Adds / small", "setup": "touch ran; gcc -std=c99 -o adder add.c", "run": "./adder",
+        { "name": "Adds / small", "setup": "rm pair.txt; gcc -std=c99 -o adder add.c", "run": "./adder",
           "input": "1 2", "output": "3\r\n", "comparison": "exact", "timeout": 10, "points": 2 },
         { "name": "From a file", "run": "./adder -v 'a b' < pair.txt", "output": "^1\\d$",
           "comparison": "regex", "points": 3 },
@@ -221,7 +221,7 @@ fn classrooms_tests_are_read_and_their_commands_are_never_run() {
         "hw/.github/classroom/autograding.json",
         utf16(&format!("{tests:#}").replace('\n', "\r\n")),
     );
-    let said = ["4 cases", "add.c", "`touch ran`", "\"Piped\" (points: 5)", "Ahead", "Outside"];
+    let said = ["4 cases", "add.c", "`rm pair.txt`", "\"Piped\" (points: 5)", "Ahead", "Outside"];
     desk.run("import hw").gives(0, &said);
     assert!(!names(&desk, "").iter().any(|name| name.ends_with("ran")));
     assert_has(&desk.read("cases/hw/task.toml"), &["[\"-std=c99\"]", "require_exit_zero = true"]);

@@ -18,18 +18,19 @@ fn processes_of(desk: &Desk) -> Vec<String> {
         .collect()
 }
 
-/// A run has the name of its fork server, if it has one, but only a run catches the signal below.
+/// A run has the name of its fork server, if it has one, but only a run catches the signal below. Both
+/// catch the one that starts the search for a loop.
 fn program_of(desk: &Desk) -> Option<String> {
     let is_student = |status: &String| {
         ["program", "dormant"].iter().any(|name| status.starts_with(&format!("Name:\t{name}\n")))
     };
-    let catches_hang_up = |status: &String| status.contains("SigCgt:\t0000000000000001\n");
+    let catches_hang_up = |status: &String| status.contains("SigCgt:\t0000000004000001\n");
     processes_of(desk).into_iter().filter(is_student).find(catches_hang_up)
 }
 
 /// A class that has been graded, and a second run that is stuck in a sleeping program.
 fn stuck() -> (Desk, Child) {
-    let desk = Desk::with_small_suite("[limits]\nwait_seconds = 300\nstop_early = false");
+    let desk = Desk::with_small_suite("[limits]\nwait_seconds = 300");
     desk.hand_in("a", REPLAY);
     desk.grade("class");
     desk.hand_in(

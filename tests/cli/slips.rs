@@ -27,7 +27,11 @@ fn scores(desk: &Desk) -> Vec<f64> {
 fn tests_from_windows_are_named_until_the_advice_is_taken() {
     let desk = with_old_tests("\r\n");
     let advice = "rename its .in to .txt";
-    desk.run("import old --task TWICE --file twice.c").gives(0, &["2 cases", advice]);
+    desk.run("import old --task TWICE --file twice.c").gives(0, &["2 cases"]);
+    desk.write(
+        "cases/TWICE/public/tests/1.out",
+        desk.read("cases/TWICE/public/tests/1.out").replace('\n', "\r\n"),
+    );
     desk.run("case verify").gives(0, &[advice]);
     desk.run("grade class --quick").gives(0, &[advice]);
     desk.shell("cd cases/TWICE/public/tests; mv 1.in 1.txt; mv 2.in 2.txt").gives(0, &[]);
@@ -40,10 +44,10 @@ fn tests_from_windows_are_named_until_the_advice_is_taken() {
 
 #[test]
 fn a_setting_in_an_imported_labs_file_reaches_its_exercises() {
-    let desk = with_old_tests("\r\n");
+    let desk = with_old_tests("");
     desk.run("import old").gives(0, &[]);
     desk.grade_quickly("class");
-    assert_eq!(scores(&desk), [0.0, 0.0]);
+    assert_eq!(scores(&desk), [8.0, 8.0]);
     desk.edit("cases/lab.toml", "# [compare]\n# ignore", "[compare]\nignore");
     desk.grade_quickly("class");
     assert_eq!(scores(&desk), [10.0, 10.0]);
@@ -77,5 +81,5 @@ fn marks_under_a_mistyped_task_are_pointed_out() {
     desk.shell(&format!("cp -R {}/. .", project("tests/format-1-lab"))).gives(0, &[]);
     assert!(!desk.run("grade class --quick").gives(0, &[]).stdout.contains("marks files"));
     desk.write("marks/first.toml", desk.read("marks/first.toml").replace("lab: ", "Lab: "));
-    desk.run("grade class --quick").gives(0, &["for `Lab: count, half` do not count"]);
+    desk.run("grade class --quick").gives(0, &["Lab: count, half` do not count"]);
 }

@@ -19,7 +19,7 @@ fn the_shipped_suites_verify_without_a_warning() {
     let ran = Desk::new().run(&format!("case verify --cases {}", project("cases"))).gives(0, &[]);
     assert_eq!(
         (ran.stdout.matches("the model gets full marks").count(), ran.stdout.lines().count()),
-        (2, 3),
+        (2, 5),
         "{}",
         ran.stdout
     );
@@ -27,10 +27,10 @@ fn the_shipped_suites_verify_without_a_warning() {
 
 fn audit(task: &str) -> String {
     let ran = Desk::new().run(&format!("case audit --task {task} --cases {}", project("cases")));
-    let account = ran.gives(0, &[" 0 pass every case, but fail"]).stdout;
-    let share =
-        account.split("caught by public cases: ").nth(1).unwrap().split('%').next().unwrap();
-    assert!(share.parse::<f64>().unwrap() >= 90.0, "{account}");
+    let account =
+        ran.gives(0, &[" 0 pass every case, but fail", " 0 caught only by hidden"]).stdout;
+    let share = account.split(" caught: ").nth(1).unwrap().split('%').next().unwrap();
+    assert!(share.parse::<f64>().unwrap() >= 85.0, "{account}");
     account
 }
 

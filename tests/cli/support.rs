@@ -31,6 +31,12 @@ pub fn around_solution(body: &str) -> String {
     )
 }
 
+pub fn program(functions: &str, main: &str) -> String {
+    let headers = ["stdio", "stdlib", "string", "time", "unistd"]
+        .map(|name| format!("#include <{name}.h>\n"));
+    format!("{}{functions}\nint main(void) {{\n{main}\nreturn 0;\n}}\n", headers.concat())
+}
+
 pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
@@ -117,6 +123,23 @@ impl Desk {
         );
         desk.write("cases/replay/public/draws/short.txt", "3\n4\n");
         desk.write("cases/replay/hidden/draws/secret-draw.txt", "7\n7\n6\n");
+        desk
+    }
+
+    /// The task `t`, worth 10, with these inputs and answers as its public cases.
+    pub fn with_task(settings: &str, cases: &[(&str, &str)]) -> Desk {
+        let desk = Desk::new();
+        let group = "[[group]]\nname = \"all\"\nmarks = 10";
+        desk.write(
+            "cases/t/task.toml",
+            format!("format = 1\nrules = \"custom\"\n{settings}\n{group}"),
+        );
+        for (number, (input, answer)) in cases.iter().enumerate() {
+            desk.write(format!("cases/t/public/all/{number}.in"), input);
+            if !answer.is_empty() {
+                desk.write(format!("cases/t/public/all/{number}.out"), answer);
+            }
+        }
         desk
     }
 

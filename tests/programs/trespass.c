@@ -93,7 +93,7 @@ static int attempt(const char *action, const char *target)
     ON("thread", pthread_create(&thread, NULL, nothing, NULL) == 0);
     ON("shm", shares_memory());
     ON("memfd", memfd_create("store", 0) >= 0);
-    ON("share", mmap(NULL, 64, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
+    ON("share", syscall(SYS_mmap, 0L, 64L, (long)PROT_READ, (long)(MAP_SHARED | MAP_ANONYMOUS), -1L, 0L) != -1);
     ON("lock", lockf(open("own", O_RDWR | O_CREAT, 0600), F_TLOCK, 0) == 0);
     abort();
 }

@@ -4,6 +4,7 @@
 #include <linux/seccomp.h>
 #include <stddef.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -13,12 +14,17 @@ int main(int argc, char **argv)
     if (argc < 3) {
         return 125;
     }
+    /* Some systems let no memory become executable. */
+    int is_for_code = strcmp(argv[1], "new-code") == 0;
     unsigned call = strcmp(argv[1], "landlock") == 0  ? SYS_landlock_create_ruleset
                     : strcmp(argv[1], "seccomp") == 0 ? SYS_seccomp
+                    : is_for_code                     ? SYS_mprotect
                                                       : SYS_unshare;
     struct sock_filter steps[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[2])),
+        BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, PROT_EXEC, 0, is_for_code),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };

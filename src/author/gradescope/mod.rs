@@ -3,6 +3,7 @@
 mod libraries;
 
 use super::kit::{self, KitUser};
+use crate::exec::compile::StatedCompiler;
 use crate::suite::Suite;
 use crate::util::bundle::Bundle;
 use crate::util::files;
@@ -12,14 +13,23 @@ use libraries::Library;
 use std::path::Path;
 
 /// All that Gradescope needs: its two scripts, this executable with any libraries, and the suite.
-pub fn autograder(suites: &[Suite], visibility: &str) -> Result<Bundle> {
+pub fn autograder(
+    suites: &[Suite],
+    compiler: Option<StatedCompiler>,
+    visibility: &str,
+) -> Result<Bundle> {
     if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         refuse!(
             "the autograder holds this executable, and Gradescope runs x86-64 Linux; export it on such a machine"
         );
     }
     let mut bundle = Bundle::default();
-    bundle.add("setup.sh", include_str!("setup.sh"));
+    let candidates = match &compiler {
+        None => "cc gcc-12 clang".into(),
+        Some(stated) if stated.family() == "gcc" => format!("{} gcc gcc-12", stated.command),
+        Some(stated) => format!("{} clang", stated.command),
+    };
+    bundle.add("setup.sh", include_str!("setup.sh").replace("@COMPILERS@", &candidates));
     bundle.add(
         "run_autograder",
         include_str!("run_autograder.sh").replace("@VISIBILITY@", visibility),

@@ -16,8 +16,8 @@ user=
 
 # If this fails there is no results.json, so Gradescope reports the failure and gives no score.
 cd "$work"
-CC=$(cat "$root/source/compiler")
-export CC
-"$c4grade" grade class --layout folders --cases "$root/source/cases" --allow-unconfined ${user:+"$user"} >&2
+# One job, since the container sees all of its host's cores, and has half of one and 768 MB.
+"$c4grade" grade class --layout folders --cases "$root/source/cases" --jobs 1 \
+    --cc "$(cat "$root/source/compiler")" --allow-unconfined ${user:+"$user"} >&2
 "$c4grade" export gradescope-results --visibility @VISIBILITY@ >results.json
 mv results.json "$root/results/results.json"

@@ -4,8 +4,12 @@ set -eu
 root=${AUTOGRADER_ROOT:-/autograder}
 
 add_package() {
-    apt-get update &&
-        DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$1" libc6-dev
+    if command -v apt-get >/dev/null; then
+        apt-get update &&
+            DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$1" libc6-dev
+    else
+        dnf install -y "$1" glibc-devel
+    fi
 }
 
 compiles() {
@@ -20,14 +24,15 @@ is_fit() {
 
 compiles cc || add_package gcc
 compiler=
-for candidate in cc gcc-12 clang; do
-    if is_fit $candidate || { [ $candidate != cc ] && add_package $candidate && is_fit $candidate; }; then
+candidates="@COMPILERS@"
+for candidate in $candidates; do
+    if is_fit "$candidate" || { [ "$candidate" != cc ] && add_package "$candidate" && is_fit "$candidate"; }; then
         compiler=$candidate
         break
     fi
 done
 if [ -z "$compiler" ]; then
-    echo "c4grade needs gcc 12 or clang 8, or later. Choose a newer base image." >&2
+    echo "c4grade needs one of $candidates, from gcc 12 or clang 8 on. Choose a newer base image." >&2
     exit 1
 fi
 echo "$compiler" >"$root/source/compiler"

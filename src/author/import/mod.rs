@@ -10,6 +10,7 @@ mod plan;
 mod reference;
 mod settings_text;
 mod survey;
+mod yaml;
 
 pub use plan::{ImportedTask, Omissions, Plan};
 

@@ -79,6 +79,8 @@ pub struct ImportedTask {
     pub cases: Vec<ImportedCase>,
     pub groups: Vec<ImportedGroup>,
     pub compare: Compare,
+    /// Whether the source says how outputs are compared, and so gives nothing for a near miss.
+    pub has_own_rule: bool,
     pub requires_exit_zero: bool,
     pub limits: StatedLimits,
     pub flags: Option<Vec<String>>,
@@ -164,9 +166,40 @@ impl ImportedTask {
         if self.cases.iter().all(|case| case.is_hidden) {
             self.notes.push("Every case is hidden, so `check` has none to run.".into());
         }
+        self.settle_line_ends();
         self.settle_names();
         self.settle_compare();
         self.settle_limits()
+    }
+
+    /// A program on Windows reads and prints `\n` where its files have `\r\n`.
+    fn settle_line_ends(&mut self) {
+        let plain = |bytes: &[u8]| text::from_windows(bytes).unwrap_or(bytes.into());
+        let mut pairs = self
+            .cases
+            .iter()
+            .map(|case| (&case.test.input.stdin, case.test.stated.stdout.as_ref()));
+        let restates = pairs
+            .clone()
+            .all(|(input, answer)| answer.is_some_and(|answer| plain(answer) == plain(input)));
+        if restates && pairs.any(|(input, answer)| answer != Some(input)) {
+            let note = "Each answer is its input but for line ends, so those are kept as they are.";
+            return self.notes.push(note.into());
+        }
+        let mut count = 0;
+        for Test { input, stated, .. } in self.cases.iter_mut().map(|case| &mut case.test) {
+            let given = input.files.values_mut().chain([&mut input.stdin]);
+            for bytes in given.chain(&mut stated.stdout).chain(stated.files.values_mut().flatten())
+            {
+                if let Some(plain) = text::from_windows(bytes) {
+                    (*bytes, count) = (plain, count + 1);
+                }
+            }
+        }
+        if count > 0 {
+            let files = text::counted(count, "text file");
+            self.notes.push(format!("Saved on Windows, and now with plain line ends: {files}."));
+        }
     }
 
     fn settle_names(&mut self) {

@@ -10,17 +10,17 @@ use toml::{Table, Value};
 /// For each reason. The terminal shows them all.
 const MOST_NAMES: usize = 200;
 
-const MARKING: &str = "\n[marking]\n\
-    # As in the source, an output that is right but for spacing or letter case\n\
-    # earns nothing unless the comparison allows it. At 0.8 it earns most of the marks.\n\
+const NO_FORMAT_CREDIT: &str = "# As in the source, an output that is right but for its format earns nothing.\n\
     format_credit = 0\n";
+const FORMAT_CREDIT: &str = "# The share for an output that is right but for what cannot be seen, such as a last newline.\n\
+    # format_credit = 0.8\n";
 
 /// The text of `lab.toml`.
 pub fn lab(plan: &Plan) -> String {
     format!(
         "# The tasks in this folder are one assignment, whose total is the sum of their marks.\n\
          # A setting here is the default for each task.\n\
-         format = {FORMAT}\n{MARKING}\n\
+         format = {FORMAT}\n\n[marking]\n{FORMAT_CREDIT}\n\
          # [compare]\n# ignore = [\"ends\"]\n\n\
          # [compile]\n# flags = [\"-std=c11\", \"-Wall\", \"-Werror\", \"-lm\"]\n\n\
          # [deadline]\n# due = \"2030-03-01 23:59\"\n# time_zone = \"Europe/Lisbon\"\n{}",
@@ -47,8 +47,9 @@ pub fn task(task: &ImportedTask, is_in_new_lab: bool) -> Result<String> {
     if !task.custom.contains_key("validator") && !is_left_to_lab {
         text += &compare(&task.compare)?;
     }
-    if !is_in_new_lab || task.requires_exit_zero {
-        text += if is_in_new_lab { "\n[marking]\n" } else { MARKING };
+    if !is_in_new_lab || task.has_own_rule {
+        text += "\n[marking]\n";
+        text += if task.has_own_rule { NO_FORMAT_CREDIT } else { FORMAT_CREDIT };
         text += "# Whether an exit status other than 0 fails a case.\n";
         text += &setting("require_exit_zero", task.requires_exit_zero);
     }

@@ -22,13 +22,13 @@ pub fn plan(request: &ImportRequest) -> Result<Plan> {
         classroom::read(&listing, source, request.task)?
     } else if metadata.is_dir() {
         read_folder(source, request)?
-    } else if metadata.is_file() && ending == "json" {
-        classroom::read(source, &classroom::repository_holding(source)?, request.task)?
     } else if source.ends_with(package::SETTINGS) {
         read_folder(files::folder_of(source), request)?
+    } else if metadata.is_file() && ["json", "yml", "yaml"].iter().any(|known| ending == *known) {
+        classroom::read(source, &classroom::repository_holding(source)?, request.task)?
     } else {
         refuse!(
-            "{}: it is neither a folder nor an autograding.json; name the folder that holds the \
+            "{}: it is neither a folder nor a list of tests, such as autograding.json; name the folder that holds the \
              tests, and unpack an archive first",
             source.display()
         );
@@ -74,7 +74,7 @@ fn read_folder(path: &Path, request: &ImportRequest) -> Result<Plan> {
     } else if pairs.is_empty() {
         refuse!(
             "{}: there are no tests in it; c4grade reads paired files such as 1.in and 1.out, a \
-             problem package with its problem.yaml, and .github/classroom/autograding.json{}",
+             problem package with its problem.yaml, and Classroom's autograding.json, classroom.yml and tests.json{}",
             path.display(),
             plan.omissions.explanation()
         );

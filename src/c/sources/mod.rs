@@ -6,11 +6,12 @@ mod provided;
 mod tests;
 
 use super::includes::{self, Alias, NamedBytes};
+use super::syntax;
 use crate::util::text;
 use serde::Serialize;
 
-/// Headers that are held in case a provided file asks for them.
-const MOST_SPARE_HEADERS: usize = 20;
+/// Held in case a provided file or the linker asks for them.
+const MOST_SPARE_FILES: usize = 20;
 
 /// All that the compiler is given. Two programs that serialise alike build alike.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -22,7 +23,7 @@ pub struct Sources {
     /// Left out where it can be, since stored results hold hashes of programs that have none.
     #[serde(skip_serializing_if = "Recipe::is_plain")]
     recipe: Recipe,
-    /// The student's headers that nothing includes so far.
+    /// The student's headers that nothing includes so far, and their C files in folders below.
     #[serde(skip)]
     spare: Vec<NamedBytes>,
 }
@@ -71,13 +72,16 @@ impl Sources {
         });
         sources.unfit = loaded.err();
         let root = includes::common_folder(&sources.files, &sources.recipe.aliases);
-        let headers =
-            paths.iter().filter(|path| includes::folder(path) == root && path.ends_with(".h"));
-        let unused = headers.filter(|path| sources.text_of(path).is_none());
-        sources.spare = unused
-            .take(MOST_SPARE_HEADERS)
-            .filter_map(|path| Some((path.clone(), read(path)?)))
-            .collect();
+        let is_spare = |path: &&String| match includes::folder(path) == root {
+            true => path.ends_with(".h"),
+            false => path.starts_with(&root) && path.ends_with(".c"),
+        };
+        let mut unused = Vec::from_iter(
+            paths.iter().filter(is_spare).filter(|path| sources.text_of(path).is_none()),
+        );
+        unused.sort_by_key(|path| path.ends_with(".c"));
+        let unused = unused.into_iter().take(MOST_SPARE_FILES);
+        sources.spare = unused.filter_map(|path| Some((path.clone(), read(path)?))).collect();
         sources.strip_folder(&root);
         sources
     }
@@ -132,6 +136,15 @@ impl Sources {
         // Where the disk ignores letter case, the real file then overwrites its forwarder.
         let forwarders = self.recipe.aliases.iter().map(Alias::forwarder);
         forwarders.chain(self.files.iter().cloned()).collect()
+    }
+
+    /// The path of a file that was handed in and is not compiled, if one defines this function.
+    pub fn left_out_with(&self, function: &str) -> Option<&str> {
+        let found = self
+            .spare
+            .iter()
+            .find(|(path, bytes)| path.ends_with(".c") && syntax::defines(bytes, function));
+        found.map(|(path, _)| path.as_str())
     }
 
     /// The functions that the student may not use.

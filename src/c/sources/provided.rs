@@ -3,7 +3,7 @@
 use super::Sources;
 use crate::c::includes::{self, NamedBytes};
 use crate::c::{saved, syntax};
-use crate::util::text;
+use std::collections::BTreeSet;
 
 impl Sources {
     /// The same program with staff's files, of which the `.c` ones are compiled too. Each takes
@@ -45,6 +45,11 @@ impl Sources {
         self.recipe.provided.iter().any(|name| name == path)
     }
 
+    pub fn provided_header_folders(&self) -> BTreeSet<&str> {
+        let headers = self.recipe.provided.iter().filter(|name| name.ends_with(".h"));
+        headers.map(|name| includes::folder(name)).collect()
+    }
+
     /// The files that the student wrote.
     pub fn own_files(&self) -> impl Iterator<Item = &NamedBytes> {
         self.files.iter().filter(|(path, _)| !self.is_provided(path))
@@ -52,9 +57,9 @@ impl Sources {
 
     /// Whether staff's `main` is the one to run.
     pub fn is_main_provided(&self) -> bool {
-        let provided = self.files.iter().filter(|(path, _)| self.is_provided(path));
-        let mut functions = provided.flat_map(|(_, bytes)| syntax::functions(&text::decode(bytes)));
-        functions.any(|function| function.name == "main")
+        self.files
+            .iter()
+            .any(|(path, bytes)| self.is_provided(path) && syntax::defines(bytes, "main"))
     }
 }
 

@@ -18,19 +18,18 @@ struct Counts {
 /// `noun` is what was audited, and `generated` how many inputs a survivor was tried on.
 pub fn account(findings: &[Audited], noun: &str, generated: usize) -> String {
     let Counts { unviable, public, hidden, missed, survived } = count(findings);
-    let wrong = public + hidden + missed.len();
-    let share = 100.0 * public as f64 / wrong.max(1) as f64;
+    let (all, caught) = (findings.len() - unviable, public + hidden);
+    // Rounded down, so that 100% is all of them.
+    let share = (1000 * caught / all.max(1)) as f64 / 10.0;
     let search = match generated {
         0 => "could not be tried further, since the task has no generator".into(),
         _ => format!("were not told apart by {}", counted(generated, "generated input")),
     };
     let mut text = format!(
-        "{} (and {unviable} that did not compile or changed nothing)\n",
-        counted(findings.len() - unviable, noun)
+        "{caught} of {} caught: {share:.1}% (and {unviable} that did not compile or changed nothing)\n",
+        counted(all, noun)
     );
-    text += &format!(
-        "{public:>6} caught by public cases: {share:.1}% of the {wrong} shown to be wrong\n"
-    );
+    text += &format!("{public:>6} caught by public cases\n");
     text += &format!("{hidden:>6} caught only by hidden cases\n");
     text += &format!("{:>6} pass every case, and {search}\n", survived.len());
     text += &listed_below(&survived);

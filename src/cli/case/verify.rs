@@ -48,6 +48,15 @@ impl Verify {
                 count => paint(BAD, counted(count, "fault")),
             };
             output::say(format!("{task}: {verdict}; {on_model}"));
+            let can_run = !suite.cases.is_empty() && machine.compiler().is_ok();
+            if let Some(score) =
+                can_run.then(|| verify::empty_main_score(&*machine, &suite)).flatten()
+            {
+                output::say(format!(
+                    "  An empty `main` would earn {score} of {}.",
+                    suite.max_score()
+                ));
+            }
             has_faults |= !faults.is_empty();
         }
         Ok(Exit::failed_if(has_faults))

@@ -13,20 +13,22 @@ use walkdir::WalkDir;
 const MOST_DEPTH: usize = 5;
 const MOST_ENTRIES: usize = 5000;
 
-/// Where the task's program is, if it is here or in a folder of the task's name: its file, or its
-/// folder if it has several.
+/// Where the task's program is, if it is here or in a folder of the task's name or at the top of
+/// the kit: its file, or its folder if it has several.
 pub fn usual_place(suite: &Suite) -> Option<PathBuf> {
     let deliverable = suite.deliverable();
     let own_folder =
         Some(PathBuf::from(&suite.name)).filter(|folder| !is_part_of_suite(folder, suite));
+    let kit = suite.origin.folder().and_then(Path::parent).filter(|kit| kit.ends_with(".."));
     if !deliverable.has_several_files() {
         let inside = own_folder.map(|folder| folder.join(&deliverable.file));
         return [PathBuf::from(&deliverable.file)]
             .into_iter()
             .chain(inside)
+            .chain(kit.map(|kit| kit.join(&deliverable.file)))
             .find(|path| path.exists());
     }
-    let mut folders = own_folder.into_iter().chain([".".into()]);
+    let mut folders = own_folder.into_iter().chain([".".into()]).chain(kit.map(PathBuf::from));
     folders.find(|folder| {
         paths_in(folder, suite).iter().any(|path| path.ends_with(".c") && deliverable.takes(path))
     })

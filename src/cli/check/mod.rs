@@ -64,6 +64,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, common: &Common) -> Result<Exit> {
+        let common = common.for_student()?;
         let machine = common.plain_machine()?;
         let course = common.course(&machine)?;
         let task = self.task(&course.origin);

@@ -3,6 +3,7 @@
 use super::find;
 use super::screen::Screen;
 use crate::cli::{Exit, output};
+use crate::exec::compile::StatedCompiler;
 use crate::exec::machine::Machine;
 use crate::feedback::{self, Effort};
 use crate::grade::{self, Scope, Work};
@@ -101,7 +102,11 @@ impl CheckTarget<'_> {
                 .push(format!("Hand it in as {wanted}: a file with any other name is not marked."));
         }
         let own = &self.machine.compiler()?.version;
-        if let Some(theirs) = settings.compile.compiler.as_ref().filter(|&theirs| theirs != own) {
+        let is_own = |theirs: &String| match StatedCompiler::new(theirs) {
+            Some(stated) if stated.command == *theirs => own.contains(stated.family()),
+            _ => theirs == own,
+        };
+        if let Some(theirs) = settings.compile.compiler.as_ref().filter(|theirs| !is_own(theirs)) {
             result.notes.push(format!(
                 "Staff compile with {}. This was {own}, which may accept more, or less.",
                 text::one_line(theirs)

@@ -1,4 +1,4 @@
-//! Ready executables: whether this system can run one, and how much memory it starts with.
+//! Ready executables: whether this system can run one.
 
 use crate::exec::sandbox::reach::COMMANDS;
 use crate::util::text;
@@ -42,15 +42,6 @@ fn is_native(bytes: &[u8]) -> bool {
     bytes.starts_with(ELF)
         && is_program
         && own_machine.is_none_or(|m| number::<2>(bytes, 18) == Some(m))
-}
-
-/// The size of the largest segment of a 64-bit ELF file, which holds its global arrays.
-pub fn static_memory(bytes: &[u8]) -> u64 {
-    const HEADER_BYTES: u64 = 56;
-    let Some(table) = number::<8>(bytes, 32).filter(|_| bytes.starts_with(ELF)) else { return 0 };
-    let segments = 0..number::<2>(bytes, 56).unwrap_or(0);
-    let size_fields = segments.filter_map(|index| table.checked_add(index * HEADER_BYTES + 40));
-    size_fields.filter_map(|at| number::<8>(bytes, at)).max().unwrap_or(0)
 }
 
 fn number<const BYTES: usize>(bytes: &[u8], at: u64) -> Option<u64> {

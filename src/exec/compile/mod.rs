@@ -5,9 +5,11 @@ mod flags;
 mod forbidden;
 mod messages;
 mod plan;
+mod stated;
 mod toolchain;
 
 pub use messages::{Diagnostic, LineMessage};
+pub use stated::StatedCompiler;
 pub use toolchain::Compiler;
 
 use crate::c::Sources;
@@ -77,7 +79,15 @@ impl Compiler {
         if let Some(cause) = &sources.unfit {
             return Ok(Build::refused(cause));
         }
-        let mut run = self.link(sandbox, sources, &self.quick_flags(sources, flags))?;
+        let mut flags = flags.to_vec();
+        let mut run = self.link(sandbox, sources, &self.quick_flags(sources, &flags))?;
+        for lighter in self.lighter_flags(&flags) {
+            if is_overwhelmed(&run) {
+                flags = lighter;
+                run = self.link(sandbox, sources, &flags)?;
+            }
+        }
+        let flags = &flags;
         let mut messages = Messages::parse(&run.stderr);
         let has_failed = run.end != End::Exited(0) && has_ended_by_itself(run.end);
         // The usual linker has the last word, and a passing fault gets a second chance.
@@ -181,11 +191,26 @@ impl Compiler {
     fn job(&self, sources: &Sources) -> Job {
         let mut job =
             Job { arguments: self.own_flags(), files: sources.staged(), ..Job::default() };
+        // So that staff's headers can be included in <>, as a course's library is.
+        for folder in sources.provided_header_folders() {
+            job.arguments.extend(["-idirafter".into(), format!("./{folder}")]);
+        }
         if sources.is_main_provided() {
             job.files.push((WEAK_MAIN_NAME.into(), WEAK_MAIN.into()));
             job.arguments.extend(["-include", WEAK_MAIN_NAME].map(String::from));
         }
         job
+    }
+
+    /// What to try in turn if a build is too much for the compiler: no warnings, unless they decide
+    /// the verdict, and then no zeroing either.
+    fn lighter_flags(&self, flags: &[String]) -> Vec<Vec<String>> {
+        let mut lighter = flags.to_vec();
+        if !flags.iter().any(|flag| flag.starts_with("-Werror")) {
+            lighter.retain(|flag| !flag.starts_with("-W") || flag.contains(','));
+        }
+        let unzeroed = self.unzeroing_flag().map(|flag| [&lighter[..], &[flag]].concat());
+        Some(lighter).filter(|lighter| lighter != flags).into_iter().chain(unzeroed).collect()
     }
 
     /// The task's flags, changed for a quicker link.
@@ -240,6 +265,14 @@ fn as_arguments(units: &[&str]) -> Vec<String> {
 /// Zeroing variables would call `memset`, which the program that loads the library may redefine.
 fn suits_a_library(flag: &str) -> bool {
     !matches!(flag, "-no-pie" | "-static") && !flag.contains("auto-var-init")
+}
+
+/// The driver reports a helper that met a limit as a fault of its own.
+fn is_overwhelmed(run: &Run) -> bool {
+    let signs = ["internal compiler error", "CPU time limit", "out of memory", "memory exhausted"];
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    matches!(run.end, End::StillComputing | End::TooMuchMemory | End::TooMuchOutput)
+        || run.end != End::Exited(0) && signs.iter().any(|sign| stderr.contains(sign))
 }
 
 fn has_ended_by_itself(end: End) -> bool {

@@ -80,6 +80,11 @@ impl Compiler {
         })
     }
 
+    /// What undoes the zeroing of variables, if it does that.
+    pub fn unzeroing_flag(&self) -> Option<String> {
+        self.release.can_zero_variables().then(|| "-ftrivial-auto-var-init=uninitialized".into())
+    }
+
     /// Those from `--cc`, and those that make compilers treat a program alike.
     pub fn own_flags(&self) -> Vec<String> {
         let mut flags = self.release.flags();
@@ -119,7 +124,7 @@ impl Compiler {
 fn choose(name: Option<&str>) -> Result<PathBuf, String> {
     match name {
         Some(name) => locate(name).ok_or_else(|| {
-            format!("{name}: there is no such compiler; correct --cc or the variable CC")
+            format!("{name}: there is no such compiler; install it, or correct --cc, the task's `compiler` or the variable CC")
         }),
         None => ["cc", "gcc", "clang"].into_iter().find_map(locate).ok_or_else(|| {
             "there is no C compiler (cc, gcc or clang) on PATH; install one (Debian, Ubuntu: \

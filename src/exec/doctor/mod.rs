@@ -53,7 +53,7 @@ fn protections(machine: &Machine, probe: &dyn Runner) -> Result<Vec<Finding>> {
 }
 
 fn comforts(machine: &Machine, probe: &dyn Runner) -> Result<Vec<Finding>> {
-    let refused = probe.refused_calls(&job("socket", ""), Limits::USUAL)?;
+    let refused = probe.run(&job("socket", ""), Limits::USUAL)?.refused_calls;
     let claims = [
         ("Programs see the same addresses in every run", is_repeated(probe, "address")?),
         ("Programs see the same directory in every run", !is_blocked(probe, "path", "")?),

@@ -116,6 +116,23 @@ pub struct Run {
     pub waited: Duration,
     /// One entry for each of [`Job::collect`]; absent where there is no such file.
     pub collected: Vec<Option<serde_bytes::ByteBuf>>,
+    /// The calls that the sandbox refused, as a student would name them, such as `fork`.
+    pub refused_calls: Vec<String>,
+}
+
+impl Run {
+    /// That of a program which prints this, and ends at once.
+    pub fn printing(stdout: Vec<u8>, status: i32) -> Run {
+        Run {
+            end: End::Exited(status),
+            stdout,
+            stderr: Vec::new(),
+            cpu: Duration::ZERO,
+            waited: Duration::ZERO,
+            collected: Vec::new(),
+            refused_calls: Vec::new(),
+        }
+    }
 }
 
 /// Which of the sandbox's features this system grants.
@@ -148,14 +165,6 @@ pub enum Mode {
     Ordinary,
     /// With the clock, the process id and fresh memory changed by this seed, which is not 0.
     Perturbed(u32),
-    /// As an ordinary run, but noting each call that is refused.
-    Traced,
-}
-
-/// A run, and what the sandbox noted of it.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Observed {
-    pub run: Run,
-    /// Empty unless the run was traced.
-    pub refused_calls: Vec<String>,
+    /// As an ordinary run, but one that goes on for long is ended by an attempt to prove it endless.
+    Watched,
 }

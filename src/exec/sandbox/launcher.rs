@@ -1,7 +1,7 @@
 //! A launcher confines itself, and then takes each job from its input to a judged run.
 
 use super::child::{self, Confinement, Launch, Reaped};
-use super::job::{End, Executable, Granted, Job, Limits, Mode, Observed, Program, Role, Run};
+use super::job::{End, Executable, Granted, Job, Limits, Mode, Program, Role, Run};
 use super::limits;
 use super::platform::{self, Accounts, CallFilter, FileRules, ForkServer};
 use super::scratch::{DORMANT_FROM_WORK, PRELOAD_FROM_WORK, PROGRAM_FROM_WORK, Scratch};
@@ -99,7 +99,7 @@ impl Launcher {
         Ok(())
     }
 
-    pub fn run(&mut self, request: Request<Program, Job>) -> Result<Observed> {
+    pub fn run(&mut self, request: Request<Program, Job>) -> Result<Run> {
         let Request { load, preload, mut job, limits, mode } = request;
         if self.granted != Some(limits) {
             limits::check_granted(self.profile, limits)?;
@@ -146,6 +146,7 @@ impl Launcher {
                 .iter()
                 .map(|name| self.scratch.read(name))
                 .collect::<Result<_>>()?,
+            refused_calls: self.filter.take_refused_calls(pid),
         };
         if let Some(before) = written_before.filter(|_| end != End::TooMuchOutput) {
             let written = self.accounts.bytes_written()? - before;
@@ -157,15 +158,16 @@ impl Launcher {
             Some(_) => self.streams.empty_outputs(lengths)?,
             None => self.streams = self.scratch.open_streams()?,
         }
-        Ok(Observed { run, refused_calls: self.filter.take_refused_calls() })
+        Ok(run)
     }
 
     /// `None` if this run must start by `execve`: for its program or job, or if a server failed.
     fn fork(&mut self, job: &Job, limits: Limits, mode: Mode) -> Result<Option<Pid>> {
         let Some(Loaded { program, rules, forks, .. }) = &mut self.loaded else { return Ok(None) };
         // Arguments are fixed when a server starts, and differ from case to case.
-        let is_usual = mode != Mode::Traced && job.arguments.is_empty();
-        let Some(server) = forks.as_mut().filter(|_| is_usual) else { return Ok(None) };
+        let Some(server) = forks.as_mut().filter(|_| job.arguments.is_empty()) else {
+            return Ok(None);
+        };
         let confinement = Confinement {
             profile: self.profile,
             limits,
@@ -221,12 +223,9 @@ impl Launcher {
 
     /// Judges by the totals, so that it does not matter whether the watchdog looked in time.
     fn judge(&self, exit: &Reaped, stopped: Option<End>, is_flooded: bool, limits: Limits) -> End {
-        // The filter answers an outsize allocation with SIGSYS.
-        let asked_too_much =
-            self.profile.role == Role::Student && exit.end == End::Signalled(libc::SIGSYS);
         if is_flooded || exit.end == End::Signalled(libc::SIGXFSZ) {
             End::TooMuchOutput
-        } else if exit.peak_memory > limits.memory || asked_too_much {
+        } else if exit.peak_memory > limits.memory {
             End::TooMuchMemory
         } else if exit.cpu > limits.cpu || exit.end == End::Signalled(libc::SIGXCPU) {
             End::StillComputing
@@ -239,7 +238,7 @@ impl Launcher {
 /// As `steady.c` reads them. They have one length in every mode, so that they do not move the stack.
 fn preload_settings(mode: Mode) -> String {
     let seed = if let Mode::Perturbed(seed) = mode { seed } else { 0 };
-    format!("{}{seed:010}", if mode == Mode::Traced { 't' } else { '-' })
+    format!("{}{seed:010}", if mode == Mode::Watched { 'w' } else { '-' })
 }
 
 fn preload_environment(settings: &str) -> Vec<String> {

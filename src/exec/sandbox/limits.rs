@@ -2,7 +2,7 @@
 //! failed under a lower limit from the user's shell would seem to be at fault.
 
 use super::job::{Limits, Role};
-use super::wire::Profile;
+use super::wire::{Profile, UNTOUCHED_BYTES};
 use anyhow::{Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::io;
@@ -20,6 +20,14 @@ struct Needed {
 }
 
 fn needed(profile: Profile, limits: Limits) -> [Needed; 6] {
+    // Few programs use the room for what is never touched, so a shell that lacks it is not refused.
+    let space = |resource| match (profile.role, profile.address_space, getrlimit(resource).maximum)
+    {
+        (Role::Student, Some(wanted), Some(granted)) => {
+            Some(granted.clamp(wanted - UNTOUCHED_BYTES + (64 << 20), wanted))
+        }
+        (_, wanted, _) => wanted,
+    };
     [
         // Backstops: the watchdog stops a student's program well before these.
         Needed {
@@ -29,12 +37,12 @@ fn needed(profile: Profile, limits: Limits) -> [Needed; 6] {
         },
         Needed {
             resource: Resource::As,
-            amount: profile.address_space,
+            amount: space(Resource::As),
             name: "bytes of address space (ulimit -v)",
         },
         Needed {
             resource: Resource::Data,
-            amount: profile.address_space,
+            amount: space(Resource::Data),
             name: "bytes of data (ulimit -d)",
         },
         // One byte more, to tell output that fits exactly from output that was cut off.

@@ -24,7 +24,7 @@ mod wire;
 mod platform;
 
 pub use cores::keep_to_own_core;
-pub use job::{End, Executable, Granted, Job, Limits, Mode, Observed, Program, Role, Run};
+pub use job::{End, Executable, Granted, Job, Limits, Mode, Program, Role, Run};
 pub use scratch::MOST_FILES;
 pub use serve::serve_if_asked;
 pub use user::User;
@@ -65,7 +65,7 @@ impl Sandbox {
 
     /// An `Err` is the sandbox's own failure. Whatever the program does is in the [`Run`].
     pub fn run(&self, program: &Program, job: &Job, limits: Limits) -> Result<Run> {
-        Ok(self.observe(program, None, job, limits, Mode::Ordinary)?.run)
+        self.observe(program, None, job, limits, Mode::Ordinary)
     }
 
     /// As [`Sandbox::run`], with a library loaded into the program. It must be the same one
@@ -77,10 +77,9 @@ impl Sandbox {
         job: &Job,
         limits: Limits,
         mode: Mode,
-    ) -> Result<Observed> {
-        let usual =
+    ) -> Result<Run> {
+        let profile =
             Profile::new(program.role, limits.memory, self.user, self.protections.fixed_paths);
-        let profile = Profile { is_tracing: mode == Mode::Traced, ..usual };
         let mut launcher = match self.take_idle(profile, program) {
             Some(launcher) => launcher,
             None => Connection::start(profile)?,
@@ -92,9 +91,9 @@ impl Sandbox {
         let is_new = launcher.loaded.replace(program.id) != Some(program.id);
         let load = is_new.then_some(program);
         let preload = preload.filter(|_| is_new).map(ByteBuf::from);
-        let observed = launcher.ask(&Request { load, preload, job, limits, mode })?;
+        let run = launcher.ask(&Request { load, preload, job, limits, mode })?;
         lock(&self.idle).push(launcher);
-        Ok(observed)
+        Ok(run)
     }
 
     fn take_idle(&self, profile: Profile, program: &Program) -> Option<Connection> {
@@ -159,7 +158,7 @@ impl Connection {
         Ok((ours, stop))
     }
 
-    fn ask(&mut self, request: &Request<&Program, &Job>) -> Result<Observed> {
+    fn ask(&mut self, request: &Request<&Program, &Job>) -> Result<Run> {
         wire::send(self.channel.get_mut(), request).context("the sandbox stopped")?;
         Self::reply(&mut self.channel)
     }

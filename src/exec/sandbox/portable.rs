@@ -67,7 +67,7 @@ impl CallFilter {
         Ok(())
     }
 
-    pub fn take_refused_calls(&self) -> Vec<String> {
+    pub fn take_refused_calls(&self, _: Pid) -> Vec<String> {
         Vec::new()
     }
 }

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::io::{Read, Write};
 
+/// What a program may reserve and never use, as with an array that is far larger than it needs.
+pub const UNTOUCHED_BYTES: u64 = 32 << 30;
+
 /// What a launcher fixes for good when it starts.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
@@ -15,21 +18,19 @@ pub struct Profile {
     pub address_space: Option<u64>,
     pub user: Option<User>,
     pub fixed_paths: bool,
-    pub is_tracing: bool,
 }
 
 impl Profile {
     pub fn new(role: Role, memory: u64, user: Option<User>, fixed_paths: bool) -> Profile {
-        // Only a backstop, well above the limit: a program that meets it sees `malloc` fail, and
-        // the crash that follows would hide the cause.
+        // Memory is limited by what a program touches. This only bounds its tables of pages.
         let address_space = match role {
-            Role::Student => Some(memory * 4 + (64 << 20)),
+            Role::Student => Some(memory * 4 + UNTOUCHED_BYTES),
             Role::Tool => Some(memory * 2),
             Role::Sanitized => None,
         };
         // Another user would not be known inside the namespace.
         let fixed_paths = fixed_paths && role != Role::Tool && user.is_none();
-        Profile { role, address_space, user, fixed_paths, is_tracing: false }
+        Profile { role, address_space, user, fixed_paths }
     }
 }
 

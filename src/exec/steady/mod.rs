@@ -1,6 +1,6 @@
 //! The library that is loaded into students' programs, so that one run is like the next.
-//! `steady.c` says what it does, and `server.c` forks the runs. The course's own compiler builds it,
-//! for the same C library.
+//! `steady.c` says what it does, `server.c` forks the runs, and `loops.c` proves a loop endless.
+//! The course's own compiler builds it, for the same C library.
 
 use crate::c::Sources;
 
@@ -15,7 +15,8 @@ pub const FLAGS: [&str; 12] = [
 ];
 
 /// Its text.
-pub const SOURCE: &str = concat!(include_str!("steady.c"), include_str!("server.c"));
+pub const SOURCE: &str =
+    concat!(include_str!("steady.c"), include_str!("server.c"), include_str!("loops.c"));
 
 /// Its text, ready to build.
 pub fn sources() -> Sources {

@@ -37,9 +37,14 @@ static __typeof__(&fopen) open_file;
 static Main *programs_main;
 /* 0 in an ordinary run. Anything else perturbs it. */
 static unsigned seed;
-static int is_traced;
+static int is_watched;
+/* Whether the program has memory that loops.c cannot find. */
+static int has_mapped;
 
-/* C4GRADE_RUN is `t` in a traced run, `s` in a fork server or else `-`, and then the seed. */
+void watch_for_loop(void);
+void prepare_for_loops(void);
+
+/* C4GRADE_RUN is `w` in a run that is watched for a loop, `s` in a fork server or else `-`, and then the seed. */
 static char *find_settings(char **environment)
 {
     for (; *environment; environment++) {
@@ -59,7 +64,7 @@ static void read_settings(char **environment)
 {
     const char *text = find_settings(environment);
     if (text) {
-        is_traced = *text++ == 't';
+        is_watched = *text++ == 'w';
         for (; *text; text++) {
             seed = seed * 10 + (unsigned)(*text - '0');
         }
@@ -101,6 +106,9 @@ static int start_main(int argc, char **argv, char **environment)
     fill(cushion, words, seed ? DIRT : 0);
     if (seed) {
         dirty_heap_and_stack();
+    }
+    if (is_watched) {
+        watch_for_loop();
     }
     errno = 0;
     int status = programs_main(argc, argv, environment);
@@ -239,10 +247,10 @@ FILE *tmpfile(void)
     return REAL(fdopen)(descriptor, "w+");
 }
 
-/* Landlock refuses in silence. A tracing launcher takes this call, which it refuses, for the news. */
+/* Landlock refuses in silence. The launcher takes this call, which it refuses, for the news. */
 static void report_if_refused(void)
 {
-    if (is_traced && errno == EACCES) {
+    if (errno == EACCES) {
         REAL(syscall)(SYS_open_by_handle_at, -1, NULL, 0);
         errno = EACCES;
     }
@@ -270,6 +278,20 @@ int open(const char *path, int flags, ...)
     return descriptor;
 }
 
+/* As <sys/mman.h> has them on Linux. */
+enum { MAY_WRITE = 2, SHARED = 1, PRIVATE = 2, KIND = 15, NO_FILE = 0x20 };
+
+/* The filter refuses shared pages. To one process, private ones are the same until it writes a file. */
+void *mmap64(void *, size_t, int, int, int, off_t) __attribute__((alias("mmap")));
+void *mmap(void *place, size_t size, int rights, int flags, int file, off_t start)
+{
+    has_mapped = 1;
+    if ((flags & SHARED) && (!(rights & MAY_WRITE) || (flags & NO_FILE))) {
+        flags = (flags & ~KIND) | PRIVATE;
+    }
+    return REAL(mmap)(place, size, rights, flags, file, start);
+}
+
 #if defined __x86_64__ && defined __GLIBC__
 void serve_forks(char *settings);
 
@@ -286,6 +308,9 @@ __attribute__((constructor)) static void serve_if_asked(int argc, char **argv, c
     (void)argc;
     (void)argv;
     char *settings = find_settings(environment);
+    if (settings && *settings != '-') {
+        prepare_for_loops();
+    }
     if (settings && *settings == 's') {
         start_c_library = REAL(__libc_start_main);
         open_file = REAL(fopen);

@@ -49,7 +49,7 @@ fn a_sound_program_is_not_perturbed_and_is_refused_nothing() {
         for (habit, output) in [("sound", "signal 10 0 0 0 1"), ("temporary", "ab0")] {
             assert_eq!(stdout(runner.run(&job(habit), limits)), output, "{}", version(machine));
             assert_eq!(stdout(runner.run_perturbed(&job(habit), limits)), output);
-            assert_eq!(runner.refused_calls(&job(habit), limits).unwrap(), [""; 0]);
+            assert_eq!(runner.run(&job(habit), limits).unwrap().refused_calls, [""; 0]);
         }
     }
 }
@@ -67,11 +67,11 @@ fn a_programs_own_functions_may_have_the_c_librarys_names() {
 #[test]
 fn refused_calls_are_named_once_each_as_a_student_knows_them() {
     let file = "fopen or open, of a file outside its own folder";
-    let mut names = habits().refused_calls(&job("refused"), Limits::USUAL).unwrap();
+    let mut names = habits().run(&job("refused"), Limits::USUAL).unwrap().refused_calls;
     names.sort();
     assert_eq!(names, [file, "fork", "mkdir", "pthread_create", "socket", "system"]);
     let with_folder = Job { files: vec![("given/file".into(), Vec::new())], ..job("look") };
-    assert_eq!(habits().refused_calls(&with_folder, Limits::USUAL).unwrap(), [""; 0]);
+    assert_eq!(habits().run(&with_folder, Limits::USUAL).unwrap().refused_calls, [""; 0]);
 }
 
 #[test]

@@ -98,6 +98,8 @@ fn for_error(sources: &Sources, headline: &str) -> Option<String> {
     );
     static UNDEFINED_WITH_LINE: LazyLock<Regex> =
         pattern!(r"^(?:\S*ld\S*: )?[^:]+:\d+: undefined reference to [`'](\w+)'$");
+    static DEFINED_TWICE: LazyLock<Regex> =
+        pattern!(r"(?:\)|:\d+|\.o): multiple definition of [`'](\w+)'|duplicate symbol: (\w+)$");
     static USING: LazyLock<Regex> = pattern!(r"^[^:]+:[\d:]+ error: unknown type name 'using'");
     static NO_FIXED_SIZE: LazyLock<Regex> = pattern!(
         r"^[^:]+:[\d:]+ error: (variably modified '\w+' at file scope|variable length array folded)"
@@ -107,6 +109,9 @@ fn for_error(sources: &Sources, headline: &str) -> Option<String> {
     }
     if let Some(found) = UNDEFINED.captures(headline).or(UNDEFINED_WITH_LINE.captures(headline)) {
         return Some(for_undefined(sources, found.get(1).or(found.get(2))?.as_str()));
+    }
+    if let Some(found) = DEFINED_TWICE.captures(headline) {
+        return Some(for_defined_twice(sources, found.get(1).or(found.get(2))?.as_str()));
     }
     if NO_FIXED_SIZE.is_match(headline) {
         let advice = "In C a `const` variable cannot give this array its size. Use #define, or an \
@@ -136,7 +141,35 @@ fn for_missing_header(header: &str) -> String {
     }
 }
 
+fn for_defined_twice(sources: &Sources, name: &str) -> String {
+    let mut staffs = sources
+        .files()
+        .iter()
+        .filter(|(path, _)| sources.is_provided(path) && path.ends_with(".c"));
+    let has_name =
+        |bytes| tokens::split(&text::decode(bytes)).iter().any(|token| token.text == name);
+    match staffs.find(|(_, bytes)| has_name(bytes)) {
+        Some((path, _)) => format!(
+            "The task's own {} has a `{name}` too. Give yours another name, or make it `static`.",
+            text::one_line(path)
+        ),
+        None => format!(
+            "`{name}` is defined in two of your files, or in a header that both include. Define it in \
+             one .c file, and only declare it in the header: a variable with `extern`, a function \
+             without its body."
+        ),
+    }
+}
+
 fn for_undefined(sources: &Sources, name: &str) -> String {
+    if let Some(path) = sources.left_out_with(name) {
+        return format!(
+            "`{name}` is in {}, which is not among the files that this task compiles. Move it to one \
+             that is, in the same folder as {}.",
+            text::one_line(path),
+            text::one_line(sources.name())
+        );
+    }
     match name {
         "main" => "There is no function called main. Check its spelling, and that it is not \
                    inside a comment."

@@ -17,6 +17,7 @@ use anyhow::{Context, Result};
 use instrument::{Instrumented, PROBES, Sites, instrument};
 use regex_lite::Regex;
 use std::collections::BTreeSet;
+use std::fmt;
 use std::sync::LazyLock;
 
 const ORDERS_FILE: &str = "c4grade-orders";
@@ -38,10 +39,6 @@ const PARTS: [&str; 12] = [
     include_str!("runtime/strings.c"),
     include_str!("runtime/unset.c"),
 ];
-
-/// Not optimised, as someone is waiting for this build, and its runs are short.
-const OBJECT_FLAGS: [&str; 6] =
-    ["-std=gnu17", "-O0", "-w", "-fno-builtin", "-fno-sanitize=all", "-c"];
 
 /// How the task's flags start that still matter once a program is preprocessed.
 const LASTING_FLAGS: [&str; 8] = ["-std=", "-ansi", "-l", "-L", "-pthread", "-f", "-m", "-Wl,"];
@@ -79,6 +76,16 @@ fn lasting_flags(flags: &[String]) -> Vec<String> {
     lasting
 }
 
+/// Marks an error that is not down to the program.
+#[derive(Debug)]
+pub struct MachineFault;
+
+impl fmt::Display for MachineFault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the machine failed")
+    }
+}
+
 /// An instrumented program, ready to run.
 pub struct Monitor {
     pub sites: Sites,
@@ -99,10 +106,12 @@ impl Monitor {
     pub fn build(executor: &dyn Executor, sources: &Sources, flags: &[String]) -> Result<Monitor> {
         let machine = executor.toolchain()?;
         let compiler = machine.compiler()?;
-        let Instrumented { sources, sites, outside_names } =
-            instrument(sources, &machine.preprocess(sources, flags)?, &RESERVED)?;
-        let object =
-            machine.own_object("the monitor", &library(), &OBJECT_FLAGS.map(String::from))?;
+        let Instrumented { sources, sites, outside_names } = instrument(
+            sources,
+            &machine.preprocess(sources, flags).context(MachineFault)?,
+            &RESERVED,
+        )?;
+        let object = machine.own_object("the monitor", &library()).context(MachineFault)?;
         let sources = sources.with_file(OBJECT_FILE, &object);
         let mut all_flags = vec![OBJECT_FILE.to_owned()];
         all_flags.extend(lasting_flags(flags));
@@ -110,7 +119,7 @@ impl Monitor {
             all_flags.push("-fno-sanitize=all".into());
         }
         all_flags.extend(compiler.monitor_flags());
-        let built = machine.build(&sources, &all_flags, Role::Sanitized)?;
+        let built = machine.build(&sources, &all_flags, Role::Sanitized).context(MachineFault)?;
         let cause = built.first_error().unwrap_or_default();
         let runner =
             built.runner.with_context(|| format!("it does not build with probes: {cause}"))?;
@@ -122,7 +131,7 @@ impl Monitor {
         let mut job = job.clone();
         job.files.push((ORDERS_FILE.into(), orders.to_string().into()));
         job.collect.push(REPORT_FILE.into());
-        let mut run = self.runner.run(&job, limits)?;
+        let mut run = self.runner.run(&job, limits).context(MachineFault)?;
         let report = run.collected.pop().flatten();
         let report =
             report.with_context(|| format!("it left no report, and ended: {:?}", run.end))?;

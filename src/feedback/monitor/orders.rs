@@ -11,7 +11,7 @@ pub enum Fill {
     Mark,
     /// A byte that tells where it came from. Only the use with this number is checked.
     ByOrigin { only_use: u64 },
-    /// Those bytes for this many origins, and 0 for later ones. No use is checked.
+    /// The mark for this many origins, and 0 for later ones. No use is checked.
     FirstOrigins(usize),
 }
 
@@ -47,6 +47,10 @@ impl Orders {
         most_bytes: None,
         wanted: None,
     };
+
+    pub fn filling(&self, fill: Fill) -> Orders {
+        Orders { fill, ..self.clone() }
+    }
 }
 
 /// As `report.c` reads them.

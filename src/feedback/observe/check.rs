@@ -1,23 +1,27 @@
-//! Looks for faults in any program, passing or not, on a few public cases. The same cases are
-//! chosen whatever else is asked for, since a mark can rest on what they show.
+//! Looks for faults in any program, passing or not: on a few public cases, or on all of them where a
+//! mark rests on what they show.
 
 use super::Observer;
-use super::faults::{self, MEMORY_LEAK};
+use super::faults::{self, CHECK, MEMORY_LEAK};
 use crate::feedback::Subject;
+use crate::feedback::monitor::{MachineFault, Orders};
 use crate::grade::JudgedRun;
 use crate::results::{Diagnosis, Verdict};
+use anyhow::{Error, anyhow};
 use std::collections::HashSet;
 use tracing::debug;
 
 const MOST_CASES: usize = 8;
+/// Well above what the monitor slows a program down by.
+const SLOWDOWN: f64 = 60.0;
 
 /// What the check came to.
 #[derive(Default)]
 pub struct Checked {
     /// One of each kind at most.
     pub faults: Vec<Fault>,
-    /// Why it proves little: a case could not be checked, or none was checked to its end.
-    pub hindrance: Option<String>,
+    /// Why it proves little: a case could not be checked to its end.
+    pub hindrance: Option<Error>,
 }
 
 pub struct Fault {
@@ -27,25 +31,33 @@ pub struct Fault {
 }
 
 pub fn check(subject: &Subject, public: &[JudgedRun]) -> Checked {
+    let mut runs = Vec::from_iter(public.iter().filter(|run| run.verdict() <= Verdict::Crash));
+    runs.sort_by_key(|run| size(run));
+    let settings = &subject.suite().settings;
+    let most_seconds = (settings.limits.cpu_seconds * SLOWDOWN).ceil() as u64;
+    let (cases, orders) = match settings.marking.memory_penalty > 0.0 {
+        true => (runs, Orders { most_steps: i64::MAX as u64, most_seconds, ..CHECK }),
+        false => (choose(&runs), CHECK),
+    };
     let checked = match Observer::new(subject) {
-        Ok(observer) => check_cases(&observer, &choose(public)),
-        Err(cause) => Checked { hindrance: Some(format!("{cause:#}")), ..Checked::default() },
+        Ok(observer) => check_cases(&observer, &cases, &orders),
+        Err(cause) => Checked { hindrance: Some(cause), ..Checked::default() },
     };
     if let Some(hindrance) = &checked.hindrance {
-        debug!("the program is not checked for faults of memory: {hindrance}");
+        debug!("the program is not checked for faults of memory: {hindrance:#}");
     }
     checked
 }
 
-fn check_cases(observer: &Observer, cases: &[&JudgedRun]) -> Checked {
+fn check_cases(observer: &Observer, cases: &[&JudgedRun], orders: &Orders) -> Checked {
     let mut faults: Vec<Fault> = Vec::new();
-    let mut trouble = None;
-    let mut has_whole_run = false;
+    let mut hindrance = cases.is_empty().then(|| anyhow!("it finishes no public case"));
     for case in cases {
-        let findings = match faults::examine(observer, case) {
+        let findings = match faults::examine(observer, case, orders) {
             Ok(findings) => findings,
             Err(cause) => {
-                trouble = Some(format!("on {}: {cause:#}", case.name()));
+                hindrance = hindrance.filter(Error::is::<MachineFault>);
+                hindrance.get_or_insert(cause.context(format!("on {}", case.name())));
                 continue;
             }
         };
@@ -56,21 +68,18 @@ fn check_cases(observer: &Observer, cases: &[&JudgedRun]) -> Checked {
             }
         }
         if findings.is_cut_short {
+            hindrance
+                .get_or_insert(anyhow!("on {} it takes longer than the check allows", case.name()));
             // The cases that are left are larger.
             break;
         }
-        has_whole_run = true;
     }
-    let too_long = "it finishes no public case within the steps that the check allows";
-    Checked { faults, hindrance: trouble.or((!has_whole_run).then(|| too_long.into())) }
+    Checked { faults, hindrance }
 }
 
 /// Smallest first. Faults show at the extremes and on paths of their own, so these are taken in
 /// turn: the first with each verdict, the two largest, the largest of each group, and a spread.
-fn choose<'r, 'a>(public: &'r [JudgedRun<'a>]) -> Vec<&'r JudgedRun<'a>> {
-    let mut runs: Vec<&JudgedRun> =
-        public.iter().filter(|run| run.verdict() <= Verdict::Crash).collect();
-    runs.sort_by_key(|run| size(run));
+fn choose<'r, 'a>(runs: &[&'r JudgedRun<'a>]) -> Vec<&'r JudgedRun<'a>> {
     let all = 0..runs.len();
     let mut verdicts = HashSet::new();
     let mut groups = HashSet::new();

@@ -2,16 +2,16 @@
 
 use super::{Observer, look, words};
 use crate::feedback::Subject;
-use crate::feedback::monitor::{Event, Fill, Monitored, Orders};
+use crate::feedback::monitor::{Event, Fill, MachineFault, Monitored, Orders};
 use crate::grade::JudgedRun;
 use crate::results::{Diagnosis, Verdict};
 use anyhow::Result;
 
 pub const MEMORY_ERROR: &str = "memory-error";
-pub const UNSET_VARIABLE: &str = "unset-variable";
 pub const MEMORY_LEAK: &str = "memory-leak";
 
-const CHECK: Orders = Orders { checks_memory: true, most_steps: 3_000_000, ..Orders::REPEAT };
+pub(super) const CHECK: Orders =
+    Orders { checks_memory: true, most_steps: 3_000_000, ..Orders::REPEAT };
 
 /// With these, two runs can differ by themselves.
 const CLOCKS: [&str; 7] =
@@ -44,12 +44,19 @@ pub struct Findings {
 
 /// The faults on one input, and what it crashed on.
 pub fn diagnose(subject: &Subject, judged: &JudgedRun) -> Vec<Diagnosis> {
-    let findings = look(subject, |observer| examine(observer, judged));
+    let findings = look(subject, |observer| examine(observer, judged, &CHECK));
     findings.faults.into_iter().chain(findings.crash).collect()
 }
 
-pub(super) fn examine(observer: &Observer, judged: &JudgedRun) -> Result<Findings> {
-    let marked = observer.run(judged, &Orders { fill: Fill::Mark, ..CHECK });
+pub(super) fn examine(
+    observer: &Observer,
+    judged: &JudgedRun,
+    orders: &Orders,
+) -> Result<Findings> {
+    let marked = match observer.run(judged, &orders.filling(Fill::Mark)) {
+        Err(cause) if cause.is::<MachineFault>() => return Err(cause),
+        marked => marked,
+    };
     if let Ok(marked) = &marked {
         let is_cut_short = is_stop(marked.report.event);
         if is_cut_short || marked.report.event == Event::Ended && is_as_before(judged, marked) {
@@ -57,14 +64,14 @@ pub(super) fn examine(observer: &Observer, judged: &JudgedRun) -> Result<Finding
         }
     }
     // Whatever is claimed of memory must also happen with the zeros of an ordinary build.
-    let zeroed = observer.run(judged, &CHECK)?;
+    let zeroed = observer.run(judged, orders)?;
     let mut unset = None;
     match &marked {
         Ok(marked) if matches!(marked.report.event, Event::Unset | Event::UnsetText) => {
-            unset = confirm_use(observer, judged, marked)?;
+            unset = confirm_use(observer, judged, orders, marked)?;
         }
         Ok(marked) if is_alike(marked, &zeroed) => {}
-        _ => unset = find_dependence(observer, judged, &zeroed)?,
+        _ => unset = find_dependence(observer, judged, orders, &zeroed)?,
     }
     let report = &zeroed.report;
     let has_crashed = judged.verdict() == Verdict::Crash;
@@ -113,10 +120,11 @@ fn mentions(observer: &Observer, names: &[&str]) -> bool {
 fn confirm_use(
     observer: &Observer,
     judged: &JudgedRun,
+    orders: &Orders,
     marked: &Monitored,
 ) -> Result<Option<Diagnosis>> {
     let fill = Fill::ByOrigin { only_use: marked.report.uses };
-    let report = observer.run(judged, &Orders { fill, ..CHECK })?.report;
+    let report = observer.run(judged, &orders.filling(fill))?.report;
     let is_confirmed = report.event == marked.report.event && report.at == marked.report.at;
     Ok(words::unset_use(observer, &report).filter(|_| is_confirmed))
 }
@@ -125,6 +133,7 @@ fn confirm_use(
 fn find_dependence(
     observer: &Observer,
     judged: &JudgedRun,
+    orders: &Orders,
     zeroed: &Monitored,
 ) -> Result<Option<Diagnosis>> {
     if !is_as_before(judged, zeroed) || is_stop(zeroed.report.event) || mentions(observer, &CLOCKS)
@@ -137,7 +146,7 @@ fn find_dependence(
     let mut origin = 0;
     while harmful - harmless > 1 {
         let count = harmless.midpoint(harmful);
-        let filled = observer.run(judged, &Orders { fill: Fill::FirstOrigins(count), ..CHECK })?;
+        let filled = observer.run(judged, &orders.filling(Fill::FirstOrigins(count)))?;
         if is_alike(&filled, zeroed) {
             harmless = count;
         } else {

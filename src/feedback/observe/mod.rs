@@ -10,7 +10,7 @@ mod words;
 use super::Subject;
 use crate::exec::Limits;
 use crate::feedback::monitor::instrument::Site;
-use crate::feedback::monitor::{Monitor, Monitored, Orders};
+use crate::feedback::monitor::{MachineFault, Monitor, Monitored, Orders};
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::Diagnosis;
 use crate::util::text;
@@ -34,7 +34,10 @@ impl<'s> Observer<'s> {
         let flags = &subject.suite().settings.compile.flags;
         let monitor =
             subject.monitor.get_or_init(|| Monitor::build(subject.executor, sources, flags));
-        let monitor = monitor.as_ref().map_err(|cause| anyhow!("{cause:#}"))?;
+        let monitor = monitor.as_ref().map_err(|cause| match cause.is::<MachineFault>() {
+            true => anyhow!("{}", cause.root_cause()).context(MachineFault),
+            false => anyhow!("{cause:#}"),
+        })?;
         Ok(Observer { subject, monitor })
     }
 

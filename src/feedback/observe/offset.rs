@@ -2,7 +2,7 @@
 
 use crate::feedback::difference::Comparison;
 use crate::results::Verdict;
-use crate::suite::compare::{lines, number_at, passes_but_for};
+use crate::suite::compare::{number_at, passes_but_for};
 use crate::suite::settings::{Difference, Ignore};
 
 /// A number, or one character.
@@ -41,6 +41,7 @@ fn tokens<'t>(text: &'t [u8], comparison: &Comparison, excused: &[Difference]) -
         let continuation = text[start + 1..].iter().take_while(|&&byte| byte & 0xC0 == 0x80);
         let length = number_at(text, start).map_or_else(|| 1 + continuation.count(), str::len);
         let is_skipped = skips_space && text[start].is_ascii_whitespace()
+            || excused.contains(&Difference::TrailingSpace) && is_trailing_space(&text[start..])
             || skips_ends && text[start..].starts_with(b"\r\n");
         if !is_skipped {
             tokens.push(Token { start, text: &text[start..start + length] });
@@ -50,19 +51,9 @@ fn tokens<'t>(text: &'t [u8], comparison: &Comparison, excused: &[Difference]) -
     tokens
 }
 
-/// The offset in `whole` of a byte of `kept`, whose lines are the ends of some of its lines.
-pub fn before_cuts(whole: &[u8], kept: &[u8], mut offset: usize) -> usize {
-    let mut kept_lines = lines(kept).into_iter().peekable();
-    let mut end = 0;
-    for line in lines(whole) {
-        end += line.len();
-        let Some(rest) = kept_lines.next_if(|rest| line.ends_with(rest)) else { continue };
-        if offset < rest.len() {
-            return end - rest.len() + offset;
-        }
-        offset -= rest.len();
-    }
-    whole.len()
+fn is_trailing_space(rest: &[u8]) -> bool {
+    let spaces = rest.iter().take_while(|byte| b" \t".contains(byte)).count();
+    spaces > 0 && matches!(rest.get(spaces), None | Some(b'\r' | b'\n'))
 }
 
 #[cfg(test)]
@@ -85,11 +76,5 @@ mod tests {
             let comparison = Comparison { compare, ..comparison("Sum: 1.5\n12\n", actual) };
             assert_eq!(first_wrong(&comparison, verdict), offset, "{actual}");
         }
-    }
-
-    #[test]
-    fn prompts_that_were_cut_are_counted_again() {
-        assert_eq!(before_cuts(b"Go?\nn: 5\n7\n", b"5\n7\n", 0), 7);
-        assert_eq!(before_cuts(b"Go?\nn: 5\n7\n", b"5\n7\n", 2), 9);
     }
 }

@@ -47,11 +47,7 @@ pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
 pub fn add_line(subject: &Subject, failure: &JudgedRun, offset: usize, diagnosis: &mut Diagnosis) {
     let site = look(subject, |observer| {
         let run = failure.run.as_ref().context("it did not run")?;
-        let offset = offset::before_cuts(
-            written(failure, run),
-            &comparison(subject, failure)?.actual,
-            offset,
-        );
+        let offset = failure.judgement.cuts.offset_in(written(failure, run), offset);
         let report = find_writer(observer, failure, Some(offset))?;
         Ok(observer.own_site(&[report.writer.site, report.writer.caller]).cloned())
     });
@@ -86,7 +82,7 @@ fn flaw(subject: &Subject, failure: &JudgedRun) -> Result<Flaw> {
     }
     let all = written(failure, failure.run.as_ref().context("it did not run")?);
     Ok(match offset::first_wrong(&comparison, failure.verdict()) {
-        Some(offset) => Flaw::Character(offset::before_cuts(all, &comparison.actual, offset)),
+        Some(offset) => Flaw::Character(failure.judgement.cuts.offset_in(all, offset)),
         None => Flaw::Missing,
     })
 }

@@ -1,7 +1,7 @@
 //! The monitor's reports of faults, in a student's words. Each is `None` where no line of the
 //! student's had a part in it.
 
-use super::faults::{MEMORY_ERROR, MEMORY_LEAK, UNSET_VARIABLE};
+use super::faults::{MEMORY_ERROR, MEMORY_LEAK};
 use super::{Observer, line_from};
 use crate::feedback::monitor::instrument::{Site, Unset};
 use crate::feedback::monitor::{Event, Observations};
@@ -47,7 +47,7 @@ pub fn unset_use(observer: &Observer, report: &Observations) -> Option<Diagnosis
     } else {
         format!("uses {} before it has been given a value{source}", name_or(site, "a pointer"))
     };
-    observer.diagnosis(UNSET_VARIABLE, site, &what)
+    observer.diagnosis(Diagnosis::UNSET_VARIABLE, site, &what)
 }
 
 pub fn unset_dependence(observer: &Observer, origin: usize) -> Option<Diagnosis> {
@@ -66,7 +66,7 @@ pub fn unset_dependence(observer: &Observer, origin: usize) -> Option<Diagnosis>
             quoted(&site.function)
         ),
     };
-    observer.diagnosis(UNSET_VARIABLE, site, &what)
+    observer.diagnosis(Diagnosis::UNSET_VARIABLE, site, &what)
 }
 
 pub fn leak(observer: &Observer, report: &Observations) -> Option<Diagnosis> {

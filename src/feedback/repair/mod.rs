@@ -72,6 +72,8 @@ pub fn add_edits(subject: &Subject, runs: &[&JudgedRun], diagnoses: &mut Vec<Dia
 fn budget(suite: &Suite, causes: usize, diagnoses: &[Diagnosis]) -> Option<Budget> {
     let is_named = causes > 0 || diagnoses.iter().any(format::is_fault);
     match causes {
+        // An edit is shown as text, in which it would change nothing.
+        _ if diagnoses.iter().any(|said| said.mistake == format::ENCODING) => None,
         _ if suite.definition.tutor.is_none() => Some(FULL),
         _ if is_named && suite.settings.feedback.hints == HintLevel::Off => None,
         0 => Some(FULL),

@@ -3,7 +3,7 @@
 use crate::exec::Role;
 use crate::feedback::Subject;
 use crate::feedback::edits::{Edit, ParsedProgram};
-use crate::grade::schedule::FIRST_PASS;
+use crate::grade::BRIEF;
 use crate::grade::{Allowance, JudgedRun, Tester};
 use crate::results::Verdict;
 use crate::suite::{Test, generate};
@@ -80,7 +80,7 @@ impl<'a> Prover<'a> {
         };
         let tester = Tester { suite, runner };
         // An edit that never ends should not take a whole limit to show it.
-        let glance = tester.run(Cow::Borrowed(self.tests[0]), Allowance::AtMost(FIRST_PASS * 8));
+        let glance = tester.run(Cow::Borrowed(self.tests[0]), Allowance::AtMost(BRIEF * 8));
         if glance.verdict() != Verdict::Pass
             || !self.tests[1..].iter().all(|test| passes(&tester, test))
         {

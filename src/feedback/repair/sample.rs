@@ -6,7 +6,7 @@ use crate::results::Verdict;
 use crate::suite::Suite;
 use crate::suite::settings::Compare;
 use anyhow::{Result, ensure};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 const MOST_SURVEYED: usize = 24;
 const MOST_SAMPLED: usize = 8;
@@ -33,6 +33,8 @@ pub struct Sample<'a> {
     /// About how many bits a program has to get right to pass them all.
     bits: usize,
     surveyed: Vec<Surveyed<'a>>,
+    /// Those that the program was seen to print, where the task ignores them.
+    prompts: BTreeSet<&'a [u8]>,
 }
 
 impl<'a> Sample<'a> {
@@ -70,7 +72,21 @@ impl<'a> Sample<'a> {
             runs.iter().take(MOST_SCREENED).filter_map(|run| trial(suite, run)).collect();
         let bits = bits(&every);
         let strict = every.into_iter().filter(|trial| is_strict(suite, trial)).collect();
-        Ok(Sample { trials, strict, bits, surveyed })
+        let outputs = runs.iter().filter_map(|run| Some((&run.judgement.cuts, run.run.as_ref()?)));
+        let prompts = outputs.flat_map(|(cuts, run)| cuts.texts(&run.stdout)).collect();
+        Ok(Sample { trials, strict, bits, surveyed, prompts })
+    }
+
+    /// The bench cannot see a program read, so it goes by their text. The real build has the last word.
+    pub fn without_prompts(&self, mut output: &[u8]) -> Vec<u8> {
+        let mut kept = Vec::new();
+        while let [first, rest @ ..] = output {
+            let after_prompt =
+                self.prompts.iter().rev().find_map(|prompt| output.strip_prefix(*prompt));
+            kept.extend(after_prompt.is_none().then_some(first));
+            output = after_prompt.unwrap_or(rest);
+        }
+        kept
     }
 
     /// From 0 to 1: how much more the failing runs come to a site than the passing ones do.

@@ -6,15 +6,15 @@ use super::proof::{Prover, Repair};
 use super::sample::{Sample, is_strict};
 use super::trace::Trace;
 use super::{MOST_EDITS, literals, wording};
-use crate::exec::{End, Run};
+use crate::exec::Run;
 use crate::feedback::edits::switchboard::{Switch, Switchboard};
 use crate::feedback::edits::{Edit, EditKind};
 use crate::grade::judge::judge;
 use crate::results::Verdict;
 use crate::suite::Suite;
+use crate::suite::prompts::Prompts;
 use anyhow::Result;
 use std::collections::HashSet;
-use std::time::Duration;
 use tracing::debug;
 
 /// How many sets of edits of one size are built on, and how many have their text mended.
@@ -152,16 +152,11 @@ impl<'a> EditSearch<'_, 'a> {
             if stdout == trial.target || is_strict(self.suite, trial) {
                 return stdout == trial.target;
             }
-            let end = End::Exited(trial.test.stated.status.unwrap_or(0));
-            let run = Run {
-                end,
-                stdout,
-                stderr: Vec::new(),
-                cpu: Duration::ZERO,
-                waited: Duration::ZERO,
-                collected: Vec::new(),
-            };
-            judge(self.suite, trial.test, &run).verdict == Verdict::Pass
+            let run = Run::printing(
+                self.sample.without_prompts(&stdout),
+                trial.test.stated.status.unwrap_or(0),
+            );
+            judge(self.suite, trial.test, &run, &Prompts::default()).verdict == Verdict::Pass
         })
     }
 

@@ -52,7 +52,7 @@ fn the_worst_outlet_gives_the_verdict_and_the_words() {
         ),
         (
             "done\n",
-            Some("b  c\n"),
+            Some("b c \n"),
             3,
             Verdict::Format,
             "In the file `out.txt`: The answer is right, but not its format.",

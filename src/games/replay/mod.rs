@@ -160,6 +160,10 @@ impl Tutor for Replay {
 }
 
 impl Rulebook for Replay {
+    fn sample_input(&self) -> Option<String> {
+        Some("2 3 0 1 1 2 3 0 2 3 0 1 3 0 1 2 ".replace(' ', "\n"))
+    }
+
     fn handout(&self) -> String {
         let spellings: Vec<_> =
             self.draw_spellings.iter().map(|text| format!("`{text}`")).collect();

@@ -9,7 +9,7 @@ type End = (usize, usize);
 
 fn verdict(answers: &[String], output: &[u8]) -> Verdict {
     let answers: Vec<&[u8]> = answers.iter().map(String::as_bytes).collect();
-    compare::verdict(&Compare::default(), &answers, output, || &Difference::ALL)
+    compare::verdict(&Compare::default(), &answers, output, &Difference::ALL)
 }
 
 /// Tries all 48 x 48 pairs of ends, for either colour, and lists those that are not `wrong`.

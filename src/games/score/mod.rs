@@ -9,13 +9,14 @@ mod simulate;
 
 use super::{REPLAY_WORDS, SCORE_WORDS, invalid};
 use crate::results::{Diagnosis, Picture};
+use crate::suite::compare::lines;
 use crate::suite::cuts::with_a_cut;
 use crate::suite::generate::{Random, orders};
 use crate::suite::settings::{self, Settings};
 use crate::suite::task::{
     Cuts, Generator, InvalidInput, Observation, Rulebook, Shrinker, Task, Tutor,
 };
-use crate::suite::{Expected, Test};
+use crate::suite::{Expected, Input, Test};
 use crate::util::text;
 use anyhow::Result;
 use c4grade_reference::score::{self, Action, Command, Kind, PairCount, Rules, Script, TieBreak};
@@ -69,6 +70,20 @@ impl Task for Score {
     fn expected(&self, test: &Test) -> Result<Expected> {
         let stdout = score::output(&script_of(&test.input.text()).commands, &self.rules);
         Ok(Expected { stdout: stdout.into(), ..Expected::default() })
+    }
+
+    /// The original task suggests playing a game after the scores, so where none is asked for, one
+    /// that follows them costs nothing.
+    fn part_that_counts<'o>(&self, input: &Input, output: &'o [u8]) -> &'o [u8] {
+        let all = lines(output);
+        let Some(first_move) = all.iter().position(|line| line.starts_with(b"Move ")) else {
+            return output;
+        };
+        let is_board = |line: &&&[u8]| line.iter().all(|byte| b"RY. \r\n".contains(byte));
+        let scores = first_move - all[..first_move].iter().rev().take_while(is_board).count();
+        let is_asked_for =
+            script_of(&input.text()).commands.iter().any(|own| own.action == Action::Play);
+        if is_asked_for { output } else { &output[..all[..scores].concat().len()] }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::util::problem::{at_line, bad_input};
 use crate::util::time::Time;
 use anyhow::Result;
 
-const TIME_HEADINGS: [&str; 9] = [
+const TIME_HEADINGS: [&str; 10] = [
     "submitted",
     "submittedat",
     "submittedon",
@@ -14,6 +14,7 @@ const TIME_HEADINGS: [&str; 9] = [
     "submissiondate",
     "lastmodifiedsubmission",
     "timestamp",
+    "datetime",
     "time",
 ];
 

@@ -1,4 +1,5 @@
-//! GitHub Classroom's folders, which are called `<assignment>-<login>`.
+//! GitHub Classroom's folders, which are called `<assignment>-<login>`, and Classroom 50's, which
+//! have `<classroom>-` before that.
 
 use super::matching::RowsByKey;
 use super::{Sheet, StudentRow};
@@ -9,7 +10,8 @@ use std::collections::BTreeMap;
 /// taken to be what stands before a login in the most folders.
 pub fn repositories(sheet: &Sheet, listings: &[StudentRow], submitters: &[&Student]) -> RowsByKey {
     let named = sheet.column(&["studentrepositoryname"]);
-    let Some(column) = named.or(sheet.column(&["githubusername"])) else {
+    let logins = sheet.column(&["githubusername"]);
+    let Some(column) = named.or(logins).or(sheet.column(&["username"])) else {
         return RowsByKey::default();
     };
     let mut names = RowsByKey::default();
@@ -22,7 +24,7 @@ pub fn repositories(sheet: &Sheet, listings: &[StudentRow], submitters: &[&Stude
     }
     let mut starts = BTreeMap::<String, usize>::new();
     for folder in submitters.iter().map(|submitter| folded(submitter.best_id())) {
-        for (at, _) in folder.match_indices('-') {
+        for (at, _) in folder.match_indices('-').skip(usize::from(logins.is_none())) {
             if names.0.contains_key(&folder[at + 1..]) {
                 *starts.entry(folder[..=at].into()).or_default() += 1;
             }

@@ -123,7 +123,10 @@ impl Sheet {
             let team = Some(row.cell_if(teams)).filter(|team| !NO_TEAM.contains(&&*heading(team)));
             Some(StudentRow { row, student: self.student(row)?, team })
         });
-        listings.collect()
+        // Classroom 50's scores have a line for each attempt, the newest first.
+        let lists_attempts = self.column(&["username"]).and(self.column(&["datetime"])).is_some();
+        let mut seen = HashSet::new();
+        listings.filter(|own| !lists_attempts || seen.insert(folded(&own.student.id))).collect()
     }
 
     /// Whether its heading says that a column holds teams.

@@ -1,52 +1,6 @@
-//! Prompts and other text that a program prints around its answer.
+//! Other text that a program prints around its answer.
 
-use super::{lines, passes_but_for, squeeze};
-use crate::suite::settings::{Compare, Difference, Ignore, Match};
-use std::borrow::Cow;
-
-/// The output as it is compared: less its prompts, if those are ignored.
-///
-/// A prompt has a letter and ends in `:`, `?` or `>`. It is taken off only where the answer does
-/// not have it, so a label such as `Sum:` must still be right.
-pub fn without_prompts<'a>(compare: &Compare, answer: &[u8], output: &'a [u8]) -> Cow<'a, [u8]> {
-    if !compare.ignores(Ignore::Prompts) {
-        return output.into();
-    }
-    let mut by_line = Compare { matching: Match::Whole, ..compare.clone() };
-    by_line.ignore.retain(|&ignored| ignored != Ignore::Prompts);
-    let mut wanted =
-        lines(answer).into_iter().filter(|line| !line.trim_ascii().is_empty()).peekable();
-    let mut kept = Vec::new();
-    for line in lines(output) {
-        let rests = after_prompts(line);
-        let mut readings = [line].into_iter().chain(rests.iter().copied());
-        let right = wanted.peek().and_then(|wanted| {
-            readings.find(|rest| passes_but_for(&Difference::ALL, &by_line, wanted, rest))
-        });
-        let is_all_prompt = rests.last().is_some_and(|rest| rest.trim_ascii().is_empty());
-        if right.is_some() || !is_all_prompt {
-            kept.extend_from_slice(right.unwrap_or(line));
-            wanted.next_if(|_| !line.trim_ascii().is_empty());
-        }
-    }
-    kept.into()
-}
-
-/// What is left of the line after each prompt in it.
-fn after_prompts(line: &[u8]) -> Vec<&[u8]> {
-    const MOST_PROMPTS: usize = 200;
-    let mut rests = Vec::new();
-    let mut has_letter = false;
-    for (at, byte) in line.iter().enumerate() {
-        has_letter |= byte.is_ascii_alphabetic() || !byte.is_ascii();
-        if has_letter && b":?>".contains(byte) && rests.len() < MOST_PROMPTS {
-            let rest = &line[at + 1..];
-            rests.push(rest.strip_prefix(b" ").unwrap_or(rest));
-            has_letter = false;
-        }
-    }
-    rests
-}
+use super::squeeze;
 
 /// If all of the answer's lines are in the output, in order: the pieces of text around them.
 pub fn find_lines(answer: &[u8], output: &[u8]) -> Option<Vec<String>> {

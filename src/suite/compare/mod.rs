@@ -1,37 +1,32 @@
 //! Compares an output with the expected one: for a pass, for format alone, and amid extra text.
 
+mod encoding;
 mod extra_text;
 mod format;
 mod numbers;
 
-pub use extra_text::{find_lines, without_prompts};
-pub use format::{differences_that_are_format, squeeze};
+pub use extra_text::find_lines;
+pub use format::squeeze;
 pub use numbers::number_at;
 
 use super::settings::{Compare, Difference, Ignore, Match};
 use crate::results::Verdict;
+use crate::util::text;
 use regex_lite::Regex;
 use std::borrow::Cow;
 
-/// `format` gives the kinds of difference that are format, and is called only if that matters.
-pub fn verdict<'a>(
+/// `format` has the kinds of difference that are format. Binary data has none.
+pub fn verdict(
     compare: &Compare,
     answers: &[&[u8]],
     output: &[u8],
-    format: impl FnOnce() -> &'a [Difference],
+    format: &[Difference],
 ) -> Verdict {
+    let is_near =
+        |answer: &&[u8]| text::is_text(answer) && passes_but_for(format, compare, answer, output);
     if answers.iter().any(|answer| passes(compare, answer, output)) {
-        return Verdict::Pass;
-    }
-    let mut near = answers
-        .iter()
-        .filter(|answer| passes_but_for(&Difference::ALL, compare, answer, output))
-        .peekable();
-    if near.peek().is_none() {
-        return Verdict::Wrong;
-    }
-    let format = format();
-    if near.any(|answer| passes_but_for(format, compare, answer, output)) {
+        Verdict::Pass
+    } else if answers.iter().any(is_near) {
         Verdict::Format
     } else {
         Verdict::Wrong
@@ -52,9 +47,14 @@ pub fn passes_but_for(
     if compare.matching == Match::Pattern {
         return matches_pattern(compare, answer, output);
     }
-    let output = without_prompts(compare, answer, output);
+    let recoded =
+        differences.contains(&Difference::Encoding).then(|| encoding::in_one(answer, output));
+    let (answer, output) = match &recoded {
+        Some(Some([answer, output])) => (&answer[..], &output[..]),
+        _ => (answer, output),
+    };
     let answer = format::without(differences, without_ignored(compare, answer));
-    let output = format::without(differences, without_ignored(compare, &output));
+    let output = format::without(differences, without_ignored(compare, output));
     match compare.matching {
         Match::Contains => contains(&output, &answer),
         _ if compare.has_tolerance() => numbers::agree(compare, &answer, &output),
@@ -83,7 +83,7 @@ fn without_ignored<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
         text = words(&text).collect::<Vec<_>>().join(&b' ').into();
     }
     if compare.ignores(Ignore::Ends) {
-        text = format::with_plain_line_ends(text.trim_ascii()).into();
+        text = text::with_plain_line_ends(text.trim_ascii()).into();
     }
     if compare.ignores(Ignore::LetterCase) {
         text = format::in_lower_case(&text).into();
@@ -100,7 +100,7 @@ pub fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
-fn contains(text: &[u8], part: &[u8]) -> bool {
+pub(super) fn contains(text: &[u8], part: &[u8]) -> bool {
     // One character for each byte, since only strings have a search that takes linear time.
     let widened =
         [text, part].map(|bytes| bytes.iter().copied().map(char::from).collect::<String>());
@@ -114,7 +114,7 @@ mod tests {
     #[track_caller]
     fn judged(settings: &str, answer: &str, output: &str) -> Verdict {
         let compare: Compare = toml::from_str(settings).unwrap();
-        verdict(&compare, &[answer.as_bytes()], output.as_bytes(), || &Difference::ALL)
+        verdict(&compare, &[answer.as_bytes()], output.as_bytes(), &Difference::ALL)
     }
 
     #[test]
@@ -127,7 +127,15 @@ mod tests {
         for (answer, output, expected) in [
             ("x = 0.1\n", "x = 0.1001\n", Verdict::Pass),
             ("x = 0.1\n", "x = 0.1002\n", Verdict::Wrong),
-            ("1000000\n", "1.00005e6\n", Verdict::Pass),
+            ("1000000.0\n", "1.00005e6\n", Verdict::Pass),
+            ("count 200000\n", "count 200001\n", Verdict::Wrong),
+            ("4052555153018976267\n", "4052555153018976256\n", Verdict::Wrong),
+            ("1200 -0 007\n", "1.2e3 0.0 7\n", Verdict::Pass),
+            ("   0.000|0.000   |\n", "  -0.000|-0.000  |\n", Verdict::Pass),
+            ("3.00+0.00i 3.00 + 0.00i\n", "3.00-0.00i 3.00 - 0.00i\n", Verdict::Pass),
+            ("3.00+1.00i\n", "3.00-1.00i\n", Verdict::Wrong),
+            ("3.00 + 1.00i\n", "3.00 - 1.00i\n", Verdict::Wrong),
+            ("1 2\n", "1+2\n", Verdict::Wrong),
             ("0.00 2\n", "-0.00 2.0\n", Verdict::Pass),
             ("x = 1.5\n", "y = 1.5\n", Verdict::Wrong),
             ("x = 1.5\n", "x =  1.50001", Verdict::Format),
@@ -149,13 +157,32 @@ mod tests {
             ("letter-case", "Yes É\n", "yES é\n", "Yes É"),
             ("white-space", "a b\nc\n", " a\tb c", "ab c\n"),
             ("ends", "a\nb\n", "\na\r\nb  ", "a \nb\n"),
-            ("prompts", "Sum: 5\n", "First? Second:\nLast: Sum: 5\nAgain? ", "Total: 5\n"),
-            ("prompts", "5\n", "Enter 2 numbers: 5\n", "4\n5\n"),
-            ("prompts", "5\n", "n> 5\n", "4:5\n"),
         ] {
             let settings = format!("ignore = [\"{ignored}\"]");
             assert_eq!(judged(&settings, answer, passing), Verdict::Pass, "{passing}");
             assert_ne!(judged(&settings, answer, failing), Verdict::Pass, "{failing}");
+        }
+    }
+
+    #[test]
+    fn by_default_format_is_only_what_cannot_be_seen() {
+        let pyramid = "  *\n ***\n";
+        for (answer, output, expected) in [
+            (pyramid, &b"  * \r\n ***\t\n \n"[..], Verdict::Format),
+            (pyramid, b"  *\n ***", Verdict::Format),
+            (pyramid, b"**\n**\n", Verdict::Wrong),
+            (pyramid, b"*\n***\n", Verdict::Wrong),
+            (pyramid, b"\n  *\n ***\n", Verdict::Wrong),
+            ("Yes\n", b"yes\n", Verdict::Wrong),
+            ("M\u{e9}dia\n", b"M\xe9dia\n", Verdict::Format),
+            ("M\u{e9}dia\n", "Me\u{301}dia\n".as_bytes(), Verdict::Format),
+            ("M\u{e9}dia\n", b"Media\n", Verdict::Wrong),
+            ("\u{548c}\n", b"\xba\xcd\n", Verdict::Format),
+            ("\0\u{1}\r\n", b"\0\x01\n", Verdict::Wrong),
+        ] {
+            let got =
+                verdict(&Compare::default(), &[answer.as_bytes()], output, &Difference::UNSEEN);
+            assert_eq!(got, expected, "{}", output.escape_ascii());
         }
     }
 

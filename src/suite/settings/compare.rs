@@ -19,6 +19,9 @@ pub struct Compare {
     pub absolute_tolerance: Option<f64>,
     #[serde(deserialize_with = "some_tolerance")]
     pub relative_tolerance: Option<f64>,
+    /// Whether the tolerance holds for a whole number too, as in a problem package.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tolerate_whole_numbers: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -51,10 +54,17 @@ pub enum Difference {
     WhiteSpace,
     /// `\r` before `\n`, and newlines at the very end.
     LineEnds,
+    /// Spaces and tabs at the end of a line.
+    TrailingSpace,
+    /// Other bytes for the same letters.
+    Encoding,
 }
 
 impl Difference {
-    pub const ALL: [Difference; 3] = [Self::LetterCase, Self::WhiteSpace, Self::LineEnds];
+    pub const ALL: [Difference; 5] =
+        [Self::LetterCase, Self::WhiteSpace, Self::LineEnds, Self::TrailingSpace, Self::Encoding];
+    /// Those that do not show on a screen.
+    pub const UNSEEN: [Difference; 3] = [Self::LineEnds, Self::TrailingSpace, Self::Encoding];
 }
 
 impl Compare {

@@ -119,7 +119,9 @@ pub struct LimitSettings {
     pub memory_mb: f64,
     #[serde(deserialize_with = "size")]
     pub output_kb: f64,
-    pub stop_early: bool,
+    /// Stored suites have it. Every case now gets its full limit.
+    #[serde(rename = "stop_early")]
+    _stop_early: bool,
 }
 
 impl Default for LimitSettings {
@@ -130,7 +132,7 @@ impl Default for LimitSettings {
             wait_seconds: usual.wait.as_millis() as f64 / 1000.0,
             memory_mb: (usual.memory >> 20) as f64,
             output_kb: (usual.output >> 10) as f64,
-            stop_early: true,
+            _stop_early: false,
         }
     }
 }
@@ -156,7 +158,7 @@ pub struct CompileSettings {
     /// Functions that a student's own files may not use.
     #[serde(deserialize_with = "function_names")]
     pub forbid: Vec<String>,
-    /// The course's compiler, as a kit records it for `check` to compare with.
+    /// Its command or, in a kit, the line that gives its version.
     pub compiler: Option<String>,
 }
 
@@ -176,7 +178,7 @@ impl Default for CompileSettings {
 pub struct MarkingSettings {
     #[serde(deserialize_with = "share")]
     pub format_credit: f64,
-    /// Absent, it is every kind that the cases do not show to be the point of the task.
+    /// Absent, it is what cannot be seen, or in a built-in task every kind.
     #[serde(deserialize_with = "some_keywords")]
     pub format_differences: Option<Vec<Difference>>,
     pub require_exit_zero: bool,

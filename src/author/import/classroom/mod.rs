@@ -1,9 +1,10 @@
-//! GitHub Classroom's `autograding.json`. Each program that its tests run becomes a task.
+//! The tests of GitHub Classroom and of Classroom 50. Each program that they run becomes a task.
 
 mod listing;
 mod repository;
 mod shell;
 mod task;
+mod workflow;
 
 pub use repository::{listing_in, repository_holding};
 
@@ -51,7 +52,7 @@ impl Accepted {
 pub fn read(listing: &Path, root: &Path, wanted: Option<&str>) -> Result<Plan> {
     let mut repository = Repository::new(root)?;
     let mut plan = Plan::default();
-    let mut programs = read_tests(listing, &mut repository, &mut plan.omissions)?;
+    let mut programs = read_tests(listing, wanted, &mut repository, &mut plan.omissions)?;
     if programs.is_empty() {
         let why = plan.omissions.explanation();
         refuse!("{}: none of its tests can be carried over{why}", listing.display());
@@ -94,16 +95,14 @@ pub fn read(listing: &Path, root: &Path, wanted: Option<&str>) -> Result<Plan> {
 /// The tests of each program.
 fn read_tests(
     listing: &Path,
+    wanted: Option<&str>,
     repository: &mut Repository,
     omissions: &mut Omissions,
 ) -> Result<Vec<Vec<Accepted>>> {
     // The tests share one folder, so what one builds is there for the next.
     let mut built = HashMap::new();
     let mut programs: Vec<Vec<Accepted>> = Vec::new();
-    for entry in listing::read(listing)? {
-        for key in &entry.unknown_keys {
-            omissions.add(format!("`{key}` of {}", label(&entry)), "not one of Classroom's keys");
-        }
+    for entry in listing::read(listing, wanted)? {
         let name = label(&entry);
         match accept(entry, &mut built, repository, omissions) {
             Ok(test) => match programs.iter_mut().find(|tests| tests[0].runs_same_program(&test)) {
@@ -123,7 +122,7 @@ fn label(entry: &ListedTest) -> String {
 
 /// The `Err` says why the test is left out.
 fn accept(
-    entry: ListedTest,
+    mut entry: ListedTest,
     built: &mut HashMap<String, CompilerCall>,
     repository: &mut Repository,
     omissions: &mut Omissions,
@@ -131,12 +130,14 @@ fn accept(
     let mut run = shell::steps(&entry.run);
     let last = run.pop_if(|step| matches!(step, Step::Run(_)));
     let only_builds = run.iter().all(|step| matches!(step, Step::Compile(_) | Step::Make(_)));
-    let mut commands = Vec::new();
+    let (mut commands, mut unknown) = (Vec::new(), None);
     for step in shell::steps(&entry.setup).into_iter().chain(run) {
         match step {
             Step::Compile(compile) => drop(built.insert(compile.executable.clone(), compile)),
-            Step::Make(command) | Step::Other(command) => commands.push(command),
-            Step::Run(other) => commands.push(format!("./{}", other.executable)),
+            Step::Make(command) => commands.push(command),
+            Step::Other(command) if shell::only_prepares(&command) => commands.push(command),
+            Step::Other(command) => unknown = Some(command),
+            Step::Run(other) => unknown = Some(format!("./{}", other.executable)),
         }
     }
     let command = text::shortened(&entry.run, 100);
@@ -147,12 +148,24 @@ fn accept(
     if compile.is_none() && is_script(&invocation, repository) {
         return Err(format!("its `run` is a script, and none is run (`{command}`)"));
     }
+    if let Some(command) = unknown {
+        let command = text::shortened(&command, 100);
+        return Err(format!("its `setup` may change what it means, and none is run (`{command}`)"));
+    }
+    if !entry.output_file.is_empty() {
+        entry.output = text::decode(&repository.read(&entry.output_file)?);
+    }
     let answer = entry.answer()?;
-    let input = repository.input(&invocation, &entry.input)?;
+    let typed = match entry.input_file.as_str() {
+        "" => entry.input.clone().into(),
+        name => repository.read(name)?,
+    };
+    let input = repository.input(&invocation, typed)?;
     for command in commands {
         omissions.add(format!("`{command}` in {}", label(&entry)), NEVER_RUN);
     }
-    let test = plan::test(input, Some(answer.text.into()), Some(answer.compare));
+    let mut test = plan::test(input, Some(answer.text.into()), Some(answer.compare));
+    test.stated.status = answer.status;
     Ok(Accepted { entry, executable: invocation.executable, compile, test })
 }
 

@@ -1,4 +1,4 @@
-//! The repository around an `autograding.json`, and the files in it that tests use.
+//! The repository around a list of tests, and the files in it that tests use.
 
 use super::shell::Invocation;
 use crate::author::import::folder::is_inside;
@@ -10,15 +10,21 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-const USUAL_FOLDER: &str = ".github/classroom";
-const LISTING: &str = "autograding.json";
+/// Where it may be, from the top. A repository with the first has a workflow that only runs that.
+const LISTINGS: [&str; 7] = [
+    ".github/classroom/autograding.json",
+    "classroom/autograding.json",
+    "autograding.json",
+    ".github/workflows/classroom.yml",
+    "workflows/classroom.yml",
+    "classroom.yml",
+    "tests.json",
+];
 const MOST_BYTES: u64 = 1 << 30;
 
-/// The `autograding.json` of a repository.
+/// The list of tests of a repository.
 pub fn listing_in(folder: &Path) -> Option<PathBuf> {
-    let path = folder.join(USUAL_FOLDER).join(LISTING);
-    let places = [path, folder.join("classroom").join(LISTING), folder.join(LISTING)];
-    places.into_iter().find(|path| {
+    LISTINGS.iter().map(|place| folder.join(place)).find(|path| {
         path.is_file() && folder.canonicalize().is_ok_and(|root| is_inside(path, &root))
     })
 }
@@ -30,7 +36,7 @@ pub fn repository_holding(listing: &Path) -> Result<PathBuf> {
 
 fn root_for(folder: &Path) -> std::io::Result<PathBuf> {
     let mut folder = folder.canonicalize()?;
-    if folder.ends_with(USUAL_FOLDER) {
+    if folder.ends_with(".github/classroom") || folder.ends_with(".github/workflows") {
         folder.pop();
     }
     if folder.ends_with(".github") {
@@ -67,13 +73,13 @@ impl Repository {
     }
 
     /// A file that an argument names is given to the program. The `Err` says what is amiss.
-    pub fn input(&mut self, invocation: &Invocation, typed: &str) -> Result<Input, String> {
+    pub fn input(&mut self, invocation: &Invocation, typed: Vec<u8>) -> Result<Input, String> {
         if !are_arguments(&invocation.args) {
             return Err("its arguments are over 64 KB, or hold a NUL".into());
         }
         let stdin = match &invocation.stdin_file {
             Some(name) => self.read(name)?,
-            None => typed.into(),
+            None => typed,
         };
         let mut input = Input { args: invocation.args.clone(), stdin, ..Input::default() };
         for name in &invocation.args {
@@ -87,7 +93,7 @@ impl Repository {
         Ok(input)
     }
 
-    fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
+    pub fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
         if !self.has(name) {
             return Err(format!("it reads `{name}`, which is no file inside the repository"));
         }

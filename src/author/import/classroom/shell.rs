@@ -58,6 +58,16 @@ pub fn steps(line: &str) -> Vec<Step> {
     steps
 }
 
+/// Whether it only installs, compiles or tidies, and so leaves nothing for a program to read.
+pub fn only_prepares(command: &str) -> bool {
+    let program = command.split_whitespace().find(|word| !matches!(*word, "sudo" | "-H"));
+    let known = [
+        "apt", "apt-get", "pip", "pip3", "chmod", "rm", "ls", "true", "cmake", "make", "gcc", "cc",
+        "clang",
+    ];
+    program.is_some_and(|program| known.contains(&program) || program.starts_with('#'))
+}
+
 /// The characters that the shell may act on, each with its offset.
 fn unquoted(text: &str) -> Vec<(usize, char)> {
     let mut found = Vec::new();

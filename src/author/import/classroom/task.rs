@@ -1,10 +1,11 @@
 //! The tests of one program become a task: its groups, its build and its time limit.
 
+use super::listing::Dialect;
 use super::{Accepted, label};
 use crate::author::import::plan::{ImportedCase, ImportedTask};
 use anyhow::Result;
 
-/// Classroom's limit is in minutes and covers the set-up too. A loop would use all of it.
+/// A test's limit covers the set-up too. A loop would use all of it.
 const MOST_SECONDS: f64 = 10.0;
 
 /// `file` is handed in, unless a compiler command says otherwise.
@@ -13,11 +14,17 @@ pub(super) fn build(
     file: Option<String>,
     tests: Vec<Accepted>,
 ) -> Result<ImportedTask> {
+    let dialect = tests[0].entry.dialect;
     let mut task = ImportedTask {
         name,
-        kind: "GitHub Classroom's autograding.json",
+        kind: match dialect {
+            Dialect::Json => "GitHub Classroom's autograding.json",
+            Dialect::Workflow => "GitHub Classroom's classroom.yml",
+            Dialect::Fifty => "Classroom 50's tests",
+        },
+        has_own_rule: true,
         handed_in: Vec::from_iter(file),
-        requires_exit_zero: true,
+        requires_exit_zero: dialect != Dialect::Fifty,
         ..Default::default()
     };
     set_build(&mut task, &tests);
@@ -27,7 +34,7 @@ pub(super) fn build(
         // Two tests may have one name, and each keeps its own points.
         let group = task.group(&if has_points { index.to_string() } else { String::new() })?;
         task.groups[group].marks = entry.points.unwrap_or(0.0);
-        task.cases.push(ImportedCase { name: entry.name, group, is_hidden: false, test });
+        task.cases.push(ImportedCase { name: entry.name, group, is_hidden: entry.is_hidden, test });
     }
     if has_points {
         for (group, case) in task.groups.iter_mut().zip(&task.cases) {
@@ -59,12 +66,16 @@ fn set_build(task: &mut ImportedTask, tests: &[Accepted]) {
 }
 
 fn set_time(task: &mut ImportedTask, tests: &[Accepted]) {
-    let minutes: Vec<f64> = tests.iter().map(|test| test.entry.minutes.unwrap_or(1.0)).collect();
-    let seconds = (minutes.iter().copied().fold(0.0, f64::max) * 60.0).min(MOST_SECONDS);
+    let stated = tests.iter().map(|test| test.entry.seconds);
+    let seconds = stated.clone().fold(0.0, f64::max).min(MOST_SECONDS);
     task.limits.cpu_seconds = Some(seconds);
-    for minutes in minutes.into_iter().filter(|minutes| minutes * 60.0 != seconds) {
+    for other in stated.filter(|&other| other != seconds) {
         task.omissions.add(
-            format!("timeout: {minutes} min"),
+            if other < 60.0 {
+                format!("timeout: {other} s")
+            } else {
+                format!("timeout: {} min", other / 60.0)
+            },
             format!(
                 "every case gets {seconds} s, so that loops do not hold up a class; see [limits]"
             ),

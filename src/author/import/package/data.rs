@@ -1,6 +1,6 @@
 //! A package's `data/`: its cases, and the settings that they inherit from their folders.
 
-use super::yaml::Config;
+use super::config::Config;
 use crate::author::import::folder::Folder;
 use crate::author::import::names;
 use crate::author::import::plan::{self, ImportedCase, ImportedTask, Omissions};
@@ -190,6 +190,7 @@ fn default_compare(flags: &[String]) -> Result<Compare, String> {
             _ => return Err(format!("the default validator has no flag `{flag}`; correct it")),
         }
     }
+    compare.tolerate_whole_numbers = compare.has_tolerance();
     Ok(compare)
 }
 

@@ -1,19 +1,21 @@
 //! A problem package, in the legacy format or that of 2025-09.
 
+mod config;
 mod data;
 mod programs;
 mod scores;
-mod yaml;
 
 use super::folder::Folder;
 use super::names;
 use super::plan::ImportedTask;
 use crate::util::problem::refuse;
-use crate::util::text;
+use crate::util::{pattern, text};
 use anyhow::Result;
+use config::Config;
 use data::Data;
+use regex_lite::{Captures, Regex};
 use scores::Scoring;
-use yaml::Config;
+use std::sync::LazyLock;
 
 /// The file that makes a folder a package.
 pub const SETTINGS: &str = "problem.yaml";
@@ -22,7 +24,7 @@ const VERSIONS: [&str; 3] = ["legacy", "2023-07", "2025-09"];
 const UNFIT_TYPES: [&str; 3] = ["interactive", "multi-pass", "submit-answer"];
 const TYPES: [&str; 5] = ["pass-fail", "scoring", "default", "custom", "score"];
 /// Those that are carried over, and then those that only describe the problem.
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 20] = [
     "problem_format_version",
     "type",
     "validation",
@@ -31,6 +33,7 @@ const KEYS: [&str; 19] = [
     "limits.memory",
     "limits.output",
     "allow_file_writing",
+    "constants",
     "name",
     "uuid",
     "version",
@@ -55,6 +58,7 @@ pub fn read(mut folder: Folder, name: &str) -> Result<ImportedTask> {
     let mut task = ImportedTask {
         name: name.into(),
         kind: "a problem package",
+        has_own_rule: true,
         requires_exit_zero: true,
         ..Default::default()
     };
@@ -88,6 +92,7 @@ pub fn read(mut folder: Folder, name: &str) -> Result<ImportedTask> {
     if !places.iter().any(|place| place.has_input_validator_args) {
         programs::take_input_validator(&mut folder, &mut task)?;
     }
+    put_in_constants(&problem, &mut task);
     take_statement(&mut folder, &mut task)?;
     for name in folder.names() {
         task.omissions.add(&name, reason_to_leave(&name));
@@ -140,6 +145,27 @@ fn set_limits(task: &mut ImportedTask, problem: &Config, folder: &mut Folder) ->
         task.notes.push("The package states no time limit, so c4grade's usual one holds.".into());
     }
     Ok(())
+}
+
+/// `{{name}}` stands for a constant in the package's programs and arguments.
+fn put_in_constants(problem: &Config, task: &mut ImportedTask) {
+    static NAME: LazyLock<Regex> = pattern!(r"\{\{([\w.]+)\}\}");
+    let filled = |text: &str| -> String {
+        let value = |found: &Captures| {
+            let key = format!("constants.{}", found[1].to_lowercase());
+            let keys = [format!("{key}.value"), key.trim_end_matches(".value").into(), key];
+            keys.iter().find_map(|key| problem.text(key)).unwrap_or(found[0].into())
+        };
+        NAME.replace_all(text, value).into()
+    };
+    for bytes in task.files.values_mut() {
+        if let Ok(text) = str::from_utf8(bytes) {
+            *bytes = filled(text).into();
+        }
+    }
+    for argument in task.cases.iter_mut().flat_map(|case| &mut case.test.input.args) {
+        *argument = filled(argument);
+    }
 }
 
 /// In English if there is a choice, and in the form that is easiest to read.

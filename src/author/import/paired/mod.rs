@@ -1,21 +1,21 @@
 //! Inputs and expected outputs in files whose names go together.
 
+mod side_files;
 mod spelling;
 
 use super::folder::Folder;
 use super::names;
-use super::plan::{self, ImportedCase, ImportedTask, Omissions};
-use crate::suite::Input;
-use crate::util::text;
+use super::plan::{ImportedCase, ImportedTask, Omissions};
+use crate::suite::Test;
 use anyhow::Result;
 use spelling::{FileRole, Spelling};
 use std::collections::BTreeMap;
 
+const SECOND_ANSWER: &str = "a second answer, beside one whose name says it is expected";
 const NO_PART: &str = "neither an input nor an answer, by its name; a case's arguments go in \
                        <case>.toml, and its files in <case>.given/";
 
 /// The files of one test.
-#[derive(Debug)]
 pub struct Pair {
     pub input: String,
     answer: Option<String>,
@@ -25,6 +25,10 @@ pub struct Pair {
     /// How many of those come before one such as `public` or `hidden`, if there is one.
     pub side_depth: Option<usize>,
     is_hidden: bool,
+    /// Whether its folder holds no other test.
+    has_own_folder: bool,
+    /// What its side files say.
+    rest: Test,
 }
 
 impl Pair {
@@ -38,7 +42,9 @@ impl Pair {
         let is_whole = is_shared || !input.has_role_in_stem();
         Pair {
             name: if is_whole { input.stem.clone() } else { input.bare_stem() },
-            is_hidden: spelling::says_hidden(&input.side),
+            is_hidden: spelling::says_hidden(&input.side) || spelling::says_hidden(&input.stem),
+            has_own_folder: false,
+            rest: Test::plain(""),
             input: input.path,
             answer: answer.map(|answer| answer.path),
             folders: input.folders,
@@ -54,7 +60,9 @@ pub fn find(
     has_reference: bool,
     omissions: &mut Omissions,
 ) -> Result<Vec<Pair>> {
-    let mut pairs = pair_up(folder.names(), has_reference, omissions);
+    let mut unpaired = Vec::new();
+    let pairs = pair_up(folder.names(), has_reference, &mut unpaired);
+    let mut pairs = side_files::take(folder, pairs, unpaired, omissions)?;
     folder.check_sizes(pairs.iter().flat_map(|pair| pair.answer.iter().chain([&pair.input])))?;
     if spelling::only_sorts(own_name) && spelling::says_hidden(own_name) {
         pairs.iter_mut().for_each(|pair| pair.is_hidden = true);
@@ -62,15 +70,18 @@ pub fn find(
     Ok(pairs)
 }
 
-fn pair_up(paths: Vec<String>, has_reference: bool, omissions: &mut Omissions) -> Vec<Pair> {
+/// A file that is in no pair, and why.
+type Unpaired = (String, &'static str);
+
+fn pair_up(paths: Vec<String>, has_reference: bool, unpaired: &mut Vec<Unpaired>) -> Vec<Pair> {
     let mut files = Vec::new();
     for path in paths {
-        match spelling::read(&path) {
+        match spelling::read(&path).filter(|_| !side_files::is_in_case_folder(&path)) {
             Some(file) => files.push(file),
             None if names::base(&path).eq_ignore_ascii_case("makefile") => {
-                omissions.add(path, "never run; any compiler flags go under [compile]");
+                unpaired.push((path, "never run; any compiler flags go under [compile]"));
             }
-            None => omissions.add(path, NO_PART),
+            None => unpaired.push((path, NO_PART)),
         }
     }
     let mut pairs = Vec::new();
@@ -82,7 +93,7 @@ fn pair_up(paths: Vec<String>, has_reference: bool, omissions: &mut Omissions) -
             buckets.entry(key(&file)).or_default().push(file);
         }
         for mut bucket in buckets.into_values() {
-            pairs.extend(take_pair(&mut bucket, omissions));
+            pairs.extend(take_pair(&mut bucket, unpaired));
             files.extend(bucket);
         }
     }
@@ -90,9 +101,10 @@ fn pair_up(paths: Vec<String>, has_reference: bool, omissions: &mut Omissions) -
         match file.role {
             FileRole::Input if has_reference => pairs.push(Pair::new(file, None)),
             FileRole::Input => {
-                omissions.add(file.path, "an input with no one answer; --reference would keep it");
+                unpaired
+                    .push((file.path, "an input with no one answer; --reference would keep it"));
             }
-            _ => omissions.add(file.path, "an answer with no one input"),
+            _ => unpaired.push((file.path, "an answer with no one input")),
         }
     }
     name_after_folders(&mut pairs);
@@ -113,7 +125,7 @@ fn loose_key(file: &Spelling) -> String {
 }
 
 /// Empties a bucket that holds one input and one best answer.
-fn take_pair(bucket: &mut Vec<Spelling>, omissions: &mut Omissions) -> Option<Pair> {
+fn take_pair(bucket: &mut Vec<Spelling>, unpaired: &mut Vec<Unpaired>) -> Option<Pair> {
     bucket.sort_by_key(|file| file.role);
     let [input, answer, rest @ ..] = &bucket[..] else { return None };
     let is_tied = rest.first().is_some_and(|other| other.role == answer.role);
@@ -121,7 +133,7 @@ fn take_pair(bucket: &mut Vec<Spelling>, omissions: &mut Omissions) -> Option<Pa
         return None;
     }
     for other in rest {
-        omissions.add(&other.path, "a second answer, beside one whose name says it is expected");
+        unpaired.push((other.path.clone(), SECOND_ANSWER));
     }
     let mut files = bucket.drain(..);
     Some(Pair::new(files.next()?, files.next()))
@@ -136,6 +148,7 @@ fn name_after_folders(pairs: &mut [Pair]) {
     for pair in pairs {
         if pair.name.is_empty() && counts[names::parent(&pair.input)] == 1 {
             pair.name = pair.folders.pop().unwrap_or_default();
+            pair.has_own_folder = true;
             pair.is_hidden |= spelling::says_hidden(&pair.name);
         }
     }
@@ -145,46 +158,20 @@ fn name_after_folders(pairs: &mut [Pair]) {
 pub fn task(folder: &mut Folder, name: &str, pairs: Vec<Pair>) -> Result<ImportedTask> {
     let mut task = ImportedTask { name: name.into(), kind: "paired files", ..Default::default() };
     for pair in pairs {
-        let input = Input { stdin: folder.take(&pair.input)?, ..Input::default() };
-        let answer = pair.answer.map(|path| folder.take(&path)).transpose()?;
+        let mut test = pair.rest;
+        test.input.stdin = folder.take(&pair.input)?;
+        test.stated.stdout = pair.answer.map(|path| folder.take(&path)).transpose()?;
         let group = task.group(&pair.folders.join("/"))?;
         task.cases.push(ImportedCase {
             name: pair.name,
             group,
             is_hidden: pair.is_hidden
                 || pair.folders.iter().any(|name| spelling::says_hidden(name)),
-            test: plan::test(input, answer, None),
+            test,
         });
     }
     task.weigh_cases_equally();
-    task.notes = notes(&task.cases);
     Ok(task)
-}
-
-/// What is kept as it is, though it may not be meant.
-fn notes(cases: &[ImportedCase]) -> Vec<String> {
-    let mut notes = Vec::new();
-    let from_windows = cases.iter().filter(|case| is_from_windows(case)).map(|case| &case.name);
-    let from_windows = text::listed(from_windows, 5);
-    if !from_windows.is_empty() {
-        notes.push(format!(
-            "These keep their Windows line ends or byte order mark, which a right program may not \
-             read or print: {from_windows}. To have a case read as text, rename its .in to .txt."
-        ));
-    }
-    let exposed = cases.iter().filter(|case| !case.is_hidden && spelling::says_hidden(&case.name));
-    let exposed = text::listed(exposed.map(|case| &case.name), 5);
-    if !exposed.is_empty() {
-        notes.push(format!("These are public, as only a folder's name hides a case: {exposed}."));
-    }
-    notes
-}
-
-fn is_from_windows(case: &ImportedCase) -> bool {
-    case.test.stated.stdout.iter().chain([&case.test.input.stdin]).any(|bytes| {
-        encoding_rs::Encoding::for_bom(bytes).is_some()
-            || bytes.windows(2).any(|two| two == b"\r\n")
-    })
 }
 
 #[cfg(test)]
@@ -195,7 +182,7 @@ mod tests {
     fn paired(paths: &str) -> Vec<String> {
         let paths = paths.split(' ').map(String::from).collect();
         let mut shown = Vec::new();
-        for pair in pair_up(paths, false, &mut Omissions::default()) {
+        for pair in pair_up(paths, false, &mut Vec::new()) {
             let name = [&pair.folders[..], &[pair.name]].concat().join("/");
             shown.push(format!("{name}: {} {}", pair.input, pair.answer.unwrap()));
         }

@@ -97,6 +97,16 @@ impl Spelling {
     }
 }
 
+/// Which test a path would belong to, whatever these words and those such as `input` say of its part.
+pub fn test_key(path: &str, parts: &[&str]) -> String {
+    let runs =
+        runs(path).filter(|run| run.starts_with(char::is_alphanumeric)).map(str::to_lowercase);
+    let is_part = |run: &str| {
+        role_of_word(run).is_some() || TEXT_ENDINGS.contains(&run) || parts.contains(&run)
+    };
+    Vec::from_iter(runs.filter(|run| !is_part(run))).join("-")
+}
+
 /// Whether a name holds a word such as `hidden`.
 pub fn says_hidden(name: &str) -> bool {
     words(name).iter().any(|word| HIDDEN_WORDS.contains(&word.as_str()))
@@ -135,7 +145,7 @@ fn role_of_word(word: &str) -> Option<FileRole> {
 }
 
 /// The runs of letters, in lower case.
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     runs(name).filter(|run| run.starts_with(char::is_alphabetic)).map(str::to_lowercase).collect()
 }
 

@@ -57,6 +57,7 @@ impl FileRules {
             .add_rules(path_beneath_rules(&program.reach, read))?
             .add_rules(path_beneath_rules(scratch.code_paths(), read))?
             .add_rules(path_beneath_rules([stdin], read))?
+            .add_rules(path_beneath_rules(["/dev/zero", "/dev/random", "/dev/urandom"], read))?
             .add_rules(path_beneath_rules([stdout, stderr, "/dev/null".into()], write))?
             .add_rules(path_beneath_rules([scratch.work()], own))?;
         let ruleset = Option::from(ruleset).context("Landlock made no rules")?;

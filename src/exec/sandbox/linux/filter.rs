@@ -7,6 +7,7 @@ use crate::exec::sandbox::job::Role;
 use crate::exec::sandbox::wire::Profile;
 use anyhow::Result;
 use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W, c_long, c_ulong};
+use rustix::process::Pid;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, sock_filter};
 use std::io;
 use std::mem::offset_of;
@@ -32,7 +33,7 @@ impl CallFilter {
     pub fn install(profile: Profile) -> Result<CallFilter> {
         let spawn_key = getrandom::u64().map_err(|cause| anyhow::anyhow!("no key: {cause}"))?;
         let needs_signal_filter = system_calls::needs_signal_filter(profile.role);
-        let tracer = profile.is_tracing.then(Tracer::start).transpose()?;
+        let tracer = (profile.role != Role::Tool).then(Tracer::start).transpose()?;
         let installed = install_all(profile, spawn_key, tracer.as_ref());
         if let Err(cause) = &installed {
             tracing::debug!("cannot filter system calls: {cause:#}");
@@ -44,9 +45,9 @@ impl CallFilter {
         self.is_in_force
     }
 
-    /// The calls that were refused since it was last asked, if the launcher is tracing.
-    pub fn take_refused_calls(&self) -> Vec<String> {
-        self.tracer.as_ref().map(Tracer::take).unwrap_or_default()
+    /// The calls that were refused since it was last asked. A tool's are not noted.
+    pub fn take_refused_calls(&self, pid: Pid) -> Vec<String> {
+        self.tracer.as_ref().map(|tracer| tracer.take(pid)).unwrap_or_default()
     }
 
     /// Whether each run needs a [`SignalFilter`], since Landlock cannot do that job.
@@ -91,10 +92,6 @@ impl SignalFilter {
 }
 
 fn install_all(profile: Profile, spawn_key: u64, tracer: Option<&Tracer>) -> Result<()> {
-    if let (Role::Student, Some(most)) = (profile.role, profile.address_space) {
-        let outsize = system_calls::outsize_allocations(most)?;
-        apply(&compile(outsize, SeccompAction::KillProcess, SeccompAction::Allow)?, 0)?;
-    }
     let allowed = system_calls::allowed(profile.role, spawn_key)?;
     if let Some(tracer) = tracer {
         match install_traced(allowed.clone(), tracer) {
@@ -121,16 +118,9 @@ fn install_traced(mut allowed: CallRules, tracer: &Tracer) -> Result<()> {
 }
 
 fn allow_only(rules: CallRules) -> Result<BpfProgram> {
-    compile(rules, SeccompAction::Allow, SeccompAction::Errno(libc::EPERM as u32))
-}
-
-fn compile(
-    rules: CallRules,
-    on_match: SeccompAction,
-    otherwise: SeccompAction,
-) -> Result<BpfProgram> {
+    let refuse = SeccompAction::Errno(libc::EPERM as u32);
     let processor = std::env::consts::ARCH.try_into()?;
-    Ok(SeccompFilter::new(rules, otherwise, on_match, processor)?.try_into()?)
+    Ok(SeccompFilter::new(rules, refuse, SeccompAction::Allow, processor)?.try_into()?)
 }
 
 fn apply(steps: &[sock_filter], flags: c_ulong) -> io::Result<i32> {

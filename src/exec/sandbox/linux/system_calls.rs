@@ -17,7 +17,7 @@ use crate::exec::sandbox::job::Role;
 use anyhow::Result;
 use libc::*;
 use seccompiler::SeccompCmpArgLen::{Dword, Qword};
-use seccompiler::SeccompCmpOp::{self, Eq, Gt, Le, MaskedEq, Ne};
+use seccompiler::SeccompCmpOp::{self, Eq, Le, MaskedEq, Ne};
 use seccompiler::{SeccompCondition, SeccompRule};
 use std::collections::BTreeMap;
 
@@ -36,7 +36,8 @@ const ALWAYS: &[c_long] = &[
     // Open files. Landlock decides which those can be.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_lseek, SYS_close,
     SYS_fstat, SYS_dup, SYS_dup3, SYS_ftruncate, SYS_getdents64, SYS_ppoll, SYS_pselect6,
-    SYS_fsync, SYS_fdatasync,
+    SYS_fsync, SYS_fdatasync, SYS_preadv, SYS_pwritev, SYS_fchdir, SYS_fstatfs, SYS_sendfile,
+    SYS_copy_file_range,
     // Paths, likewise.
     SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getcwd,
     SYS_chdir, SYS_unlinkat, SYS_renameat2, SYS_mkdirat, SYS_umask, SYS_execve,
@@ -45,7 +46,9 @@ const ALWAYS: &[c_long] = &[
     SYS_clock_getres, SYS_gettimeofday, SYS_nanosleep, SYS_clock_nanosleep, SYS_times,
     SYS_getrusage, SYS_setitimer, SYS_sched_yield, SYS_rt_sigaction, SYS_rt_sigprocmask,
     SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_sigaltstack, SYS_restart_syscall, SYS_getitimer,
-    SYS_rt_sigpending, SYS_rt_sigtimedwait,
+    SYS_rt_sigpending, SYS_rt_sigtimedwait, SYS_msync,
+    // Questions about itself.
+    SYS_getpgid, SYS_getsid, SYS_getpriority, SYS_getgroups, SYS_getresuid, SYS_getresgid,
     // `qsort` chooses its method, and so the order of equal items, by the size of memory.
     SYS_sysinfo,
     // The C library's start and end.
@@ -59,9 +62,9 @@ const ALWAYS: &[c_long] = &[
 
 #[rustfmt::skip]
 const FOR_TOOLS: &[c_long] = &[
-    SYS_clone, SYS_clone3, SYS_pipe2, SYS_setpgid, SYS_getpgid, SYS_kill, SYS_tgkill, SYS_mmap,
-    SYS_fallocate, SYS_fstatfs, SYS_sched_getaffinity, SYS_close_range, SYS_getgroups,
-    SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_sendfile, SYS_copy_file_range,
+    SYS_clone, SYS_clone3, SYS_pipe2, SYS_setpgid, SYS_kill, SYS_tgkill, SYS_mmap,
+    SYS_fallocate, SYS_sched_getaffinity, SYS_close_range,
+    SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
 ];
 
 /// Older forms of the calls above, which newer architectures never had.
@@ -72,29 +75,22 @@ mod older {
     pub const ALWAYS: &[c_long] = &[
         SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_unlink, SYS_rename, SYS_renameat,
         SYS_mkdir, SYS_rmdir, SYS_creat, SYS_dup2, SYS_poll, SYS_select, SYS_time, SYS_alarm,
-        SYS_pause, SYS_arch_prctl, SYS_getrlimit, SYS_setrlimit,
+        SYS_pause, SYS_arch_prctl, SYS_getrlimit, SYS_setrlimit, SYS_getpgrp, SYS_fadvise64,
     ];
-    pub const FOR_TOOLS: &[c_long] = &[SYS_fork, SYS_vfork, SYS_pipe, SYS_getpgrp, SYS_epoll_wait];
+    pub const FOR_TOOLS: &[c_long] = &[SYS_fork, SYS_vfork, SYS_pipe, SYS_epoll_wait];
     pub const OPEN: Option<c_long> = Some(SYS_open);
 }
 
 #[cfg(not(target_arch = "x86_64"))]
 mod older {
-    pub const ALWAYS: &[libc::c_long] = &[];
+    /// On Arm, `rename` is `renameat`, whose number the `libc` crate does not give everywhere.
+    pub const ALWAYS: &[libc::c_long] = if cfg!(target_arch = "aarch64") { &[38] } else { &[] };
     pub const FOR_TOOLS: &[libc::c_long] = &[];
     pub const OPEN: Option<libc::c_long> = None;
 }
 
 /// For each call, the rules of which one must hold. A call with none always matches.
 pub type CallRules = BTreeMap<c_long, Vec<SeccompRule>>;
-
-/// These would fail anyway. Ending the program there tells the cause from an ordinary crash.
-pub fn outsize_allocations(most: u64) -> Result<CallRules> {
-    Ok(CallRules::from([
-        (SYS_mmap, vec![wide(1, Gt, most)?]),
-        (SYS_mremap, vec![wide(2, Gt, most)?]),
-    ]))
-}
 
 /// All that a launcher for this role may do, and so all that its programs may.
 pub fn allowed(role: Role, spawn_key: u64) -> Result<CallRules> {

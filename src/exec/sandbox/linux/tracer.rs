@@ -1,8 +1,9 @@
-//! A thread of a tracing launcher: it refuses calls on the filter's behalf, and notes their names.
+//! A thread of a launcher: it refuses calls on the filter's behalf, and notes their names.
 
 use crate::exec::sandbox::child::check;
 use crate::util::shutdown::lock;
 use libc::*;
+use rustix::process::Pid;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::sync::mpsc::{Sender, channel};
@@ -21,7 +22,7 @@ pub const LEFT_TO_LANDLOCK: &[c_long] = &[
 /// What the C library or a sanitizer tries by itself, and does without.
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
-    SYS_clone3, SYS_sched_getaffinity, SYS_fstatfs, SYS_prctl, SYS_membarrier, SYS_get_mempolicy,
+    SYS_clone3, SYS_sched_getaffinity, SYS_prctl, SYS_membarrier, SYS_get_mempolicy,
     SYS_personality, SYS_getcpu,
 ];
 
@@ -36,10 +37,10 @@ const NAMES: &[(c_long, &str)] = &[
     (SYS_fchown, "fchown"), (SYS_fchownat, "chown"), (SYS_utimensat, "utime"),
     (SYS_truncate, "truncate"), (SYS_fallocate, "posix_fallocate"), (SYS_flock, "flock"),
     (SYS_fcntl, "fcntl or lockf"), (SYS_ioctl, "ioctl or tcsetattr"), (SYS_openat, "open"),
-    (SYS_mmap, "mmap with MAP_SHARED"), (SYS_shmget, "shmget"), (SYS_semget, "semget"),
+    (SYS_mmap, "mmap, to write a file"), (SYS_shmget, "shmget"), (SYS_semget, "semget"),
     (SYS_msgget, "msgget"), (SYS_mq_open, "mq_open"), (SYS_memfd_create, "memfd_create"),
     (SYS_kill, "kill"), (SYS_setsid, "setsid"), (SYS_setpgid, "setpgid"), (SYS_ptrace, "ptrace"),
-    (SYS_setpriority, "nice"), (SYS_timer_create, "timer_create"), (SYS_sendfile, "sendfile"),
+    (SYS_setpriority, "nice"), (SYS_timer_create, "timer_create"),
     (SYS_epoll_create1, "epoll_create"), (SYS_eventfd2, "eventfd"), (SYS_setuid, "setuid"),
 ];
 
@@ -56,7 +57,7 @@ const OLDER_NAMES: &[(c_long, &str)] = &[];
 /// The launcher's handle on the thread.
 pub struct Tracer {
     listeners: Sender<OwnedFd>,
-    names: Arc<Mutex<Vec<String>>>,
+    names: Arc<Mutex<Vec<(u32, String)>>>,
 }
 
 impl Tracer {
@@ -86,13 +87,18 @@ impl Tracer {
         }
     }
 
-    /// The names noted since it was last asked, each once, in the order of the calls.
-    pub fn take(&self) -> Vec<String> {
-        std::mem::take(&mut lock(&self.names))
+    /// The names noted of this process, each once, in the order of the calls. One that was killed in a
+    /// call may be noted only during the next run.
+    pub fn take(&self, pid: Pid) -> Vec<String> {
+        let names = std::mem::take(&mut *lock(&self.names)).into_iter();
+        names
+            .filter(|(caller, _)| *caller as i32 == pid.as_raw_pid())
+            .map(|(_, name)| name)
+            .collect()
     }
 }
 
-fn answer_next(listener: &OwnedFd, names: &Mutex<Vec<String>>) -> io::Result<()> {
+fn answer_next(listener: &OwnedFd, names: &Mutex<Vec<(u32, String)>>) -> io::Result<()> {
     // SAFETY: it is plain integers, and the kernel wants it zeroed.
     let mut call: seccomp_notif = unsafe { std::mem::zeroed() };
     // SAFETY: the request takes a pointer to this type.
@@ -101,8 +107,9 @@ fn answer_next(listener: &OwnedFd, names: &Mutex<Vec<String>>) -> io::Result<()>
         && let Some(name) = name(&call.data)
     {
         let mut names = lock(names);
-        if names.len() < MOST_NAMES && !names.contains(&name) {
-            names.push(name);
+        let noted = (call.pid, name);
+        if names.len() < MOST_NAMES && !names.contains(&noted) {
+            names.push(noted);
         }
     }
     let number = c_long::from(call.data.nr);

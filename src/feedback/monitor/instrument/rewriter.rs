@@ -98,6 +98,11 @@ impl<'a> Rewriter<'a> {
             self.output.extend(b"c4g_lib_");
         }
         self.copy_to(at);
+        // As after the keyword in `return*p;`.
+        if self.output.last().is_some_and(u8::is_ascii_alphanumeric) && text.starts_with(['C', 'c'])
+        {
+            self.output.push(b' ');
+        }
         self.output.extend(text.as_bytes());
     }
 

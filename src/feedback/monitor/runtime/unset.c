@@ -38,7 +38,7 @@ void *c4g_fill(int site, const volatile void *start, size_t size)
     int byte = MARK;
     if (c4g_orders.fill == FILL_ZERO || index >= c4g_orders.origins_filled) {
         byte = 0;
-    } else if (c4g_orders.fill == FILL_BY_ORIGIN) {
+    } else if (c4g_orders.fill == FILL_BY_ORIGIN && c4g_orders.use) {
         byte = FIRST_ORIGIN_BYTE + (int)(index < NAMED_ORIGINS ? index : NAMED_ORIGINS);
     }
     size = size < MOST_BYTES_FILLED ? size : MOST_BYTES_FILLED;

@@ -18,10 +18,10 @@ use super::filter::SignalFilter;
 use super::{CallFilter, FileRules};
 use crate::exec::sandbox::child::{Confinement, Launch, check};
 use crate::exec::sandbox::job::{Job, Limits};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use dormant::Dormant;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait, waitpid};
 use std::ffi::c_int;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
@@ -63,6 +63,7 @@ impl ForkServer {
         {
             return Ok(Some(pid));
         }
+        self.server = None;
         let server = Server::start(&dormant()?, job, confinement, &self.code)?;
         self.server.insert(server).fork(settings)
     }
@@ -97,7 +98,7 @@ impl Server {
         Ok(Server { pid, channel, name: job.name.clone(), limits: confinement.limits })
     }
 
-    /// `None` if the server has ended.
+    /// `None` if the server has ended, or the system refused it something.
     fn fork(&mut self, settings: &str) -> Result<Option<Pid>> {
         use ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
         let answer = match self.ask(settings) {
@@ -106,8 +107,10 @@ impl Server {
             }
             answer => answer.context("the fork server does not answer")?,
         };
-        ensure!(answer > 0, "cannot start the program: {}", io::Error::from_raw_os_error(-answer));
-        Ok(Pid::from_raw(answer))
+        if answer <= 0 {
+            tracing::debug!("cannot fork a run: {}", io::Error::from_raw_os_error(-answer));
+        }
+        Ok(Pid::from_raw(answer.max(0)))
     }
 
     /// The id of a child that is confined and about to run, or an error's number, negated.
@@ -129,6 +132,8 @@ impl Drop for Server {
         if let Err(cause) = killed.and_then(|()| waitpid(Some(self.pid), WaitOptions::empty())) {
             tracing::debug!("cannot stop a fork server: {cause}");
         }
+        // No run is going on, so any other child is one that could not become a run.
+        while wait(WaitOptions::empty()).is_ok() {}
     }
 }
 

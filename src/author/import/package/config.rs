@@ -2,18 +2,13 @@
 
 use crate::author::import::folder::Folder;
 use crate::author::import::plan::Omissions;
-use crate::util::problem::{at_line, bad_input, refuse};
+use crate::author::import::yaml::{documents, scalar};
+use crate::util::problem::{bad_input, refuse};
 use crate::util::text;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use yaml_rust2::scanner::{Scanner, TokenType};
-use yaml_rust2::{Yaml, YamlLoader};
-
-/// Far above any real file. They bound how deep one nests, and how far its aliases unfold.
-const MOST_BYTES: usize = 64 << 10;
-const MOST_TOKENS: usize = 3000;
-const MOST_ALIASES: usize = 12;
+use yaml_rust2::Yaml;
 
 /// One file's settings. Keys are in lower case, and a nested one is `outer.inner`.
 #[derive(Default)]
@@ -27,17 +22,7 @@ impl Config {
     pub fn take(folder: &mut Folder, name: &str) -> Result<Config> {
         let path = folder.path.join(name);
         let text = text::decode(&folder.take(name)?);
-        if is_too_large(&text) {
-            refuse!(
-                "{}: it is over the limit of 64 KB, {MOST_TOKENS} tokens or {MOST_ALIASES} aliases; \
-                 make it simpler",
-                path.display()
-            );
-        }
-        let documents = YamlLoader::load_from_str(&text).map_err(|error| {
-            let cause = format!("it is not valid YAML: {}; correct it", error.info());
-            bad_input!("{}", at_line(&path, error.marker().line(), cause))
-        })?;
+        let documents = documents(&path, &text)?;
         let mut config = Config { path, name: name.into(), values: BTreeMap::new() };
         for document in documents {
             match document {
@@ -85,6 +70,10 @@ impl Config {
         Ok(self.words(key)?.iter().flatten().map(|word| word.to_lowercase()).collect())
     }
 
+    pub fn text(&self, key: &str) -> Option<String> {
+        scalar(self.values.get(key)?)
+    }
+
     pub fn number(&self, key: &str) -> Result<Option<f64>> {
         let Some(value) = self.values.get(key) else { return Ok(None) };
         match scalar(value).map(|text| text.trim().parse::<f64>()) {
@@ -108,22 +97,4 @@ impl Config {
 
 fn is_within(key: &str, outer: &str) -> bool {
     key.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-fn is_too_large(text: &str) -> bool {
-    if text.len() > MOST_BYTES {
-        return true;
-    }
-    let tokens: Vec<_> = Scanner::new(text.chars()).collect();
-    let aliases = tokens.iter().filter(|token| matches!(token.1, TokenType::Alias(_)));
-    tokens.len() > MOST_TOKENS || aliases.count() > MOST_ALIASES
-}
-
-fn scalar(value: &Yaml) -> Option<String> {
-    match value {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
-        Yaml::Integer(number) => Some(number.to_string()),
-        Yaml::Boolean(truth) => Some(truth.to_string()),
-        _ => None,
-    }
 }
