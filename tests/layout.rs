@@ -14,7 +14,7 @@ const ALLOWED: [(&str, &[&str]); 16] = [
         ],
     ),
     ("desk", &["class", "report", "score", "results", "c"]),
-    ("author", &["feedback", "grade", "suite", "results", "exec", "c"]),
+    ("author", &["score", "feedback", "grade", "suite", "results", "exec", "c"]),
     (
         "class",
         &[

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// What a student's files hold for one task.
 pub enum Found<'a> {
-    Program(Work),
+    Program(Box<Work>),
     Missing,
     WrongName(Vec<&'a File>),
     Ambiguous(Vec<&'a File>),
@@ -126,7 +126,7 @@ impl Wanted<'_> {
             }
             tracing::debug!("{:?} is a copy of {:?}", other.file().path, first.file);
         }
-        Ok(Found::Program(first))
+        Ok(Found::Program(first.into()))
     }
 }
 

@@ -31,7 +31,7 @@ impl Grader<'_> {
     /// The program, if there is just one. An outcome says why there is none.
     pub fn work(&self, person: &Person, suite: &Suite, selection: &Selection) -> Option<Work> {
         match self.find(files_of(person, selection), suite, selection) {
-            Ok(Found::Program(work)) => Some(work),
+            Ok(Found::Program(work)) => Some(*work),
             _ => None,
         }
     }
@@ -102,7 +102,7 @@ impl Grader<'_> {
             Some(Pick::File(index)) => &all[*index],
             Some(Pick::Replacement(hash)) => {
                 let path = self.adjustments.replacement(hash).context("the replacement is gone")?;
-                return replacement(&asked, path, &own).map(Found::Program);
+                return replacement(&asked, path, &own).map(Box::new).map(Found::Program);
             }
         };
         let program = if self.allows_executables && files::is_executable(&file.read()?) {
@@ -112,7 +112,7 @@ impl Grader<'_> {
         } else {
             asked.program_among(file, &Vec::from_iter(all))
         };
-        program.read(asked.deliverable, all).map(Found::Program)
+        program.read(asked.deliverable, all).map(Box::new).map(Found::Program)
     }
 
     /// Keeps the programs and headers for staff to read, and gives the paths of those `found`.

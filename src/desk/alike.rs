@@ -7,7 +7,7 @@ use serde::Deserialize;
 use std::collections::HashMap;
 
 /// These say how a fault was found and not what it is, so the same cases must fail too.
-const VAGUE: [&str; 2] = ["small-edit", "first-wrong-output"];
+const VAGUE: [&str; 3] = ["small-edit", "first-wrong-output", "likely-line"];
 
 /// Whom a comment is for.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -55,7 +55,7 @@ fn mistake(result: &Outcome) -> String {
     let failed: Vec<&str> = failed.map(|case| case.name.as_str()).collect();
     match result.diagnoses.first() {
         Some(said) if said.mistake == Diagnosis::COMPILE_ERROR => said.text.clone(),
-        Some(said) if !VAGUE.contains(&said.mistake.as_str()) => said.mistake.clone(),
+        Some(said) if !VAGUE.contains(&said.group()) => said.group().into(),
         _ if failed.is_empty() => String::new(),
         _ => hash::digest(&failed).to_string(),
     }

@@ -108,7 +108,7 @@ impl ClassRow<'_> {
         let has_program = programs.peek().is_some();
         let faulty = programs.find(|own| !own.diagnoses.is_empty() || own.passed < own.total);
         let words = match faulty.map(|result| (result, result.diagnoses.first())) {
-            Some((_, Some(said))) => said.mistake.clone(),
+            Some((_, Some(said))) => said.group().into(),
             Some((result, None)) => {
                 format!("Wrong on {}", text::counted(result.total - result.passed, "case"))
             }

@@ -301,10 +301,10 @@ impl Shared {
 
 impl Executor for Machine {
     fn build(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Built> {
-        let Build { executable, messages, error, refusal, .. } =
+        let Build { executable, messages, error, files_at_fault, refusal, .. } =
             self.shared.compile(sources, flags, role)?;
         let Some(executable) = executable else {
-            return Ok(Built { runner: None, messages, error, refusal });
+            return Ok(Built { runner: None, messages, error, files_at_fault, refusal });
         };
         let mut runner = self.shared.load_built(executable, flags, role)?;
         runner.variants = Some(Variants::new(sources, flags, role));

@@ -19,6 +19,7 @@ pub use variants::Pause;
 
 use crate::c::Sources;
 use anyhow::Result;
+use std::collections::BTreeSet;
 
 /// Makes programs ready to run. An `Err` is the machine's fault, and never the program's.
 pub trait Executor: Send + Sync {
@@ -88,6 +89,8 @@ pub struct Built {
     pub messages: String,
     /// The compiler's first error, if it does not compile.
     pub error: Option<compile::Diagnostic>,
+    /// Those that any error names.
+    pub files_at_fault: BTreeSet<String>,
     /// Why it is refused, where the compiler's own words do not say.
     pub refusal: Option<String>,
 }

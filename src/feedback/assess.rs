@@ -6,7 +6,7 @@ use crate::exec::Executor;
 use crate::grade::{self, Scope, Tested, Work};
 use crate::results::{Diagnosis, Outcome, Reason, Verdict};
 use crate::suite::Suite;
-use crate::util::pattern;
+use crate::util::{pattern, text};
 use regex_lite::Regex;
 use std::sync::{LazyLock, OnceLock};
 
@@ -46,7 +46,16 @@ pub fn assess_in_steps(
     let Tested { mut outcome, built, tester, runs } =
         grade::test(executor, suite, work, scope, on_verdicts);
     let program = work.source.as_ref().map(|own| suite.whole_program(own));
-    outcome.diagnoses.extend(compile::diagnose(program.as_ref(), &built));
+    let replaced = program.iter().flat_map(|program| &program.replaced);
+    outcome.notes.extend(replaced.map(|path| {
+        format!("Your {} differs from the task's own, which was used in its place. Put your changes in another file.", text::one_line(path))
+    }));
+    let compile_error = compile::diagnose(program.as_ref(), &built);
+    let mended =
+        program.as_ref().filter(|_| !matches!(effort, Effort::Quick)).and_then(|program| {
+            compile::mend(executor, program, &suite.settings.compile.flags, built.error.as_ref()?)
+        });
+    outcome.diagnoses.extend(mended.or(compile_error));
     if let Some(tester) = &tester {
         if matches!(scope, Scope::All) {
             appeals::keep_outputs(&mut outcome, suite, &runs);

@@ -8,6 +8,8 @@ use crate::util::{pattern, text};
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
+pub const MISTAKE: &str = "failed-assertion";
+
 pub fn failed_assertion(subject: &Subject, failure: &JudgedRun) -> Option<Diagnosis> {
     static PLACE: LazyLock<Regex> = pattern!(r"([\w./-]+\.[ch]):(\d+)");
     let run = failure.run.as_ref().filter(|run| run.end == End::Signalled(libc::SIGABRT))?;
@@ -20,5 +22,5 @@ pub fn failed_assertion(subject: &Subject, failure: &JudgedRun) -> Option<Diagno
     let mut files = subject.sources?.own_files().map(|(name, _)| name);
     let file = files.find(|name| format!("/{}", &place[1]).ends_with(&format!("/{name}")))?;
     let line = place[2].parse().ok()?;
-    observe::at_line(subject, "failed-assertion", file, line, "has an assertion that fails")
+    observe::at_line(subject, MISTAKE, file, line, "has an assertion that fails")
 }

@@ -7,6 +7,7 @@ use crate::exec::{End, Run};
 use crate::grade::JudgedRun;
 use crate::grade::judge::{Outlet, file_left};
 use crate::results::{Detail, Failure, GivenFile, Verdict};
+use crate::suite::compare::lines;
 use crate::suite::{Expected, Suite};
 use crate::util::text::{self, excerpt, one_line};
 use std::collections::HashMap;
@@ -144,6 +145,13 @@ fn signal_in_words(signal: i32) -> String {
     }
 }
 
+/// Enough of what a loop printed to show which it was.
+fn first_lines(output: &[u8]) -> String {
+    const LINES: usize = 12;
+    let start: usize = lines(output).iter().take(LINES).map(|line| line.len()).sum();
+    excerpt(output, start.min(LINES * 80))
+}
+
 fn detail(suite: &Suite, judged: &JudgedRun) -> Option<Detail> {
     let input = &judged.test.input;
     let run = judged.run.as_ref()?;
@@ -168,6 +176,10 @@ fn detail(suite: &Suite, judged: &JudgedRun) -> Option<Detail> {
         diff: if is_compared { diff::diff(&comparison) } else { Vec::new() },
         ..Detail::default()
     };
+    if matches!(run.end, End::TooMuchOutput | End::StillComputing) {
+        detail.actual = first_lines(&run.stdout);
+        detail.stderr = first_lines(&run.stderr);
+    }
     if let Outlet::File(name) = outlet {
         detail.compared_file = Some(one_line(name));
         detail.actual = excerpt(&comparison.actual, SHOWN_BYTES);

@@ -5,7 +5,7 @@ use super::difference::Comparison;
 use super::observe::output;
 use crate::grade::JudgedRun;
 use crate::grade::judge::Outlet;
-use crate::results::{Diagnosis, HintLevel, Verdict};
+use crate::results::{Diagnosis, Verdict};
 use crate::suite::Suite;
 use crate::suite::compare::{passes_but_for, squeeze};
 use crate::suite::settings::{Difference, Ignore, Match};
@@ -206,10 +206,8 @@ pub fn diagnose(subject: &Subject, runs: &[JudgedRun]) -> Vec<Diagnosis> {
         {
             continue;
         }
-        // Where hints are off, a line would keep the whole diagnosis from the student. Offsets are
-        // true only of text.
-        let wants_line = suite.settings.feedback.hints != HintLevel::Off
-            && str::from_utf8(&comparison.actual).is_ok();
+        // Offsets are true only of text.
+        let wants_line = str::from_utf8(&comparison.actual).is_ok();
         for Found { mut diagnosis, offset } in find(&comparison) {
             if all.iter().any(|said| said.mistake == diagnosis.mistake) {
                 continue;

@@ -93,6 +93,7 @@ pub struct Feedback {
     /// By the name of the group.
     hints: HashMap<String, String>,
     inputs_searched: Option<usize>,
+    unsearched: Option<String>,
     memory_penalty: Option<f64>,
     /// A fault of the machine that leaves the mark unknown.
     error: Option<String>,
@@ -188,7 +189,10 @@ impl<'a> Subject<'a> {
         feedback.smallest_failure = Some(failure::in_full(self.suite(), smallest));
         feedback.diagnoses = causes.main;
         let runs = Vec::from_iter(evidence.runs.iter().chain(&shrunk));
-        repair::add_edits(self, &runs, &mut feedback.diagnoses);
+        if let Err(cause) = repair::add_edits(self, &runs, smallest, &mut feedback.diagnoses) {
+            debug!("the search for an edit cannot be run: {cause:#}");
+            feedback.unsearched = Some(text::one_line(format!("{cause:#}")));
+        }
         feedback.smaller_faults = causes.smaller;
     }
 }
@@ -200,6 +204,7 @@ impl Feedback {
         outcome.diagnoses = self.diagnoses;
         outcome.smaller_faults = self.smaller_faults;
         outcome.inputs_searched = self.inputs_searched;
+        outcome.unsearched = self.unsearched;
         outcome.memory_penalty = self.memory_penalty;
         outcome.notes.extend(self.notes);
         outcome.flags.extend(self.flags);

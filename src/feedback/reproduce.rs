@@ -2,6 +2,7 @@
 
 use crate::grade::JudgedRun;
 use crate::results::Outcome;
+use crate::suite::settings::Rules;
 use crate::suite::{Case, Suite, Test};
 use crate::util::text::{one_line, shell_word};
 use std::fmt::Write;
@@ -33,8 +34,9 @@ pub fn name_program(outcome: &mut Outcome, path: &str) {
     let word = format!(" {}", one_line(shell_word(&path)));
     for failure in outcome.failures.iter_mut().chain(&mut outcome.smallest_failure) {
         for command in [&mut failure.reproduce].into_iter().chain(&mut failure.reproduce_in_kit) {
-            // An input that is piped in stands before it, and may hold any words.
-            let end = command.rfind(CHECK).map_or(command.len(), |start| start + CHECK.len());
+            // An input before it and an answer after it may hold any words, but no bare `|`.
+            let start = command.rfind(&format!("| {CHECK}")).map_or(0, |pipe| pipe + 2);
+            let end = (start + CHECK.len()).min(command.len());
             command.insert_str(end, &word);
         }
     }
@@ -49,7 +51,13 @@ fn piped_command(suite: &Suite, test: &Test) -> String {
     let command = command_for(suite, suite.public_case_like(test));
     let stdin = &test.input.stdin;
     let exact = if suite.needs_exact_bytes(stdin) { " --exact" } else { "" };
-    format!("printf {} | {command}{exact} --input -", shell_word(&printf_format(stdin)))
+    // A kit has no reference to ask, unless the task is built in.
+    let expected = suite.expected(test).ok().filter(|_| suite.settings.rules() == Rules::Custom);
+    let answer =
+        expected.filter(|own| own.files.is_empty() && own.stdout.len() <= LONGEST_HIDDEN_INPUT);
+    let answer = answer.map(|own| format!(" --answer {}", shell_word(&printf_format(&own.stdout))));
+    let answer = answer.unwrap_or_default();
+    format!("printf {} | {command}{exact} --input -{answer}", shell_word(&printf_format(stdin)))
 }
 
 /// How the program is called, if that is with any arguments.
@@ -65,6 +73,7 @@ fn printf_format(bytes: &[u8]) -> String {
     for (index, &byte) in bytes.iter().enumerate() {
         match byte {
             b'\\' => format.push_str(r"\\"),
+            b'|' => format.push_str(r"\174"),
             b'%' => format.push_str("%%"),
             b'\n' => format.push_str(r"\n"),
             // A first `-` would be taken for a flag.
@@ -73,6 +82,25 @@ fn printf_format(bytes: &[u8]) -> String {
         }
     }
     format
+}
+
+/// The bytes that such a format stands for.
+pub fn printed_by(format: &str) -> Vec<u8> {
+    let (mut rest, mut bytes) = (format.as_bytes(), Vec::new());
+    loop {
+        let (byte, after) = match rest {
+            [] => return bytes,
+            [b'\\', b'n', after @ ..] => (b'\n', after),
+            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', after @ ..] => {
+                ((a & 7) << 6 | (b & 7) << 3 | c & 7, after)
+            }
+            [byte @ b'\\', b'\\', after @ ..]
+            | [byte @ b'%', b'%', after @ ..]
+            | [byte, after @ ..] => (*byte, after),
+        };
+        bytes.push(byte);
+        rest = after;
+    }
 }
 
 #[cfg(test)]
@@ -85,5 +113,6 @@ mod tests {
         let bytes: Vec<u8> = b"-%s\\n\x001".iter().copied().chain(0..=255).collect();
         let command = format!("printf {}", shell_word(&printf_format(&bytes)));
         assert_eq!(Command::new("sh").args(["-c", &command]).output().unwrap().stdout, bytes);
+        assert_eq!(printed_by(&printf_format(&bytes)), bytes);
     }
 }

@@ -1,7 +1,7 @@
 //! A lab's total, as the reports show it.
 
-use super::score::PROVISIONAL;
-use crate::results::{Adjusted, Mark, Marks, Results, Scorecard, Status};
+use super::score::{self, PROVISIONAL};
+use crate::results::{Adjusted, Mark, Marks, Results, Scorecard};
 use crate::util::text::capitalised;
 
 /// One row of the table that leads to a student's total.
@@ -10,17 +10,16 @@ pub struct TotalRow {
     /// Empty unless there is something to say.
     pub remark: String,
     pub marks: String,
+    pub has_lost: bool,
 }
 
 /// A row for each exercise, in order, and then one for each other part of the total.
 pub fn rows(student: &Scorecard, total: &Mark) -> Vec<TotalRow> {
     let mut rows = Vec::new();
     for result in &student.tasks {
-        let remark = match result.status {
-            Status::Graded => format!("{} of {} cases pass", result.passed, result.total),
-            other => other.to_string(),
-        };
-        rows.push(TotalRow { name: result.task.clone(), remark, marks: result.mark.in_words() });
+        let (remark, marks) = (score::grounds(result), result.mark.in_words());
+        let has_lost = result.mark.score.is_some_and(|score| score < result.mark.max_score);
+        rows.push(TotalRow { name: result.task.clone(), remark, marks, has_lost });
     }
     let parts = total.parts.unwrap_or_default();
     for (name, marks) in
@@ -30,6 +29,7 @@ pub fn rows(student: &Scorecard, total: &Mark) -> Vec<TotalRow> {
             name: name.into(),
             remark: String::new(),
             marks: format!("{marks:+}"),
+            has_lost: marks < Marks::ZERO,
         });
     }
     rows
@@ -50,7 +50,9 @@ pub fn in_text(student: &Scorecard) -> String {
     let marks = rows.iter().map(|row| row.marks.len()).max().unwrap_or(0);
     let mut text = format!("\nTotal: {}\n", total.in_words());
     for row in &rows {
-        text += format!("  {:names$}  {:>marks$}  {}", row.name, row.marks, row.remark).trim_end();
+        let sign = if row.has_lost { "✗" } else { " " };
+        text +=
+            format!("{sign} {:names$}  {:>marks$}  {}", row.name, row.marks, row.remark).trim_end();
         text.push('\n');
     }
     text += &super::rubric::in_text(&total.rubric);

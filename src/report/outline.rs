@@ -1,8 +1,8 @@
 //! What a student's report says, and in which order. The terminal, the text and the page follow it.
 
 use super::listing::Listing;
-use crate::results::{Adjusted, Diagnosis, Failure, GroupResult, Status, TaskResult};
-use crate::util::text::first_code_span;
+use crate::results::{Adjusted, Diagnosis, Failure, GroupResult, Status, TaskResult, Verdict};
+use crate::util::text::{counted, first_code_span};
 use std::cmp::Reverse;
 
 /// More than this many would bury the ones that are worth the most.
@@ -22,6 +22,8 @@ pub struct Outline<'a> {
 
 /// One thing that is wrong, and where.
 pub struct Cause {
+    /// What the program did, where that is to be said before why.
+    pub happened: Option<String>,
     pub text: String,
     pub quote: Option<Listing>,
     pub edit: Option<String>,
@@ -37,12 +39,24 @@ impl<'a> Outline<'a> {
     /// A line is quoted with `context` lines on each side.
     pub fn new(result: &'a TaskResult, context: usize) -> Outline<'a> {
         let example = result.smallest_failure.as_ref().or(result.failures.first());
-        let mut diagnoses = result.diagnoses.iter();
+        let mut diagnoses = result.diagnoses.iter().peekable();
+        let has_failures = result.status == Status::Graded && result.passed < result.total;
+        // With no failure to show, the diagnoses are of public cases that pass.
+        let is_free = |said: &Diagnosis| {
+            has_failures
+                && result.memory_penalty.is_none()
+                && (said.mistake == Diagnosis::MEMORY_LEAK || example.is_none())
+        };
         let first = match &result.looks_like {
             Some(other) => Some(Cause::unplaced(&other_task(result, other))),
-            None => diagnoses.next().map(|said| Cause::new(result, said, context)),
+            None => diagnoses.next_if(|said| !is_free(said)).map(|said| {
+                let happened = example.and_then(|failure| what_happened(failure, &said.text));
+                Cause { happened, ..Cause::new(result, said, context) }
+            }),
         };
         let first = first.or_else(|| example.map(|failure| Cause::unplaced(&failure.summary)));
+        let first = first
+            .or_else(|| diagnoses.peek().filter(|_| has_failures).map(|_| only_hidden(result)));
         let later = diagnoses.chain(&result.smaller_faults);
         Outline {
             result,
@@ -72,6 +86,9 @@ impl<'a> Outline<'a> {
     /// The example's summary, less what the first cause has just said.
     pub fn example_summary(&self) -> Option<&'a str> {
         let summary = self.example?.summary.as_str();
+        if self.first.as_ref().is_some_and(|first| first.happened.is_some()) {
+            return None;
+        }
         let said = self.first.as_ref().map_or("", |first| &first.text);
         Some(summary.strip_suffix(said).unwrap_or(summary).trim_end()).filter(|s| !s.is_empty())
     }
@@ -128,11 +145,11 @@ impl Cause {
             Some(line) => without_quotation(&said.text, &line.text),
             None => said.text.clone(),
         };
-        Cause { text, quote, edit: said.edit.clone() }
+        Cause { happened: None, text, quote, edit: said.edit.clone() }
     }
 
     fn unplaced(text: &str) -> Cause {
-        Cause { text: text.into(), quote: None, edit: None }
+        Cause { happened: None, text: text.into(), quote: None, edit: None }
     }
 }
 
@@ -152,6 +169,23 @@ fn without_quotation(text: &str, line: &str) -> String {
         rest = span.after;
     }
     text.into()
+}
+
+/// Its summary, less what the `cause` is about to say, and any advice that a cause makes needless.
+fn what_happened(failure: &Failure, cause: &str) -> Option<String> {
+    let summary = failure.summary.strip_suffix(cause).unwrap_or(&failure.summary);
+    let summary = match failure.verdict {
+        Verdict::Wrong | Verdict::Format => summary,
+        _ => summary.split_inclusive(". ").next().unwrap_or(summary),
+    };
+    Some(summary.trim_end().to_owned()).filter(|summary| !summary.is_empty())
+}
+
+fn only_hidden(result: &TaskResult) -> Cause {
+    let cases = counted(result.total - result.passed, "hidden case");
+    Cause::unplaced(&format!(
+        "Your program passes every public case, and loses its marks on {cases}."
+    ))
 }
 
 fn other_task(result: &TaskResult, other: &str) -> String {

@@ -72,6 +72,10 @@ impl<'a> Overview<'a> {
         let remarks = [
             (for_format, "Failing cases only for format"),
             (
+                count(|own| own.unsearched.is_some()),
+                "Failing, and the search for an edit could not be run",
+            ),
+            (
                 unset,
                 "Using a variable that was never set, which is 0 here but may not be elsewhere",
             ),

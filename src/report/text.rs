@@ -77,7 +77,8 @@ fn compiler_messages(result: &TaskResult) -> String {
 
 /// The words, the line that they are about, and the edit.
 pub(super) fn cause(title: &str, cause: &Cause) -> String {
-    let mut text = format!("{} {}\n", paint(STRONG, format!("{title}:")), cause.text);
+    let happened = cause.happened.as_ref().map(|words| format!("{words}\n")).unwrap_or_default();
+    let mut text = format!("{} {happened}{}\n", paint(STRONG, format!("{title}:")), cause.text);
     text.extend(cause.quote.iter().map(|quote| quote.in_text()));
     if let Some(edit) = &cause.edit {
         text += &format!("{} {edit}\n", paint(GOOD.bold(), "A change that works:"));

@@ -39,6 +39,9 @@ pub struct Outcome {
     /// How many random inputs `check --search` tried.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inputs_searched: Option<usize>,
+    /// For staff: why the search for an edit could not be run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unsearched: Option<String>,
     /// The shortest input found on which the program fails.
     pub smallest_failure: Option<Failure>,
     pub failures: Vec<Failure>,
@@ -167,16 +170,36 @@ pub struct Diagnosis {
     /// The change that makes the program pass, in words. See [`HintLevel`] for who gets it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub edit: Option<String>,
+    /// What staff group it by, where `mistake` is too wide: the kind of an edit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    /// What is left of the text for a student who is told of no line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unplaced: Option<String>,
 }
 
 impl Diagnosis {
-    /// The mistake of a program that does not build.
     pub const UNSET_VARIABLE: &str = "unset-variable";
+    pub const MEMORY_LEAK: &str = "memory-leak";
+    /// The mistake of a program that does not build.
     pub const COMPILE_ERROR: &str = "compile-error";
+
+    /// What staff know it by.
+    pub fn group(&self) -> &str {
+        self.kind.as_ref().unwrap_or(&self.mistake)
+    }
 
     /// One that points to no line.
     pub fn new(mistake: impl Into<String>, text: impl Into<String>) -> Diagnosis {
-        Diagnosis { mistake: mistake.into(), text: text.into(), file: None, line: None, edit: None }
+        Diagnosis {
+            mistake: mistake.into(),
+            text: text.into(),
+            file: None,
+            line: None,
+            edit: None,
+            kind: None,
+            unplaced: None,
+        }
     }
 }
 

@@ -51,13 +51,7 @@ impl StudentView {
 impl Outcome {
     /// As much of the diagnoses as the task's `hints` allow a student.
     pub fn allowed_diagnoses(&self) -> Vec<Diagnosis> {
-        // The compiler's text names that line anyway.
-        let allowed = self.diagnoses.iter().filter(|said| {
-            self.hint_level != HintLevel::Off
-                || said.line.is_none()
-                || said.mistake == Diagnosis::COMPILE_ERROR
-        });
-        allowed.map(|said| diagnosis_view(said, self.hint_level)).collect()
+        self.diagnoses.iter().filter_map(|said| diagnosis_view(said, self.hint_level)).collect()
     }
 }
 
@@ -94,7 +88,12 @@ fn outcome_view(outcome: &Outcome, reveal_hidden: bool) -> Outcome {
         compiler_messages: outcome.compiler_messages.clone(),
         hint_level: outcome.hint_level,
         diagnoses: outcome.allowed_diagnoses(),
-        smaller_faults: outcome.smaller_faults.clone(),
+        smaller_faults: outcome
+            .smaller_faults
+            .iter()
+            .filter_map(|said| diagnosis_view(said, outcome.hint_level))
+            .collect(),
+        unsearched: None,
         inputs_searched: outcome.inputs_searched,
         smallest_failure: outcome.smallest_failure.as_ref().map(failure_view),
         failures: failures.map(failure_view).collect(),
@@ -152,14 +151,20 @@ fn source_view(source: &SourceRecord) -> SourceRecord {
     }
 }
 
-fn diagnosis_view(said: &Diagnosis, level: HintLevel) -> Diagnosis {
-    Diagnosis {
+fn diagnosis_view(said: &Diagnosis, level: HintLevel) -> Option<Diagnosis> {
+    // The compiler's text names that line anyway.
+    if level == HintLevel::Off && said.line.is_some() && said.mistake != Diagnosis::COMPILE_ERROR {
+        return Some(Diagnosis::new(&said.mistake, said.unplaced.as_ref()?));
+    }
+    Some(Diagnosis {
         mistake: said.mistake.clone(),
         text: said.text.clone(),
         file: said.file.clone(),
         line: said.line,
         edit: said.edit.clone().filter(|_| level == HintLevel::Edit),
-    }
+        kind: None,
+        unplaced: None,
+    })
 }
 
 fn failure_view(failure: &Failure) -> Failure {

@@ -12,8 +12,8 @@ pub mod rubric;
 
 use crate::results::marks::count;
 use crate::results::{
-    Assignment, Flag, Grading, Mark, Outcomes, Parts, Results, Scorecard, Selection, Submission,
-    TaskResult,
+    Assignment, Flag, Grading, Mark, Outcomes, Parts, Reason, Results, Scorecard, Selection,
+    Submission, TaskResult,
 };
 use crate::util::hash;
 use adjustments::Adjustments;
@@ -106,10 +106,14 @@ impl<'a> Scorer<'a> {
     fn exercises(&self, assignment: Assignment<'a>, chosen: &[Chosen<'a>]) -> Vec<TaskResult> {
         let first = chosen.iter().position(|each| !each.is_missing()).unwrap_or(0);
         let shared = mentions::on_submission(chosen);
+        // A file under the wrong name is most likely for an exercise that is missing.
+        let has_stray = shared.flags.iter().any(|flag| flag.reason == Reason::UnplacedProgram);
+        let noted =
+            chosen.iter().position(Chosen::is_missing).filter(|_| has_stray).unwrap_or(first);
         let mut results = Vec::new();
         for (index, each) in chosen.iter().enumerate() {
             let mut result = self.exercise(assignment, each, index == first, &shared.flags);
-            result.notes.extend(shared.notes.iter().filter(|_| index == first).cloned());
+            result.notes.extend(shared.notes.iter().filter(|_| index == noted).cloned());
             result.flags.retain(|flag| {
                 let is_repeat = |other: &TaskResult| other.flags.contains(flag);
                 !mentions::is_on_upload(flag) || !results.iter().any(is_repeat)

@@ -101,7 +101,8 @@ fn a_second_board_is_not_taken_for_a_misspelt_draw() {
         r#"{ printf("%s\n", DRAW_TEXT); for (int i = 0; i < 6; i++) puts(". . . . . . . ."); }"#;
     let desk = with_program(&REPLAY.replace(r#"printf("%s\n", DRAW_TEXT);"#, twice));
     let result = desk.run("check --json").json();
-    assert_eq!(strings(&result["diagnoses"], "mistake")[..2], ["extra-text", "small-edit"]);
+    assert_eq!(result["diagnoses"][0]["mistake"], "extra-text");
+    assert!(result["diagnoses"][0]["line"].is_u64(), "{result}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Runs the `c4grade` executable as its users do. One binary, so that it is linked once.
 #![cfg(target_os = "linux")]
 
+mod advice;
 mod bad_input;
 mod browser;
 mod cache;

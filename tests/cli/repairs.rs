@@ -49,7 +49,7 @@ fn with_sums(settings: &str) -> Desk {
 
 fn edits(result: &Value) -> Vec<&Value> {
     let all = result["diagnoses"].as_array().unwrap().iter();
-    all.filter(|said| said["mistake"] == "small-edit").collect()
+    all.filter(|said| said["mistake"] == "small-edit" || said["edit"].is_string()).collect()
 }
 
 fn lines(result: &Value) -> Vec<u64> {
@@ -67,7 +67,7 @@ fn faults_of_logic_and_of_text_are_mended_together_under_both_compilers() {
         assert_eq!(lines(result), [4, 6, 9], "{result}");
         assert_has(
             &result["diagnoses"][0].to_string(),
-            &["Together, 3 small changes", "Remove `puts"],
+            &["Together, 3 small changes", "Remove line 4, `puts"],
         );
         assert_has(&edits(result)[1]["edit"].to_string(), &["to `for (i = 1; i <= n; i++) {`"]);
     }
@@ -157,7 +157,7 @@ fn a_known_mistake_stays_first_and_gains_its_line() {
     let line = wrong.lines().position(|line| line.contains("row > 0")).unwrap() as u64 + 1;
     desk.write("connect.c", wrong);
     let result = desk.run("check --task replay --json").json();
-    assert_eq!(strings(&result["diagnoses"], "mistake")[..2], ["misses-top-edge", "small-edit"]);
-    assert_eq!(lines(&result), [line]);
-    assert_has(&edits(&result)[0]["text"].to_string(), &["generated inputs"]);
+    assert_eq!(result["diagnoses"][0]["mistake"], "misses-top-edge");
+    assert_eq!(result["diagnoses"][0]["line"], line);
+    assert_has(&result["diagnoses"][0]["text"].to_string(), &["generated inputs"]);
 }

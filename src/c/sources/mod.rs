@@ -26,6 +26,9 @@ pub struct Sources {
     /// The student's headers that nothing includes so far, and their C files in folders below.
     #[serde(skip)]
     spare: Vec<NamedBytes>,
+    /// The student's files that differ from staff's of the same name, which took their place.
+    #[serde(skip)]
+    pub replaced: Box<[String]>,
 }
 
 /// What a build needs to know beyond the files.

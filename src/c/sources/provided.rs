@@ -3,6 +3,7 @@
 use super::Sources;
 use crate::c::includes::{self, NamedBytes};
 use crate::c::{saved, syntax};
+use crate::util::text;
 use std::collections::BTreeSet;
 
 impl Sources {
@@ -17,6 +18,12 @@ impl Sources {
         units.retain(|path| namesake(provided, path).is_none());
         units.extend(provided.iter().map(|(name, _)| name.clone()).filter(|n| n.ends_with(".c")));
 
+        let is_edited = |(path, bytes): &&NamedBytes| {
+            namesake(provided, path).is_some_and(|(_, staffs)| {
+                text::decode(staffs).trim() != text::decode(bytes).trim()
+            })
+        };
+        self.replaced = self.files.iter().filter(is_edited).map(|(path, _)| path.clone()).collect();
         self.files.retain(|(path, _)| namesake(provided, path).is_none());
         self.recipe.aliases.retain(|alias| namesake(provided, &alias.target).is_none());
         for (name, bytes) in provided {

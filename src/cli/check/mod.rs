@@ -10,7 +10,7 @@ use super::input::{self, Exactness};
 use super::options::Common;
 use super::{Exit, output};
 use crate::exec::machine::Machine;
-use crate::feedback::{Effort, Search};
+use crate::feedback::{Effort, Search, reproduce};
 use crate::grade::Scope;
 use crate::report::style::{WARNING, paint};
 use crate::suite::{Deliverable, Origin, Suite, Test};
@@ -40,6 +40,9 @@ pub struct Check {
     /// Run just this input (- for stdin), with the arguments and files of any --case
     #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "search"])]
     input: Option<PathBuf>,
+    /// The right output for --input, as printf would take it, if the suite cannot work it out
+    #[arg(long, value_name = "TEXT", requires = "input")]
+    answer: Option<String>,
     #[command(flatten)]
     exactness: Exactness,
     /// Run the hidden cases too, if the suite has them
@@ -113,7 +116,11 @@ impl Check {
     fn typed_test(&self, suite: &Suite) -> Result<Option<Test>> {
         let Some(path) = &self.input else { return Ok(None) };
         let like = self.case.as_deref().map(|name| suite.case(name)).transpose()?;
-        Ok(Some(input::test_for(suite, self.exactness.read(suite, path)?, like)))
+        let mut test = input::test_for(suite, self.exactness.read(suite, path)?, like);
+        if !suite.can_answer(&test) {
+            test.stated.stdout = self.answer.as_deref().map(reproduce::printed_by);
+        }
+        Ok(Some(test))
     }
 
     fn scope<'a>(&self, suite: &'a Suite, typed: Option<&'a Test>) -> Result<Scope<'a>> {

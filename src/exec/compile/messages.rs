@@ -48,6 +48,13 @@ impl Diagnostic {
         Some(LineMessage { file: fields.next()?, line: fields.next()?.parse().ok()?, message })
     }
 
+    /// Its own, and those of its notes, such as where a macro was used.
+    pub fn files(&self) -> Vec<String> {
+        static PLACE: LazyLock<Regex> =
+            pattern!(r"(?m)^([^\s:]+):\d+:\d+: (?:error|note: in expansion)");
+        PLACE.captures_iter(&self.text).map(|place| place[1].into()).collect()
+    }
+
     /// Without the linker's offsets.
     pub fn in_one_line(&self) -> String {
         static OFFSET: LazyLock<Regex> = pattern!(r"^(\S*ld\S*: )?([^ :]*):.*?\(\.[^)]*\):");

@@ -20,6 +20,7 @@ use flags::Release;
 use messages::{DiagnosticKind, Messages};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 const LIMITS: Limits = Limits {
@@ -57,6 +58,7 @@ pub struct Build {
     pub executable: Option<ByteBuf>,
     pub messages: String,
     pub error: Option<Diagnostic>,
+    pub files_at_fault: BTreeSet<String>,
     pub refusal: Option<String>,
     /// It failed, and not for a cause that is plainly in the source, so it is not worth keeping.
     pub may_be_chance: bool,
@@ -69,7 +71,8 @@ impl Build {
 
     fn failed(messages: &Messages, refusal: Option<String>) -> Build {
         let error = messages.errors().next().cloned();
-        Build { messages: messages.shown(), error, refusal, ..Build::default() }
+        let files_at_fault = messages.errors().flat_map(Diagnostic::files).collect();
+        Build { messages: messages.shown(), error, files_at_fault, refusal, ..Build::default() }
     }
 }
 

@@ -1,9 +1,13 @@
 //! The first error of a failed build, in a beginner's words.
 
+mod mends;
 mod phrases;
 mod semicolon;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
+mod trial;
+
+pub use trial::mend;
 
 use crate::c::{Sources, tokens};
 use crate::exec::Built;
@@ -36,7 +40,13 @@ fn for_first_error(sources: &Sources, error: &Diagnostic) -> Option<Diagnosis> {
         Some((statement, sources.own_files().map(|(path, _)| path).find(|path| *path == named)?))
     });
     let Some((statement, file)) = own else {
-        return for_error(sources, &error.headline).map(unplaced);
+        let place = linked_name(&error.headline).and_then(|name| first_line_with(sources, name));
+        let (file, line) = place.map(|(file, line)| (text::one_line(file), line)).unzip();
+        return for_error(sources, &error.headline).map(|text| Diagnosis {
+            file,
+            line,
+            ..unplaced(text)
+        });
     };
     let source = sources.text_of(file)?;
     let unended = semicolon::line_lacking(error, &source);
@@ -53,6 +63,21 @@ fn for_first_error(sources: &Sources, error: &Diagnostic) -> Option<Diagnosis> {
     Some(Diagnosis { file, line: Some(line), ..unplaced(text::printable(text)) })
 }
 
+/// What the linker finds twice, or not at all.
+pub(super) fn linked_name(headline: &str) -> Option<&str> {
+    static NAME: LazyLock<Regex> =
+        pattern!(r"(?:undefined reference to|multiple definition of) [`'](\w+)'|symbol: (\w+)$");
+    let found = NAME.captures(headline)?;
+    Some(found.get(1).or(found.get(2))?.as_str())
+}
+
+fn first_line_with<'s>(sources: &'s Sources, name: &str) -> Option<(&'s str, usize)> {
+    sources.own_files().find_map(|(path, bytes)| {
+        let source = text::decode(bytes);
+        Some((path.as_str(), tokens::split(&source).iter().find(|token| token.text == name)?.line))
+    })
+}
+
 fn in_plain_words(
     sources: &Sources,
     error: &Diagnostic,
@@ -67,6 +92,16 @@ fn in_plain_words(
     }
     if let Some(advice) = for_error(sources, &error.headline) {
         return Some(advice);
+    }
+    static FOR: LazyLock<Regex> = pattern!(r"\bfor\s*\((.*)\)");
+    let parts =
+        FOR.captures(source.lines().nth(statement.line.saturating_sub(1)).unwrap_or_default());
+    if parts.is_some_and(|parts| parts[1].matches(';').count() != 2)
+        && statement.message.starts_with("expected")
+    {
+        return Some(format!(
+            "The `for` on {place} needs just two `;`, between its start, its condition and its step."
+        ));
     }
     let meaning = phrases::meaning(statement.message, place)?;
     Some(match statement.message.contains(" [-Werror") {
@@ -161,6 +196,20 @@ fn for_defined_twice(sources: &Sources, name: &str) -> String {
     }
 }
 
+fn for_nonstandard(function: &str) -> Option<&'static str> {
+    match function {
+        "scanf_s" | "fscanf_s" | "sscanf_s" | "fopen_s" | "printf_s" | "sprintf_s" | "strcpy_s"
+        | "strcat_s" | "strtok_s" | "gets_s" => Some(
+            "Functions that end in _s, such as scanf_s and fopen_s, exist only in Visual Studio. \
+             Use the standard ones: scanf, fscanf, fopen.",
+        ),
+        "getch" | "clrscr" | "itoa" | "strrev" => {
+            Some("getch, clrscr, itoa and strrev are not part of standard C. Do without them.")
+        }
+        _ => None,
+    }
+}
+
 fn for_undefined(sources: &Sources, name: &str) -> String {
     if let Some(path) = sources.left_out_with(name) {
         return format!(
@@ -170,19 +219,17 @@ fn for_undefined(sources: &Sources, name: &str) -> String {
             text::one_line(sources.name())
         );
     }
+    if let Some(advice) = for_nonstandard(name) {
+        return advice.into();
+    }
     match name {
         "main" => "There is no function called main. Check its spelling, and that it is not \
                    inside a comment."
             .into(),
-        "scanf_s" | "fscanf_s" | "sscanf_s" | "fopen_s" | "printf_s" | "sprintf_s" | "strcpy_s"
-        | "strcat_s" | "strtok_s" | "gets_s" => {
-            "Functions that end in _s, such as scanf_s and fopen_s, exist only in Visual Studio. \
-             Use the standard ones: scanf, fscanf, fopen."
-                .into()
-        }
-        "getch" | "clrscr" | "itoa" | "strrev" => {
-            "getch, clrscr, itoa and strrev are not part of standard C. Do without them.".into()
-        }
+        _ if !sources.replaced.is_empty() => format!(
+            "`{name}` is used, but none of your files defines it. The task's own {} was used in place of yours.",
+            text::one_line(&sources.replaced[0])
+        ),
         _ if sources.is_main_provided() => format!(
             "`{name}` is used, but none of your files defines it. Check its spelling, and that \
              it is not `static`."

@@ -232,6 +232,35 @@ const SYNTAX: &[Phrase] = &[
         r"comparisons like 'X<=Y<=Z'|comparison of constant '[^']*' with boolean expression",
         "{line} compares a true-or-false result with a number; for a range write `a < x && x < b`.",
     ),
+    (
+        r"function definition is not allowed here|ISO C forbids nested functions|static declaration of '\w+' follows non-static",
+        "{line} defines a function inside another, or as `static` after a declaration that is not. Look above it for a missing `}`, and put each function outside the others.",
+    ),
+    (
+        r"version control conflict marker",
+        "{line} is a mark that git left in a conflict. Keep one of the two versions, and remove the marks.",
+    ),
+    (r"no macro name given|macro name missing", "{line} has a `#define` with no name after it."),
+    (
+        r#"invalid suffix ["'](\w+)["'] on"#,
+        "{line} has `$1` straight after a number. A name cannot start with a digit, and to multiply takes `*`.",
+    ),
+    (
+        r"variable (?:'\w+' has initializer but|has) incomplete type|storage size of '\w+' isn't known",
+        "{line} declares a variable whose struct or enum is not defined above it, or an array with no size.",
+    ),
+    (
+        r"expected expression before '(int|char|float|double|long|void)'",
+        "{line} has the type `$1` where a value should be. A call and a condition take values, without their types.",
+    ),
+    (
+        r"expected expression before '([^'\w]+)' token",
+        "{line} lacks a value before a `$1`: look for an operator or a comma with nothing beside it.",
+    ),
+    (
+        r"expected (?:'=', ',', ';', 'asm' or '__attribute__'|'\{') at end of input",
+        "The file ends in the middle of a declaration, on {line}: finish it, or remove it.",
+    ),
 ];
 
 /// What the message means, if it is a known one. `place` is such as "line 4".

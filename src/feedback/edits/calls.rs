@@ -7,8 +7,25 @@ use tree_sitter::Node;
 /// Of a longer list, only neighbours are swapped.
 const MOST_ARGUMENTS: usize = 5;
 
+/// Functions that are taken for each other.
+const TWINS: [&[&str]; 5] = [
+    &["floor", "ceil", "round"],
+    &["toupper", "tolower"],
+    &["isupper", "islower"],
+    &["abs", "fabs", "llabs"],
+    &["min", "max"],
+];
+
 pub fn offer(editor: &mut Editor, node: Node) {
     let Some(call) = Call::new(node, editor.source) else { return };
+    let twins =
+        TWINS.iter().filter(|twins| twins.contains(&call.name)).flat_map(|twins| twins.iter());
+    for (&twin, name) in twins.zip(std::iter::repeat(node.child_by_field_name("function"))) {
+        if let Some(name) = name.filter(|_| !twin.starts_with('m') || editor.source.contains(twin))
+        {
+            editor.replace(EditKind::Operator, name, twin);
+        }
+    }
     // To read in another order hides a fault more often than it mends one.
     let kind = if call.name.ends_with("scanf") { EditKind::Value } else { EditKind::Order };
     for (index, &first) in call.arguments.iter().enumerate() {

@@ -7,7 +7,7 @@ use tree_sitter::Node;
 const ENDINGS: [&str; 4] = ["EOF", r"'\n'", "' '", r"'\0'"];
 
 pub fn offer(editor: &mut Editor, node: Node) {
-    if node.kind() == "if_statement"
+    if matches!(node.kind(), "if_statement" | "while_statement" | "conditional_expression")
         && let Some(condition) = node.child_by_field_name("condition").map(unbracketed)
         && Binary::new(condition).is_none_or(|binary| binary.is_logical())
     {

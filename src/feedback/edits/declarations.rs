@@ -30,6 +30,61 @@ pub fn offer(editor: &mut Editor, node: Node, styles: &NumberStyles) {
             retype(editor, node, "int", "long", "ld");
         }
     }
+    if node.kind() == "translation_unit" {
+        retype_all(editor, "int", "long", &["d", "i"], "ld");
+        retype_all(editor, "float", "double", &["f"], "lf");
+        enlarge_arrays(editor);
+    }
+}
+
+/// Every variable of a type, since a wider one beside narrow ones seldom helps.
+fn retype_all(editor: &mut Editor, old: &str, new: &str, old_letters: &[&str], letters: &str) {
+    let mut changes = Vec::new();
+    for &node in editor.nodes {
+        let is_for_main = || {
+            node.parent().is_some_and(|outer| {
+                editor.text(outer).contains("main(") || editor.text(outer).contains("argc")
+            })
+        };
+        let is_alone = node.parent().is_some_and(|outer| outer.kind() != "sized_type_specifier");
+        if node.kind() == "primitive_type" && editor.text(node) == old && is_alone && !is_for_main()
+        {
+            changes.push(Change { span: node.byte_range(), text: new.into() });
+        }
+        let formats = (node.kind() == "string_literal").then(|| conversions(editor.text(node)));
+        for conversion in formats.iter().flatten() {
+            let span =
+                node.start_byte() + conversion.span.start..node.start_byte() + conversion.span.end;
+            if old_letters
+                .iter()
+                .any(|old| editor.source[span.clone()] == format!("%{}{old}", conversion.layout))
+            {
+                changes.push(Change { span, text: format!("%{}{letters}", conversion.layout) });
+            }
+        }
+    }
+    if changes.iter().any(|change| change.text == new) {
+        editor.offer(EditKind::Width, changes);
+    }
+}
+
+/// Each array alone, and all of them.
+fn enlarge_arrays(editor: &mut Editor) {
+    let sizes = editor.nodes.iter().filter(|node| node.kind() == "array_declarator");
+    let sizes = sizes.filter_map(|node| node.child_by_field_name("size"));
+    let larger = |size: Node, times: u64| {
+        let text = match editor.text(size).parse::<u32>() {
+            Ok(count) => (u64::from(count) * times + 1).to_string(),
+            Err(_) if times == 1 => format!("{} + 1", editor.operand(size)),
+            Err(_) => format!("{times} * {}", editor.operand(size)),
+        };
+        Change { span: size.byte_range(), text }
+    };
+    let all = [1, 10].map(|times| Vec::from_iter(sizes.clone().map(|size| larger(size, times))));
+    for changes in all.into_iter().filter(|changes| !changes.is_empty()) {
+        changes.iter().for_each(|change| editor.offer(EditKind::Size, vec![change.clone()]));
+        editor.offer(EditKind::Size, changes);
+    }
 }
 
 /// The local variables of number types that a declaration gives no value.

@@ -33,6 +33,10 @@ pub enum EditKind {
     Braces,
     Repetition,
     Type,
+    /// All variables of a type, for a wider one.
+    Width,
+    /// Of an array.
+    Size,
     /// A number or a character, for one that is near it.
     Constant,
     Variable,
@@ -57,7 +61,7 @@ impl EditKind {
             Separator | ExtraOutput | MissingOutput | Division | Brackets | Comparison => 2,
             Operator | InitialValue | Order | Else | Break | Braces | Type | Constant => 3,
             OffByOne | Variable | Condition | Repetition | AfterLoop => 4,
-            Result | Link => 3,
+            Result | Link | Width | Size => 3,
             Placement | ExtraStatement => 5,
             MissingStatement => 6,
             Value => 7,
@@ -77,6 +81,41 @@ impl EditKind {
             self,
             Conversion | Spelling | Comparison | Constant | Equals | Operator | OffByOne | Address
         )
+    }
+
+    /// What staff group students by.
+    pub fn name(self) -> &'static str {
+        use EditKind::*;
+        match self {
+            Text | Spelling => "wording",
+            Conversion => "format conversion",
+            Separator => "separator",
+            ExtraOutput => "extra output",
+            MissingOutput => "missing output",
+            Address => "address or value",
+            Result => "dropped result",
+            Link => "wrong link",
+            Semicolon => "stray semicolon",
+            Equals => "assignment or comparison",
+            Division => "integer division",
+            Brackets => "precedence",
+            Comparison => "comparison",
+            Operator => "operator",
+            OffByOne => "off by one",
+            InitialValue => "initial value",
+            Order => "order of values",
+            Else | Braces => "branches",
+            Break | Repetition | AfterLoop => "end of a loop",
+            Type | Width => "type",
+            Size => "array size",
+            Constant => "constant",
+            Variable => "wrong variable",
+            Condition => "condition",
+            Placement => "misplaced statement",
+            ExtraStatement => "extra statement",
+            MissingStatement | MissingAssignment => "missing statement",
+            Value | MissingTerm => "formula",
+        }
     }
 
     /// What to look at in the line, without giving the change away.
@@ -109,6 +148,8 @@ impl EditKind {
             Braces => "Look at which statements belong to this one",
             Repetition => "Look at how many times this should run",
             Type => "Look at the types of the variables",
+            Width => "Ask whether these types can hold the largest values",
+            Size => "Ask whether the array has room for the largest input",
             Constant => "Look at the constants",
             Variable => "Look at which variables it uses",
             Condition => "Look at the cases that the condition covers",

@@ -8,6 +8,7 @@ mod formats;
 mod insertions;
 mod kind;
 mod links;
+mod logging;
 mod names;
 mod nodes;
 mod operands;
@@ -25,10 +26,12 @@ mod values;
 
 pub use formats::NumberStyles;
 pub use kind::EditKind;
+pub use logging::LOGGED;
 pub use statements::SIMPLE_STATEMENTS;
 pub use strings::Vocabulary;
 
 use crate::c::{Sources, syntax};
+use crate::util::text::Saved;
 use editor::Editor;
 use names::Names;
 use nodes::{Binary, ancestors, is_loop, parts, unbracketed};
@@ -63,6 +66,8 @@ pub struct Edit {
 pub struct EditableFile {
     pub name: String,
     pub text: String,
+    /// Its strings print the same bytes only if it is saved so again.
+    saved: Saved,
     tree: Tree,
 }
 
@@ -85,6 +90,19 @@ impl EditableFile {
         self.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1
     }
 
+    /// The function, or other part of the file, that holds this byte.
+    pub fn part_at(&self, offset: usize) -> Range<usize> {
+        let inner = self.tree.root_node().descendant_for_byte_range(offset, offset);
+        let around = Vec::from_iter(std::iter::successors(inner, Node::parent));
+        let function = around.iter().find(|node| node.kind() == "function_definition");
+        function.or(around.iter().nth_back(1)).map_or(0..self.text.len(), Node::byte_range)
+    }
+
+    /// Where a line starts, counted from 1.
+    pub fn start_of(&self, line: usize) -> usize {
+        self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
+    }
+
     /// The nodes in the order of the text.
     fn nodes(&self) -> Vec<Node<'_>> {
         let mut nodes = Vec::new();
@@ -104,9 +122,14 @@ impl EditableFile {
 impl<'a> ParsedProgram<'a> {
     /// Parses the student's files.
     pub fn new(sources: &'a Sources) -> ParsedProgram<'a> {
-        let files = sources.own_files().filter_map(|(name, _)| {
+        let files = sources.own_files().filter_map(|(name, bytes)| {
             let text = sources.text_of(name).filter(|text| text.len() <= MOST_BYTES)?;
-            Some(EditableFile { name: name.clone(), tree: syntax::parse(&text)?, text })
+            Some(EditableFile {
+                name: name.clone(),
+                saved: Saved::detect(bytes),
+                tree: syntax::parse(&text)?,
+                text,
+            })
         });
         ParsedProgram { sources, files: files.collect() }
     }
@@ -147,7 +170,7 @@ impl<'a> ParsedProgram<'a> {
             let changes: Vec<&Change> = own.flat_map(|edit| &edit.changes).collect();
             if !changes.is_empty() {
                 let text = changed(&file.text, 0..file.text.len(), changes);
-                sources = sources.with_file(&file.name, &text);
+                sources = sources.with_file(&file.name, &file.saved.encode(&text));
             }
         }
         sources
@@ -160,12 +183,25 @@ impl<'a> ParsedProgram<'a> {
             let names = Names::new(self.sources, &file.text, &nodes);
             let mut editor =
                 Editor { file: index, source: &file.text, nodes: &nodes, names: &names, edits };
+            // To change what is asserted mends nothing.
+            let asserts = nodes.iter().filter(|node| {
+                node.kind() == "expression_statement"
+                    && file.text[node.byte_range()].starts_with("assert")
+            });
+            let asserts = Vec::from_iter(asserts.map(Node::byte_range));
+            let known = editor.edits.len();
             for &node in nodes.iter().filter(|node| !node.has_error()) {
                 if editor.edits.len() < MOST_EDITS {
                     offer(&mut editor, node);
                 }
             }
             edits = editor.edits;
+            let touches = |change: &Change| {
+                asserts
+                    .iter()
+                    .any(|span| change.span.start < span.end && span.start < change.span.end)
+            };
+            edits.extract_if(known.., |edit| edit.changes.iter().any(touches)).for_each(drop);
         }
         edits
     }

@@ -54,11 +54,15 @@ fn number(editor: &mut Editor, node: Node) {
     }
     let Ok(value) = editor.text(node).parse::<i32>().map(i64::from) else { return };
     let mut near = vec![value + 1, value - 1];
+    if value < 0 {
+        near.push(-value);
+    }
     if value >= 10 {
         near.extend([value * 10, value / 10]);
     }
     let others = literals(editor, "number_literal").into_iter().flat_map(str::parse::<i32>);
-    let mut far: Vec<i64> = others.map(i64::from).chain([0, 1, 2]).collect();
+    let mut far: Vec<i64> =
+        others.map(i64::from).chain([0, 1, 2, -1, value + 2, value - 2, value * 2]).collect();
     if value >= 10 {
         far.extend(far.clone().iter().filter(|&&other| other >= 10).map(|other| other * other));
     }
@@ -193,6 +197,9 @@ fn off_by_one(editor: &mut Editor, node: Node) {
     if is_compared(node) && ancestors(node).take(3).any(is_loop) {
         editor.replace(EditKind::Value, node, format!("2 * {}", editor.operand(node)));
         editor.replace(EditKind::Value, node, format!("{} / 2", editor.operand(node)));
+    }
+    if node.kind() != "call_expression" && editor.source.contains("abs") {
+        editor.replace(EditKind::Value, node, format!("abs({text})"));
     }
     // A digit that was read as a character.
     if !is_compared(node) && editor.source.contains("getchar") && node.kind() != "call_expression" {

@@ -5,6 +5,7 @@ use super::nodes::COMPARISONS;
 use super::{Binary, EditKind, Editor, ancestors, is_loop, operands, unbracketed};
 use tree_sitter::Node;
 
+const BITWISE: [&str; 5] = ["&", "|", "^", "<<", ">>"];
 const ARITHMETIC: [&str; 5] = ["+", "-", "*", "/", "%"];
 
 pub fn offer(editor: &mut Editor, node: Node) {
@@ -22,6 +23,12 @@ pub fn offer(editor: &mut Editor, node: Node) {
                 editor.replace(EditKind::Operator, node, editor.text(argument));
             }
         }
+        ("conditional_expression", _) => {
+            let arms = ["consequence", "alternative"].map(|arm| node.child_by_field_name(arm));
+            if let [Some(first), Some(second)] = arms {
+                operands::swap(editor, EditKind::Order, first, second);
+            }
+        }
         _ => {}
     }
 }
@@ -30,8 +37,13 @@ fn comparison(editor: &mut Editor, node: Node, binary: Binary) {
     // Those that differ only at the boundary go first, as the least that could be wrong.
     let mut signs = COMPARISONS;
     signs.sort_by_key(|sign| sign[..1] != binary.sign()[..1]);
-    for sign in signs {
-        editor.replace(EditKind::Comparison, binary.operator, sign);
+    let is_equality = |sign: &str| matches!(sign, "==" | "!=");
+    let has_null = [binary.left, binary.right].iter().any(|&side| editor.text(side) == "NULL");
+    for sign in signs.into_iter().filter(|sign| is_equality(sign) || !has_null) {
+        // `<` for `==` is seldom the mistake, and often passes by chance.
+        let is_far = is_equality(binary.sign()) && sign.len() == 1;
+        let kind = if is_far { EditKind::Condition } else { EditKind::Comparison };
+        editor.replace(kind, binary.operator, sign);
     }
     if binary.sign() == "==" && is_statement(node) {
         editor.replace(EditKind::Equals, binary.operator, "=");
@@ -56,13 +68,15 @@ fn arithmetic(editor: &mut Editor, node: Node, binary: Binary) {
     let is_integer = classes == [TypeClass::Integer; 2];
     let [left, right] = [binary.left, binary.right].map(|side| editor.text(side));
     let sign = binary.sign();
+    // A type that is not known may be a number's. A version that does not compile is dropped.
     if classes.contains(&TypeClass::Other) {
+        let others = match sign {
+            "+" | "-" => &["+", "-"][..],
+            "*" | "/" | "%" => &ARITHMETIC,
+            _ => &BITWISE,
+        };
+        others.iter().for_each(|&other| editor.replace(EditKind::Operator, binary.operator, other));
         if classes[1] == TypeClass::Integer && matches!(sign, "+" | "-") {
-            editor.replace(
-                EditKind::Operator,
-                binary.operator,
-                if sign == "+" { "-" } else { "+" },
-            );
             editor.replace(EditKind::OffByOne, node, left);
         }
         return;
@@ -73,6 +87,12 @@ fn arithmetic(editor: &mut Editor, node: Node, binary: Binary) {
     }
     if matches!(sign, "&" | "|") {
         editor.replace(EditKind::Operator, binary.operator, sign.repeat(2));
+    }
+    for other in BITWISE.into_iter().filter(|_| BITWISE.contains(&sign)) {
+        editor.replace(EditKind::Operator, binary.operator, other);
+    }
+    if matches!(sign, "<<" | ">>") {
+        editor.replace(EditKind::Comparison, binary.operator, &sign[..1]);
     }
     if sign == "^" && right == "2" {
         editor.replace(EditKind::Operator, node, format!("{left} * {left}"));
@@ -123,7 +143,7 @@ fn assignment(editor: &mut Editor, node: Node, binary: Binary) {
         }
     }
     let classes = [binary.left, binary.right].map(|side| editor.names.class(side, editor.source));
-    if classes.contains(&TypeClass::Other) {
+    if classes.contains(&TypeClass::Other) && binary.sign() == "=" {
         return;
     }
     if binary.sign() == "=" && right.starts_with(['+', '-']) {
@@ -145,7 +165,9 @@ fn assignment(editor: &mut Editor, node: Node, binary: Binary) {
             .is_none_or(|name| name.role != NameKind::Constant);
     let signs: &[&str] = match binary.sign() {
         "=" if could_be_sum => &["+=", "-=", "*="],
+        "=" if is_statement(node) && right != left => &["+=", "-="],
         "=" => &[],
+        "&=" | "|=" | "^=" | "<<=" | ">>=" => &["=", "&=", "|=", "^=", "<<=", ">>="],
         _ if classes == [TypeClass::Integer; 2] => &["=", "+=", "-=", "*=", "/=", "%="],
         _ => &["=", "+=", "-=", "*=", "/="],
     };

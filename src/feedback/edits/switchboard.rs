@@ -6,9 +6,10 @@
 use super::prints::Print;
 use super::sites::{self, EditSite, Shape};
 use super::{Change, Edit, ParsedProgram, changed};
-use crate::c::Sources;
+use crate::c::{Sources, tokens};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 
 /// As in `switches.h`.
 pub const MOST_SITES: usize = 16_384;
@@ -16,6 +17,8 @@ pub const MOST_SITES: usize = 16_384;
 const MOST_VERSION_BYTES: usize = 4000;
 /// What the compiler calls a version, before its site and number.
 const VERSION_NAME: &str = "c4grade-version-";
+/// What it calls the student's own code, before the last site.
+const OWN_NAME: &str = "c4grade-own-";
 
 /// One version of one site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,6 +44,8 @@ pub struct Switchboard<'a> {
     /// A version that does not compile is blanked, so that the others keep their numbers.
     versions: HashMap<usize, Vec<Option<String>>>,
     version_bytes: usize,
+    /// The parts of each file that are left as they are.
+    plain: Vec<(usize, Range<usize>)>,
 }
 
 impl<'a> Switchboard<'a> {
@@ -55,7 +60,14 @@ impl<'a> Switchboard<'a> {
         }
         sites.sort_by_key(|site| (site.file, site.span.start, Reverse(site.span.end)));
         sites.truncate(MOST_SITES);
-        Switchboard { program, prints, sites, versions: HashMap::new(), version_bytes: 0 }
+        Switchboard {
+            program,
+            prints,
+            sites,
+            versions: HashMap::new(),
+            version_bytes: 0,
+            plain: Vec::new(),
+        }
     }
 
     /// The site of each of an edit's changes. `None` if it cannot be made as the program runs.
@@ -104,22 +116,59 @@ impl<'a> Switchboard<'a> {
 
     /// Whether this version has not been dropped.
     pub fn has(&self, switch: Switch) -> bool {
+        let site = &self.sites[switch.site];
         self.versions[&switch.site][switch.version - 1].is_some()
+            && !self.is_plain(site.file, site.span.start)
     }
 
-    /// Drops the versions that the compiler's messages name, and counts them.
-    pub fn drop_named_in(&mut self, messages: &str) -> usize {
-        let named = messages.split(VERSION_NAME).skip(1).filter_map(|rest| {
-            let (site, version) = rest.split(':').next()?.split_once('-')?;
-            let versions = self.versions.get_mut(&site.parse().ok()?)?;
-            versions.get_mut(version.parse::<usize>().ok()?.checked_sub(1)?)?.take()
-        });
-        named.count()
+    /// Drops the versions that the compiler finds fault with, and counts them. If it is the student's
+    /// own code that does not build so, or this `is_last_chance`, the whole function goes without switches.
+    pub fn drop_named(&mut self, files: &BTreeSet<String>, is_last_chance: bool) -> usize {
+        let versions =
+            files.iter().filter_map(|name| name.strip_prefix(VERSION_NAME)?.split_once('-'));
+        let versions = Vec::from_iter(versions.filter_map(|(site, version)| {
+            Some((site.parse::<usize>().ok()?, version.parse::<usize>().ok()?.checked_sub(1)?))
+        }));
+        let texts = versions
+            .iter()
+            .filter_map(|(site, version)| self.versions.get(site)?.get(*version)?.clone());
+        let texts = BTreeSet::from_iter(texts.map(|text| text.trim().to_owned()));
+        // gcc reports an unknown name once in a function, so the same text goes wherever it is.
+        for version in self.versions.values_mut().flatten() {
+            version.take_if(|text| texts.contains(text.trim()));
+        }
+        if !texts.is_empty() && !is_last_chance {
+            return texts.len();
+        }
+        let own = files.iter().filter_map(|name| name.strip_prefix(OWN_NAME)?.parse().ok());
+        let sites = own
+            .chain(versions.iter().map(|&(site, _)| site))
+            .filter_map(|site| self.sites.get(site));
+        let parts = Vec::from_iter(
+            sites.map(|site| (site.file, self.program.files[site.file].part_at(site.span.start))),
+        );
+        self.plain.extend_from_slice(&parts);
+        parts.len()
+    }
+
+    /// Drops the versions that use a name, such as that of a function which an `#if` leaves out.
+    pub fn drop_using(&mut self, name: &str) -> usize {
+        let has_name = |text: &mut String| tokens::split(text).iter().any(|own| own.text == name);
+        self.versions.values_mut().flatten().filter_map(|version| version.take_if(has_name)).count()
+    }
+
+    fn is_plain(&self, file: usize, at: usize) -> bool {
+        self.plain.iter().any(|(own, span)| *own == file && (span.start..=span.end).contains(&at))
     }
 
     /// How much text the edits so far have added.
     pub fn version_bytes(&self) -> usize {
         self.version_bytes
+    }
+
+    /// The same sites with no edits, for another build.
+    pub fn emptied(&self) -> Switchboard<'a> {
+        Switchboard { plain: self.plain.clone(), ..Switchboard::new(self.program) }
     }
 
     /// Sites are numbered from 0 up to this.
@@ -135,7 +184,7 @@ impl<'a> Switchboard<'a> {
             let mut gaps = Vec::new();
             let mut starts = Vec::new();
             for (number, site) in self.sites.iter().enumerate() {
-                if site.file != index {
+                if site.file != index || self.is_plain(index, site.span.start) {
                     continue;
                 }
                 let [start, end] = self.around(number);
@@ -150,7 +199,7 @@ impl<'a> Switchboard<'a> {
             // Of those at one byte, this is the order in which they must come.
             let all = [ends, gaps, starts, self.print_numbers(index, 0..file.text.len())].concat();
             let text = changed(&file.text, 0..file.text.len(), all.iter().collect());
-            sources = sources.with_file(&file.name, &text);
+            sources = sources.with_file(&file.name, &file.saved.encode(&text));
         }
         sources
     }
@@ -177,10 +226,13 @@ impl<'a> Switchboard<'a> {
     }
 
     /// Two changes for each statement that prints, which turn `printf(` into `c4grade_printf(7, `.
-    fn print_numbers(&self, file: usize, part: std::ops::Range<usize>) -> Vec<Change> {
+    fn print_numbers(&self, file: usize, part: Range<usize>) -> Vec<Change> {
         let mut changes = Vec::new();
         for (number, PlacedPrint { file: own, print }) in self.prints.iter().enumerate() {
-            if *own == file && part.contains(&print.span.start) {
+            if *own == file
+                && part.contains(&print.span.start)
+                && !self.is_plain(file, print.span.start)
+            {
                 changes.push(inserted(print.head.start, "c4grade_".into()));
                 changes.push(inserted(print.after_bracket, format!("{number}, ")));
             }
@@ -209,9 +261,10 @@ impl<'a> Switchboard<'a> {
                 _ => format!("{named}{is_chosen} ? {cast}({text}\n) :"),
             };
         }
-        others += "\n#line 1 \"c4grade-own\"\n";
+        let own_name = format!("\n#line 1 \"{OWN_NAME}{site}\"\n");
+        others += &own_name;
         let is_own = format!("!c4grade_pick({site})");
-        match shape {
+        let [start, end] = match shape {
             Shape::Statement | Shape::Gap => {
                 [format!("{{ if ({is_own}) {{"), format!("}} else {{ {others} }} }}")]
             }
@@ -219,7 +272,8 @@ impl<'a> Switchboard<'a> {
             Shape::Value => [format!("((void)c4grade_pick({site}), {others} ("), "))".into()],
             Shape::Unset => [format!(" = ({is_own} ? 0"), format!(" : {others} 0)")],
             _ => [format!("({is_own} ? {cast}("), format!(") : {others} {cast}0)")],
-        }
+        };
+        [own_name + &start, end]
     }
 }
 

@@ -8,7 +8,7 @@ use crate::results::{Diagnosis, Verdict};
 use anyhow::Result;
 
 pub const MEMORY_ERROR: &str = "memory-error";
-pub const MEMORY_LEAK: &str = "memory-leak";
+pub const MEMORY_LEAK: &str = Diagnosis::MEMORY_LEAK;
 
 pub(super) const CHECK: Orders =
     Orders { checks_memory: true, most_steps: 3_000_000, ..Orders::REPEAT };

@@ -13,10 +13,15 @@ use crate::feedback::monitor::instrument::Site;
 use crate::feedback::monitor::{MachineFault, Monitor, Monitored, Orders};
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::Diagnosis;
-use crate::util::text;
+use crate::util::{pattern, text};
 use anyhow::{Context, Result, anyhow};
+use regex_lite::Regex;
+use std::sync::LazyLock;
 use std::time::Duration;
 use tracing::debug;
+
+/// For the line that an edit comes nearest to mending.
+pub const LIKELY_LINE: &str = "likely-line";
 
 /// What the monitor holds for itself, besides its gaps around each block.
 const MONITOR_BYTES: u64 = 128 << 20;
@@ -82,7 +87,16 @@ pub fn at_line(
     let code = text::shortened(&text::one_line(code.trim().replace('\t', " ")), 100);
     let file = text::one_line(file);
     let text = format!("Line {line} of {file} {what}: {}", text::code(&code));
-    Some(Diagnosis { file: Some(file), line: Some(line), ..Diagnosis::new(mistake, text) })
+    static OTHER_LINE: LazyLock<Regex> = pattern!(r"\bline \d+( of [^\s,)]+)?");
+    let is_cause = ![output::MISTAKE, LIKELY_LINE].contains(&mistake);
+    let unplaced = is_cause
+        .then(|| format!("A line of your program {}.", OTHER_LINE.replace_all(what, "a line")));
+    Some(Diagnosis {
+        file: Some(file),
+        line: Some(line),
+        unplaced,
+        ..Diagnosis::new(mistake, text)
+    })
 }
 
 /// Whether it only says where something happened, and claims no fault there.

@@ -51,6 +51,7 @@ pub fn add_line(subject: &Subject, failure: &JudgedRun, offset: usize, diagnosis
         let report = find_writer(observer, failure, Some(offset))?;
         Ok(observer.own_site(&[report.writer.site, report.writer.caller]).cloned())
     });
+    diagnosis.unplaced = Some(diagnosis.text.clone());
     diagnosis.file = site.as_ref().map(|site| text::one_line(&site.file));
     diagnosis.line = site.map(|site| site.line);
 }

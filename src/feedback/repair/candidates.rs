@@ -3,6 +3,7 @@
 use super::sample::Sample;
 use crate::feedback::edits::switchboard::{Switch, Switchboard};
 use crate::feedback::edits::{Edit, EditKind, NumberStyles, Vocabulary};
+use std::collections::VecDeque;
 
 /// How much rarity it makes up for that only failing runs come to an edit.
 const SUSPICION_WEIGHT: f64 = 6.0;
@@ -24,47 +25,70 @@ impl Candidate {
     }
 }
 
+/// An edit that is on no board yet.
+struct Waiting {
+    edit: Edit,
+    doubt: u32,
+    /// Whether every failing run comes to it, as they must if it is to mend them alone.
+    may_suffice: bool,
+}
+
 pub struct Candidates {
-    pub switched: Vec<Candidate>,
+    switched: VecDeque<Waiting>,
     /// Those that take a build each.
     pub unswitched: Vec<Edit>,
 }
 
-/// Puts at most this many on the board.
-pub fn choose(board: &mut Switchboard, sample: &Sample, most: usize) -> Candidates {
-    let mut styles = NumberStyles::default();
-    let mut vocabulary = Vocabulary::default();
-    for trial in &sample.trials {
-        styles.learn(&trial.target);
-        vocabulary.learn(&trial.test.input.stdin, &trial.target);
-    }
-    let suspicions: Vec<f64> = (0..board.site_count()).map(|site| sample.suspicion(site)).collect();
-    let mut ranked = Vec::new();
-    let mut unswitched = Vec::new();
-    for edit in board.program.edits(&styles, &vocabulary) {
-        if sample.is_uniform() && could_fake_an_answer(edit.kind) {
-            continue;
+impl Candidates {
+    pub fn rank(board: &Switchboard, sample: &Sample) -> Candidates {
+        let mut styles = NumberStyles::default();
+        let mut vocabulary = Vocabulary::default();
+        for trial in &sample.trials {
+            styles.learn(&trial.target);
+            vocabulary.learn(&trial.test.input.stdin, &trial.target);
         }
-        let Some(sites) = board.sites_for(&edit) else {
-            unswitched.extend(
-                matches!(edit.kind, EditKind::Spelling | EditKind::Type | EditKind::Constant)
-                    .then_some(edit),
-            );
-            continue;
-        };
-        let suspicion = sites.iter().map(|&site| suspicions[site]).fold(0.0, f64::max);
-        let doubt = f64::from(edit.kind.rarity()) + SUSPICION_WEIGHT * (1.0 - suspicion);
-        ranked.push(((doubt * 10.0) as u32, edit));
-    }
-    ranked.sort_by_key(|(doubt, _)| *doubt);
-    let mut switched = Vec::new();
-    for (doubt, edit) in ranked {
-        if switched.len() == most || board.version_bytes() > most * BYTES_FOR_AN_EDIT {
-            break;
+        let suspicions = Vec::from_iter((0..board.site_count()).map(|site| sample.suspicion(site)));
+        let mut switched = Vec::new();
+        let mut unswitched = Vec::new();
+        for edit in board.program.edits(&styles, &vocabulary) {
+            if sample.is_uniform() && could_fake_an_answer(edit.kind) {
+                continue;
+            }
+            let sites = board
+                .sites_for(&edit)
+                .filter(|_| !matches!(edit.kind, EditKind::Size | EditKind::Width));
+            let Some(sites) = sites else {
+                unswitched.push(edit);
+                continue;
+            };
+            let suspicion = sites.iter().map(|&site| suspicions[site]).fold(0.0, f64::max);
+            let unreached = if suspicion > 0.0 { 0.0 } else { SUSPICION_WEIGHT };
+            let doubt =
+                f64::from(edit.kind.rarity()) + SUSPICION_WEIGHT * (1.0 - suspicion) + unreached;
+            let may_suffice = sample.do_all_failures_reach(&sites);
+            switched.push(Waiting { edit, doubt: (doubt * 10.0) as u32, may_suffice });
         }
-        switched.extend(Candidate::new(board, edit, doubt));
+        switched.sort_by_key(|waiting| waiting.doubt);
+        Candidates { switched: switched.into(), unswitched }
     }
-    Candidates { switched, unswitched }
+
+    /// Puts at most this many of the likeliest on the board.
+    pub fn take(&mut self, board: &mut Switchboard, most: usize) -> Vec<Candidate> {
+        let mut taken = Vec::new();
+        while taken.len() < most
+            && board.version_bytes() <= most * BYTES_FOR_AN_EDIT
+            && let Some(Waiting { edit, doubt, .. }) = self.switched.pop_front()
+        {
+            taken.extend(Candidate::new(board, edit, doubt));
+        }
+        taken
+    }
+
+    /// Keeps those that could be the one edit that is needed, and says whether there are any.
+    pub fn keep_sufficient(&mut self) -> bool {
+        self.switched.retain(|waiting| waiting.may_suffice);
+        !self.switched.is_empty()
+    }
 }
 
 fn could_fake_an_answer(kind: EditKind) -> bool {

@@ -7,25 +7,28 @@
 pub mod bench;
 mod candidates;
 mod literals;
+mod placing;
 mod proof;
 mod sample;
 mod search;
 mod trace;
+mod unswitched;
 mod wording;
 mod words;
 
 use super::{Subject, format};
-use crate::feedback::edits::ParsedProgram;
 use crate::feedback::edits::switchboard::Switchboard;
+use crate::feedback::edits::{Edit, ParsedProgram};
 use crate::grade::JudgedRun;
 use crate::results::{Diagnosis, HintLevel};
 use crate::suite::Suite;
 use anyhow::Result;
 use bench::Bench;
-use candidates::Candidate;
+use candidates::{Candidate, Candidates};
 use proof::{Prover, Repair};
 use sample::Sample;
 use search::EditSearch;
+use std::ops::ControlFlow;
 use tracing::debug;
 
 const MOST_EDITS: usize = 3;
@@ -34,42 +37,60 @@ const SCREENING_WORK: u64 = 20_000_000;
 
 /// How hard to search.
 struct Budget {
-    /// Edits in the one build that has switches.
+    /// Edits in one build that has switches.
     candidates: usize,
-    /// How many of them are put together.
+    /// How many such builds a large program gets.
+    builds: usize,
+    /// How many edits are put together.
     depth: usize,
-    /// In the bench's steps.
+    /// In the bench's steps, for the first build, and again for all the others.
     work: u64,
     /// Edits that take a build each.
     unswitched: usize,
 }
 
 const FULL: Budget =
-    Budget { candidates: 2000, depth: MOST_EDITS, work: 160_000_000, unswitched: 4 };
+    Budget { candidates: 2000, builds: 4, depth: MOST_EDITS, work: 160_000_000, unswitched: 5 };
 /// A known mistake says what is wrong already, and lacks only its line.
-const BRIEF: Budget = Budget { candidates: 800, depth: 1, work: 40_000_000, unswitched: 4 };
+const BRIEF: Budget =
+    Budget { candidates: 1200, builds: 1, depth: 1, work: 60_000_000, unswitched: 2 };
 
-/// Adds a diagnosis for each edit of a repair: after any cause that has been named, and before what
-/// was only observed. `runs` must hold every public case, and no hidden one.
-pub fn add_edits(subject: &Subject, runs: &[&JudgedRun], diagnoses: &mut Vec<Diagnosis>) {
-    let Some(sources) = subject.sources else { return };
-    let causes =
-        diagnoses.iter().take_while(|said| said.line.is_none() && !format::is_fault(said)).count();
-    let Some(budget) = budget(subject.suite(), causes, diagnoses) else {
-        return debug!("no edit is sought, since what is wrong has been named");
+/// What a search came to.
+enum Finding {
+    Repair(Repair),
+    /// No edit passes. This one mends the most.
+    Nearest(Option<Edit>),
+}
+
+/// Adds the edits of a repair to the diagnoses, or else the likeliest line. `runs` must hold every
+/// public case, and no hidden one. The `Err` says why the search could not be run.
+pub fn add_edits(
+    subject: &Subject,
+    runs: &[&JudgedRun],
+    smallest: &JudgedRun,
+    diagnoses: &mut Vec<Diagnosis>,
+) -> Result<()> {
+    let Some(sources) = subject.sources else { return Ok(()) };
+    let Some(budget) = budget(subject.suite(), diagnoses) else {
+        debug!("no edit is sought, since what is wrong has been named");
+        return Ok(());
     };
     let program = ParsedProgram::new(sources);
-    match find(subject, &program, runs, &budget) {
-        Ok(Some(repair)) => {
-            diagnoses.splice(causes..causes, words::diagnoses(&program, repair));
+    match find(subject, &program, runs, &budget, diagnoses)? {
+        Finding::Repair(repair) => {
+            placing::add_edits(&program, diagnoses, words::diagnoses(&program, repair))
         }
-        Ok(None) => debug!("no small edit makes the program pass"),
-        Err(cause) => debug!("no edit is found: {cause:#}"),
+        Finding::Nearest(edit) => {
+            debug!("no small edit makes the program pass");
+            placing::add_likely_line(subject, &program, smallest, diagnoses, edit);
+        }
     }
+    Ok(())
 }
 
 /// Where a task knows its mistakes, a line is all that an edit can add to one of them.
-fn budget(suite: &Suite, causes: usize, diagnoses: &[Diagnosis]) -> Option<Budget> {
+fn budget(suite: &Suite, diagnoses: &[Diagnosis]) -> Option<Budget> {
+    let causes = placing::named_causes(diagnoses);
     let is_named = causes > 0 || diagnoses.iter().any(format::is_fault);
     match causes {
         // An edit is shown as text, in which it would change nothing.
@@ -87,47 +108,70 @@ fn find<'a>(
     program: &'a ParsedProgram<'a>,
     runs: &[&'a JudgedRun],
     budget: &Budget,
-) -> Result<Option<Repair>> {
+    seen: &[Diagnosis],
+) -> Result<Finding> {
     let suite = subject.suite();
-    let flags = &suite.settings.compile.flags;
     let mut board = Switchboard::new(program);
     let newline = program.last_newline().and_then(|edit| Candidate::new(&mut board, edit, 0));
-    let bench = Bench::build(subject.executor, &mut board, flags)?;
+    let (bench, newline) = build(subject, &mut board, Vec::from_iter(newline))?;
     let sample = &Sample::take(suite, &bench, runs)?;
     let prover = &mut Prover::new(subject, program, runs);
-    let mut search = EditSearch {
-        suite,
-        board: &board,
-        bench: &bench,
-        sample,
-        trials: sample.trials.clone(),
-        candidates: newline.as_slice(),
-        prover,
-        work_left: budget.work,
-    };
+    let mut search = EditSearch::new(suite, &board, &bench, sample, &newline, prover, budget.work);
     if let Some(repair) = search.mend_text_only()? {
-        return Ok(Some(repair));
+        return Ok(Finding::Repair(repair));
     }
 
-    let mut candidates = candidates::choose(&mut board, sample, budget.candidates);
-    let bench = Bench::build(subject.executor, &mut board, flags)?;
-    candidates
-        .switched
-        .retain(|candidate| candidate.switches.iter().all(|&switch| board.has(switch)));
-    debug!("{} edits are tried on {} tests", candidates.switched.len(), sample.trials.len());
-    let mut search = EditSearch {
-        suite,
-        board: &board,
-        bench: &bench,
-        sample,
-        trials: sample.trials.clone(),
-        candidates: &candidates.switched,
-        prover,
-        work_left: budget.work,
+    let mut candidates = Candidates::rank(&board, sample);
+    let (called_for, others) = unswitched::choose(
+        program,
+        std::mem::take(&mut candidates.unswitched),
+        seen,
+        budget.unswitched,
+    );
+    let first = candidates.take(&mut board, budget.candidates);
+    let (bench, first) = build(subject, &mut board, first)?;
+    debug!("{} edits are tried on {} tests", first.len(), sample.trials.len());
+    let mut search = EditSearch::new(suite, &board, &bench, sample, &first, prover, budget.work);
+    let attempts = match search.try_singles()? {
+        ControlFlow::Break(repair) => return Ok(Finding::Repair(repair)),
+        ControlFlow::Continue(attempts) => attempts,
     };
-    if let Some(repair) = search.run(budget.depth)? {
-        return Ok(Some(repair));
+    if let Some(repair) = search.prover.prove_any(called_for)? {
+        return Ok(Finding::Repair(repair));
     }
-    let unswitched = candidates.unswitched.into_iter().take(budget.unswitched);
-    prover.prove_any(unswitched.map(|edit| vec![edit]))
+
+    // One edit anywhere is likelier than several among the first.
+    let mut work_left = budget.work;
+    for _ in 1..budget.builds {
+        if work_left == 0 || !candidates.keep_sufficient() {
+            break;
+        }
+        let mut board = board.emptied();
+        let more = candidates.take(&mut board, budget.candidates);
+        let (bench, more) = build(subject, &mut board, more)?;
+        debug!("{} further edits are tried", more.len());
+        let mut later =
+            EditSearch::new(suite, &board, &bench, sample, &more, search.prover, work_left);
+        if let Some(repair) = later.screen_singles()? {
+            return Ok(Finding::Repair(repair));
+        }
+        work_left = later.work_left;
+    }
+    let nearest = search.nearest_edit(&attempts);
+    let repair = match search.build_on(attempts, budget.depth)? {
+        None => prover.prove_any(others)?,
+        found => found,
+    };
+    Ok(repair.map_or(Finding::Nearest(nearest), Finding::Repair))
+}
+
+/// With those of the candidates that compile.
+fn build(
+    subject: &Subject,
+    board: &mut Switchboard,
+    mut candidates: Vec<Candidate>,
+) -> Result<(Bench, Vec<Candidate>)> {
+    let bench = Bench::build(subject.executor, board, &subject.suite().settings.compile.flags)?;
+    candidates.retain(|candidate| candidate.switches.iter().all(|&switch| board.has(switch)));
+    Ok((bench, candidates))
 }

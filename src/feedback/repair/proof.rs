@@ -1,22 +1,27 @@
 //! Builds the edited program as any submission is built, and runs it as any is run.
 
+use crate::c::Sources;
 use crate::exec::Role;
 use crate::feedback::Subject;
 use crate::feedback::edits::{Edit, ParsedProgram};
+use crate::feedback::observe::faults;
 use crate::grade::BRIEF;
 use crate::grade::{Allowance, JudgedRun, Tester};
-use crate::results::Verdict;
+use crate::results::{Diagnosis, Verdict};
 use crate::suite::{Test, generate};
 use anyhow::Result;
 use rayon::prelude::*;
 use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 use tracing::debug;
 
-const MOST_BUILDS: usize = 8;
+const MOST_BUILDS: usize = 12;
 /// Generated inputs that played no part in finding the edits.
 const FRESH_INPUTS: usize = 40;
 const FRESH_SEED: u64 = 13;
 const MOST_PERTURBED_RUNS: usize = 6;
+const MOST_MONITORED_RUNS: usize = 4;
 
 /// Edits that have passed, and on how much.
 pub struct Repair {
@@ -100,9 +105,37 @@ impl<'a> Prover<'a> {
             debug!("{edits:?} fails on a fresh input");
             return Ok(None);
         }
+        if self.brings_fault(&tester, &sources) {
+            debug!("{edits:?} brings in a fault of memory");
+            return Ok(None);
+        }
         debug!("{edits:?} passes");
         let generated_inputs = self.tests.len() - suite.public_cases().len() + fresh.len();
         Ok(Some(Repair { edits, generated_inputs }))
+    }
+
+    /// Whether the edited program has a kind of fault that the student's is not seen to have. One that
+    /// stopped at a fault may have had a leak ahead of it.
+    fn brings_fault(&self, tester: &Tester, sources: &Sources) -> bool {
+        let edited =
+            Subject { tester, sources: Some(sources), monitor: OnceLock::new(), ..*self.subject };
+        let kinds = |subject: &Subject| {
+            let runs = self.tests.iter().take(MOST_MONITORED_RUNS);
+            let runs = runs.map(|&test| subject.tester.run(Cow::Borrowed(test), Allowance::Full));
+            let runs = Vec::from_iter(runs);
+            let has_stopped = runs.iter().any(|run| run.verdict() >= Verdict::Crash);
+            let faults = runs.iter().flat_map(|run| faults::diagnose(subject, run));
+            (BTreeSet::from_iter(faults.map(|said| said.mistake)), has_stopped)
+        };
+        let (now, _) = kinds(&edited);
+        if now.is_empty() {
+            return false;
+        }
+        let (mut before, has_stopped) = kinds(self.subject);
+        if has_stopped || before.contains(faults::MEMORY_ERROR) {
+            before.insert(Diagnosis::MEMORY_LEAK.into());
+        }
+        !now.is_subset(&before)
     }
 }
 

@@ -4,7 +4,7 @@ use super::bench::{AMPLE_STEPS, Bench, Survey, Trial};
 use crate::grade::JudgedRun;
 use crate::results::Verdict;
 use crate::suite::Suite;
-use crate::suite::settings::Compare;
+use crate::suite::settings::{Compare, Ignore};
 use anyhow::{Result, ensure};
 use std::collections::{BTreeSet, HashSet};
 
@@ -12,8 +12,10 @@ const MOST_SURVEYED: usize = 24;
 const MOST_SAMPLED: usize = 8;
 /// Of those, as long as there are failures to take their place.
 const MOST_PASSING: usize = 3;
-/// A test with more input and output is left to the real build.
+/// A test with more input and output is left to the real build, unless no failure is smaller.
 const MOST_BYTES: usize = 20_000;
+/// No small edit gives so many bytes by chance.
+const LONG_ANSWER: usize = 30;
 const MOST_SCREENED: usize = 200;
 /// What the tests must tell, for each edit after the first that changes what is worked out.
 const BITS_FOR_AN_EDIT: usize = 8;
@@ -42,7 +44,9 @@ impl<'a> Sample<'a> {
         let mut inputs = HashSet::new();
         let mut runs: Vec<&JudgedRun> =
             runs.iter().copied().filter(|run| run.verdict() != Verdict::Error).collect();
-        runs.retain(|run| run.test.size() <= MOST_BYTES && inputs.insert(&run.test.input));
+        let smallest = runs.iter().filter(|run| run.is_failure()).map(|run| run.test.size()).min();
+        let most_bytes = smallest.unwrap_or(0).clamp(MOST_BYTES, MOST_BYTES * 10);
+        runs.retain(|run| run.test.size() <= most_bytes && inputs.insert(&run.test.input));
         runs.sort_by_key(|run| run.test.size());
         let (failing, passing): (Vec<_>, Vec<_>) =
             runs.iter().copied().partition(|run| run.is_failure());
@@ -97,22 +101,37 @@ impl<'a> Sample<'a> {
         failures_here as f64 / ((failures * here.count()).max(1) as f64).sqrt()
     }
 
+    pub fn do_all_failures_reach(&self, sites: &[usize]) -> bool {
+        let mut failures = self.surveyed.iter().filter(|test| test.is_failure);
+        failures.all(|test| sites.iter().any(|&site| test.survey.reached[site]))
+    }
+
+    /// How many of the trials pass with no edit.
+    pub fn passing(&self) -> usize {
+        let is_taken = |test: &&Surveyed| {
+            self.trials.iter().any(|own| std::ptr::eq(own.test, test.trial.test))
+        };
+        self.surveyed.iter().filter(|test| !test.is_failure).filter(is_taken).count()
+    }
+
     /// With few tests, or few answers, several edits would too often pass by chance.
     pub fn most_logic_edits(&self) -> usize {
         1 + self.bits / BITS_FOR_AN_EDIT
     }
 
-    /// Whether the tests have one answer between them, which a constant would give.
+    /// Whether the tests have one short answer between them, which a constant would give.
     pub fn is_uniform(&self) -> bool {
         self.bits == 0
     }
 }
 
-/// Whether nothing but its target passes a test.
+/// Whether nothing passes a test but what the bench takes for its target.
 pub fn is_strict(suite: &Suite, trial: &Trial) -> bool {
     let has_one_answer =
         suite.expected(trial.test).is_ok_and(|expected| expected.other_stdouts.is_empty());
-    has_one_answer && !suite.has_validator() && *suite.compare(trial.test) == Compare::default()
+    let mut compare = suite.compare(trial.test).clone();
+    compare.ignore.retain(|kind| !matches!(kind, Ignore::WhiteSpace | Ignore::Ends));
+    has_one_answer && !suite.has_validator() && compare == Compare::default()
 }
 
 fn trial<'a>(suite: &Suite, run: &'a JudgedRun) -> Option<Trial<'a>> {
@@ -128,7 +147,8 @@ fn spread<T: Copy>(items: &[T], most: usize) -> Vec<T> {
 fn bits(trials: &[Trial]) -> usize {
     let answers: HashSet<&[u8]> = trials.iter().map(|trial| trial.target.trim_ascii()).collect();
     match answers.len() {
-        0 | 1 => 0,
+        0 | 1 if answers.iter().all(|answer| answer.len() < LONG_ANSWER) => 0,
+        1 => 1,
         2 => trials.len(),
         _ => answers.iter().map(|answer| 3 * answer.len().min(5)).sum(),
     }

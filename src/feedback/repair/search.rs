@@ -14,7 +14,9 @@ use crate::results::Verdict;
 use crate::suite::Suite;
 use crate::suite::prompts::Prompts;
 use anyhow::Result;
+use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 use tracing::debug;
 
 /// How many sets of edits of one size are built on, and how many have their text mended.
@@ -29,7 +31,7 @@ const FEWEST_TRACED: usize = 3;
 
 /// Some edits together, and how near they come.
 #[derive(Clone)]
-struct Attempt {
+pub struct Attempt {
     /// Indexes into the candidates.
     edits: Vec<usize>,
     doubt: u32,
@@ -44,65 +46,111 @@ enum Words {
 }
 
 pub struct EditSearch<'s, 'a> {
-    pub suite: &'a Suite,
-    pub board: &'s Switchboard<'a>,
-    pub bench: &'s Bench,
-    pub sample: &'s Sample<'a>,
+    suite: &'a Suite,
+    board: &'s Switchboard<'a>,
+    bench: &'s Bench,
+    sample: &'s Sample<'a>,
     /// The sample's, and then any other that showed up an edit which passed those.
-    pub trials: Vec<Trial<'a>>,
-    pub candidates: &'s [Candidate],
+    trials: Vec<Trial<'a>>,
+    candidates: &'s [Candidate],
     pub prover: &'s mut Prover<'a>,
     /// In the bench's steps.
     pub work_left: u64,
+    /// Of the sets that have been built on.
+    behaviours: HashSet<u64>,
 }
 
-impl<'a> EditSearch<'_, 'a> {
-    /// Sets of up to `depth` edits, the smaller first.
-    pub fn run(&mut self, depth: usize) -> Result<Option<Repair>> {
-        let mut parents = vec![Vec::new()];
-        let mut behaviours = HashSet::new();
+impl<'s, 'a> EditSearch<'s, 'a> {
+    pub fn new(
+        suite: &'a Suite,
+        board: &'s Switchboard<'a>,
+        bench: &'s Bench,
+        sample: &'s Sample<'a>,
+        candidates: &'s [Candidate],
+        prover: &'s mut Prover<'a>,
+        work_left: u64,
+    ) -> Self {
+        let (trials, behaviours) = (sample.trials.clone(), HashSet::new());
+        EditSearch {
+            suite,
+            board,
+            bench,
+            sample,
+            trials,
+            candidates,
+            prover,
+            work_left,
+            behaviours,
+        }
+    }
+
+    /// A repair by one edit or by the text alone, or else the edits that change something.
+    pub fn try_singles(&mut self) -> Result<ControlFlow<Repair, Vec<Attempt>>> {
+        let mut attempts = self.extend(&[])?;
+        let repair = match self.prove_best(&mut attempts)? {
+            None => self.mend_text(&[])?,
+            found => found,
+        };
+        Ok(repair.map_or(ControlFlow::Continue(attempts), ControlFlow::Break))
+    }
+
+    /// The one that passes the most trials, if that is more than pass with no edit.
+    pub fn nearest_edit(&self, singles: &[Attempt]) -> Option<Edit> {
+        let better = singles.iter().filter(|own| own.score.passed > self.sample.passing());
+        let best = better.min_by_key(|own| (Reverse(own.score.passed), own.doubt))?;
+        Some(self.candidates[best.edits[0]].edit.clone())
+    }
+
+    /// Sets of up to `depth` edits that start from these single ones, the smaller first.
+    pub fn build_on(&mut self, mut attempts: Vec<Attempt>, depth: usize) -> Result<Option<Repair>> {
         for size in 1..=depth {
-            let mut attempts = Vec::new();
-            // Single edits may take all the work. Larger sets leave some for the next size.
-            let kept = if size == 1 || size == depth { 0 } else { self.work_left * 2 / 5 };
-            for parent in &parents {
-                if self.work_left > kept {
-                    attempts.extend(self.extend(parent)?);
-                }
-            }
-            attempts.sort_by_key(|attempt| attempt.doubt);
-            let (passing, mut near): (Vec<_>, Vec<_>) =
-                attempts.into_iter().partition(|attempt| attempt.score.passed == self.trials.len());
-            debug!(
-                "of sets of {size}, {} pass the sample and {} come near",
-                passing.len(),
-                near.len()
-            );
-            if let Some(repair) = self.prove_passing(&passing)? {
-                return Ok(Some(repair));
-            }
-            if size == 1
-                && let Some(repair) = self.mend_text(&[])?
-            {
-                return Ok(Some(repair));
-            }
             // Those that passed only the sample are the nearest of all.
-            near.extend(passing);
-            near.retain(|attempt| {
-                attempt.score.exact_distance == 0 || behaviours.insert(attempt.score.behaviour)
+            attempts.retain(|own| {
+                own.score.exact_distance == 0 || self.behaviours.insert(own.score.behaviour)
             });
-            parents = nearest(near);
+            let parents = nearest(std::mem::take(&mut attempts));
             for parent in parents.iter().take(MOST_MENDED) {
                 if let Some(repair) = self.mend_text(parent)? {
                     return Ok(Some(repair));
                 }
             }
-            if self.prover.is_spent() {
+            if size == depth || self.prover.is_spent() {
                 break;
+            }
+            // Some work is left for the next size.
+            let kept = if size + 1 == depth { 0 } else { self.work_left * 2 / 5 };
+            for parent in &parents {
+                if self.work_left > kept {
+                    attempts.extend(self.extend(parent)?);
+                }
+            }
+            if let Some(repair) = self.prove_best(&mut attempts)? {
+                return Ok(Some(repair));
             }
         }
         debug!("the search ends with {} steps of work left", self.work_left);
         Ok(None)
+    }
+
+    /// Sorts them, the likeliest first, and tries those that pass every trial.
+    fn prove_best(&mut self, attempts: &mut [Attempt]) -> Result<Option<Repair>> {
+        attempts.sort_by_key(|attempt| attempt.doubt);
+        let passing = attempts.iter().filter(|attempt| attempt.score.passed == self.trials.len());
+        let passing = Vec::from_iter(passing.map(|attempt| attempt.edits.clone()));
+        debug!(
+            "{} sets of edits pass the sample, of {} that come near",
+            passing.len(),
+            attempts.len()
+        );
+        self.prove_passing(&passing)
+    }
+
+    /// Single edits, each dropped at the first trial that it fails, which is far quicker than scoring it.
+    pub fn screen_singles(&mut self) -> Result<Option<Repair>> {
+        let switches = Vec::from_iter(self.candidates.iter().map(|own| &own.switches[..]));
+        let counts = self.bench.screen(&self.trials, &switches, &mut self.work_left)?;
+        let passing = (0..counts.len()).filter(|&index| counts[index] == Some(self.trials.len()));
+        self.prove_passing(&Vec::from_iter(passing.map(|index| vec![index])))
     }
 
     /// Mends the literals alone, or after any one candidate, whichever changes the fewest places.
@@ -149,7 +197,7 @@ impl<'a> EditSearch<'_, 'a> {
     fn is_accepted(&self, trace: &Trace) -> bool {
         self.trials.iter().zip(0..trace.outputs.len()).all(|(trial, index)| {
             let stdout = trace.plain(index);
-            if stdout == trial.target || is_strict(self.suite, trial) {
+            if stdout == trial.target || is_strict(self.suite, trial) && !trial.is_loose {
                 return stdout == trial.target;
             }
             let run = Run::printing(
@@ -186,10 +234,9 @@ impl<'a> EditSearch<'_, 'a> {
         Ok(attempts.collect())
     }
 
-    fn prove_passing(&mut self, passing: &[Attempt]) -> Result<Option<Repair>> {
+    fn prove_passing(&mut self, passing: &[Vec<usize>]) -> Result<Option<Repair>> {
         let passing = &passing[..passing.len().min(MOST_SCREENED)];
-        let switches: Vec<Vec<Switch>> =
-            passing.iter().map(|attempt| self.switches(&attempt.edits)).collect();
+        let switches: Vec<Vec<Switch>> = passing.iter().map(|edits| self.switches(edits)).collect();
         let switches: Vec<&[Switch]> = switches.iter().map(Vec::as_slice).collect();
         let strict = &self.sample.strict;
         // What has been found is worth screening even if the work is spent.
@@ -197,9 +244,9 @@ impl<'a> EditSearch<'_, 'a> {
         let counts = self.bench.screen(strict, &switches, &mut work_left)?;
         self.work_left = self.work_left.min(work_left);
         let mut survivors = Vec::new();
-        for (attempt, count) in passing.iter().zip(counts) {
+        for (edits, count) in passing.iter().zip(counts) {
             match count.map(|count| strict.get(count)) {
-                Some(None) => survivors.push(self.edits(&attempt.edits)),
+                Some(None) => survivors.push(self.edits(edits)),
                 Some(Some(failed)) => self.add_trial(failed),
                 None => {}
             }

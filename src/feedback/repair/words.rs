@@ -4,9 +4,9 @@ use super::proof::Repair;
 use crate::feedback::edits::{self, Change, Edit, EditableFile, ParsedProgram};
 use crate::results::Diagnosis;
 use crate::util::text::{self, counted, listed};
+use similar::{DiffTag, TextDiff};
 
 const MISTAKE: &str = "small-edit";
-const MOST_CHANGES_TOLD: usize = 4;
 
 /// One for each edit, in the order of their lines.
 pub fn diagnoses(program: &ParsedProgram, repair: Repair) -> Vec<Diagnosis> {
@@ -56,21 +56,17 @@ fn diagnosis(file: &EditableFile, edit: &Edit, outcome: &str) -> Diagnosis {
         text::one_line(&file.name),
         text::shortened(&text::one_line(code), 100)
     );
-    let mut told: Vec<String> =
-        edit.changes.iter().take(MOST_CHANGES_TOLD).map(|change| in_words(file, change)).collect();
-    if edit.changes.len() > MOST_CHANGES_TOLD {
-        told.push("Do likewise on the other lines.".into());
-    }
     Diagnosis {
         file: Some(file.name.clone()),
         line: Some(first),
-        edit: Some(told.join(" ")),
+        edit: Some(in_words(file, edit)),
+        kind: Some(edit.kind.name().into()),
         ..Diagnosis::new(MISTAKE, text)
     }
 }
 
 /// The line on which the text first differs. A new statement belongs just after the one before it.
-fn line(file: &EditableFile, change: &Change) -> usize {
+pub(super) fn line(file: &EditableFile, change: &Change) -> usize {
     let start = change.span.start;
     if is_new_statement(change) {
         return file.line_at(start).min(file.line_at(file.text[..start].trim_end().len()) + 1);
@@ -84,29 +80,31 @@ fn is_new_statement(change: &Change) -> bool {
     change.span.is_empty() && change.text.contains('\n')
 }
 
-fn in_words(file: &EditableFile, change: &Change) -> String {
-    let number = line(file, change);
-    let old = &file.text[change.span.clone()];
-    if is_new_statement(change) {
-        let follower = file.text[change.span.start..].lines().next().unwrap_or_default();
-        return format!(
-            "At line {number}, add {} before {}.",
-            quoted(&change.text),
-            quoted(follower)
+/// Line by line, from the very text that was built.
+fn in_words(file: &EditableFile, edit: &Edit) -> String {
+    let edited = edits::changed(&file.text, 0..file.text.len(), edit.changes.iter().collect());
+    let [old, new] = [&file.text, &edited].map(|text| Vec::from_iter(text.lines().map(str::trim)));
+    let quoted = |line: &str| text::code(&text::one_line(line.replace('\t', " ")));
+    let mut steps = Vec::new();
+    for change in
+        TextDiff::from_slices(&old, &new).ops().iter().filter(|op| op.tag() != DiffTag::Equal)
+    {
+        let (_, places, lines) = change.as_tag_tuple();
+        let mut added = new[lines].iter().filter(|line| !line.is_empty());
+        let mut last = places.start;
+        for at in places.filter(|&at| !old[at].is_empty()) {
+            last = at + 1;
+            steps.push(match added.next() {
+                Some(line) => {
+                    format!("On line {last}, change {} to {}.", quoted(old[at]), quoted(line))
+                }
+                None => format!("Remove line {last}, {}.", quoted(old[at])),
+            });
+        }
+        let added = Vec::from_iter(added.map(|line| quoted(line))).join(" and then the line ");
+        steps.extend(
+            (!added.is_empty()).then(|| format!("After line {last}, add the line {added}.")),
         );
     }
-    if matches!(change.text.as_str(), "" | "{}") {
-        return format!("Remove {} from line {number}.", quoted(old));
-    }
-    let start = file.text[..change.span.start].rfind('\n').map_or(0, |at| at + 1);
-    let rest = &file.text[change.span.end..];
-    let end = change.span.end + rest.find('\n').unwrap_or(rest.len());
-    let new = edits::changed(&file.text, start..end, vec![change]);
-    format!("On line {number}, change {} to {}.", quoted(&file.text[start..end]), quoted(&new))
-}
-
-/// On one line. The spaces within a line are kept, since they may be what changes.
-fn quoted(code: &str) -> String {
-    let lines: Vec<&str> = code.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    format!("`{}`", text::shortened(&text::one_line(lines.join(" ")), 200))
+    steps.join(" ")
 }

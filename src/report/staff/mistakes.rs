@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 /// Stands for the mistake of a program that fails with no known cause.
 pub const UNNAMED: &str = "unnamed";
 
-/// It says where the output goes wrong and not why, and most failing programs have it.
-const ONLY_A_PLACE: &str = "first-wrong-output";
+/// These say where and not why, and most failing programs have one.
+const ONLY_PLACES: [&str; 2] = ["first-wrong-output", "likely-line"];
 
 /// For those whose diagnoses speak of one student's own lines, and so explain nobody else's.
 const MEANINGS: [(&str, &str); 8] = [
@@ -35,8 +35,8 @@ pub struct SharedMistake<'a> {
 pub fn names(result: &TaskResult) -> Vec<&str> {
     let mut names = Vec::new();
     for said in &result.diagnoses {
-        if said.mistake != ONLY_A_PLACE && !names.contains(&said.mistake.as_str()) {
-            names.push(said.mistake.as_str());
+        if !ONLY_PLACES.contains(&said.group()) && !names.contains(&said.group()) {
+            names.push(said.group());
         }
     }
     if names.is_empty() && result.status == Status::Graded && result.passed < result.total {
@@ -65,6 +65,9 @@ fn meaning(name: &str, task: &Overview) -> String {
         return (*meaning).into();
     }
     let all = task.rows.iter().flat_map(|(_, result)| &result.diagnoses);
+    if all.clone().any(|said| said.kind.as_deref() == Some(name)) {
+        return "A small change of this kind makes it pass.".into();
+    }
     let texts = grouped(all.filter(|said| said.mistake == name).map(|said| (&said.text, ())));
     let commonest = texts.iter().max_by_key(|(_, times)| times.len());
     let opening = if texts.len() > 1 { "They are told, for example" } else { "They are told" };

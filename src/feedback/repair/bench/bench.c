@@ -10,6 +10,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include <fcntl.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -25,6 +26,7 @@
 
 #define PLAN_FILE "c4grade-plan"
 #define REPORT_FILE "c4grade-report"
+#define HEAD_BYTES 32
 
 /* As `Mode` in plan.rs. */
 enum mode { ONCE, SURVEY, SCORE, TRACE, SCREEN };
@@ -86,6 +88,7 @@ static void read_plan(void)
         struct test *test = &bench.tests[index];
         test->most_steps = next_number();
         test->status = (int)next_number();
+        test->is_loose = next_number();
         test->arguments = next_list();
         test->input = next_bytes();
         test->given = next_list();
@@ -95,25 +98,34 @@ static void read_plan(void)
     set_switches(next_switches(), 1);
 }
 
-static void write_report(void)
+/* Whatever a trial then does to the process, the harness knows how far it came. */
+static void save_report(void)
 {
-    FILE *file = __real_fopen(REPORT_FILE, "wb");
-    if (file) {
-        fprintf(file, "%u %lu\n", bench.candidates_begun, bench.work);
-        fwrite(bench.report, 1, bench.report_length, file);
-        __real_fclose(file);
+    char head[HEAD_BYTES + 1];
+    size_t news = bench.report_length - bench.saved_length;
+    sprintf(head, "%010u %020lu\n", bench.candidates_begun, bench.work);
+    if (pwrite(bench.report_file, head, HEAD_BYTES, 0) != HEAD_BYTES
+        || (news && pwrite(bench.report_file, bench.report + bench.saved_length, news, HEAD_BYTES + bench.saved_length) < 0)) {
+        _exit(1);
     }
-    _exit(0);
+    bench.saved_length = bench.report_length;
 }
 
 static void on_signal(int number)
 {
+    (void)number;
     if (bench.is_in_trial) {
         end_trial(CRASHED);
     }
     /* A trial has damaged the bench. What is left of the plan goes to a fresh process. */
-    signal(number, SIG_DFL);
-    write_report();
+    _exit(0);
+}
+
+/* The heap would start just past the program's globals, where an overrun would reach the plan. */
+static void move_heap_away(void)
+{
+    size_t start = (size_t)sbrk(MOAT_BYTES + PAGE_BYTES);
+    mprotect((void *)((start + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES), MOAT_BYTES, PROT_NONE);
 }
 
 static void catch_signals(void)
@@ -147,6 +159,7 @@ static void survey(void)
             report("%x", reached[site] | reached[site + 1] << 1 | reached[site + 2] << 2 | reached[site + 3] << 3);
         }
         report("\n");
+        save_report();
     }
 }
 
@@ -184,11 +197,14 @@ static void screen(const unsigned *switches)
 int __wrap_main(int count, char **arguments, char **environment)
 {
     unsigned candidates;
+    move_heap_away();
     read_plan();
     if (bench.mode == ONCE) {
         return __real_main(count, arguments, environment);
     }
     bench.environment = environment;
+    bench.report_file = open(REPORT_FILE, O_WRONLY | O_CREAT, 0600);
+    save_report();
     prepare_trials();
     catch_signals();
     if (bench.mode == SURVEY) {
@@ -201,12 +217,13 @@ int __wrap_main(int count, char **arguments, char **environment)
     candidates = next_number();
     while (bench.candidates_begun < candidates && bench.work < bench.most_work && bench.report_length < FULL_REPORT) {
         bench.candidates_begun++;
+        save_report();
         if (bench.mode == SCORE) {
             score_candidate(next_switches());
         } else {
             screen(next_switches());
         }
     }
-    write_report();
-    return 0;
+    save_report();
+    _exit(0);
 }

@@ -8,6 +8,7 @@ mod plan;
 pub use plan::{AMPLE_STEPS, Trial};
 
 use crate::exec::{Executor, Job, Limits, Role, Run, Runner};
+use crate::feedback::compile::linked_name;
 use crate::feedback::edits::switchboard::{Switch, Switchboard};
 use crate::util::hash;
 use anyhow::{Context, Result, bail};
@@ -31,9 +32,9 @@ const WRAPPED: [&str; 9] =
 const REPORT_FILE: &str = "c4grade-report";
 
 /// Each further build is without the versions that the last one could not compile.
-const MOST_BUILDS: usize = 4;
+const MOST_BUILDS: usize = 6;
 /// For one list of candidates. A run ends early if its report is full, or the bench is damaged.
-const MOST_RUNS: usize = 12;
+const MOST_RUNS: usize = 60;
 /// Only a backstop: work is counted, and comes to a small part of this.
 const LIMITS: Limits = Limits { cpu: Duration::from_secs(5), memory: 512 << 20, ..Limits::USUAL };
 
@@ -81,9 +82,11 @@ impl Bench {
         let mut flags: Vec<String> =
             flags.iter().filter(|flag| suits_the_bench(flag)).cloned().collect();
         flags.splice(0..0, [UNIT, "-include", HEADER].map(String::from));
-        flags.extend(["-w", "-O0", "-s", "-fno-sanitize=all"].map(String::from));
+        flags.extend(
+            ["-w", "-O0", "-s", "-fno-sanitize=all", "-Wl,-z,relro,-z,now"].map(String::from),
+        );
         flags.extend(WRAPPED.map(|name| format!("-Wl,--wrap={name}")));
-        for _ in 0..MOST_BUILDS {
+        for builds_left in (0..MOST_BUILDS).rev() {
             let mut sources = board.sources().forbidding(&[]);
             for (name, text) in FILES {
                 sources = sources.with_file(name, text);
@@ -93,15 +96,29 @@ impl Bench {
                 return Ok(Bench { runner: runner.into(), site_count: board.site_count() });
             }
             debug!("some edits do not compile: {}", built.account());
-            if board.drop_named_in(&built.messages) == 0 {
+            let unlinked = built.error.as_ref().and_then(|error| linked_name(&error.headline));
+            let dropped = unlinked.map_or(0, |name| board.drop_using(name));
+            if dropped + board.drop_named(&built.files_at_fault, builds_left == 1) == 0 {
                 break;
             }
         }
         bail!("the program does not build with switches")
     }
 
-    /// One for each trial, as far as the report has room.
+    /// One for each trial. One that ends the process is taken to reach every site.
     pub fn survey(&self, trials: &[Trial]) -> Result<Vec<Survey>> {
+        let mut surveys = Vec::new();
+        while surveys.len() < trials.len() {
+            let more = self.survey_until_damaged(&trials[surveys.len()..])?;
+            let is_lost = more.is_empty();
+            surveys.extend(more);
+            let reached = vec![true; self.site_count];
+            surveys.extend(is_lost.then_some(Survey { has_ended: false, steps: 0, reached }));
+        }
+        Ok(surveys)
+    }
+
+    fn survey_until_damaged(&self, trials: &[Trial]) -> Result<Vec<Survey>> {
         let report = self.run(BenchRun::new(BenchMode::Survey, trials, &[]))?;
         let body = String::from_utf8_lossy(&report.body);
         let surveys = body.lines().map_while(|line| {
@@ -223,6 +240,9 @@ impl Bench {
         let (numbers, body) = split_line(&report)
             .with_context(|| format!("the bench ends with no report: {:?}", run.end))?;
         let [candidates_begun, work] = numbers[..] else { bail!("the bench's report is damaged") };
+        // Time that was not counted, as inside the library, ends the search as surely as work does.
+        let work =
+            if run.end.is_out_of_time() { work.max(plan.most_work as u64 / 2) } else { work };
         Ok(Report { candidates_begun: candidates_begun as usize, work, body: body.into() })
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::exec::{Job, Run};
 use crate::feedback::edits::switchboard::Switch;
+use crate::suite::settings::Ignore;
 use crate::suite::{Suite, Test};
 use std::collections::BTreeMap;
 
@@ -27,6 +28,8 @@ pub struct Trial<'a> {
     pub target: Vec<u8>,
     pub most_steps: u32,
     pub status: Option<i32>,
+    /// Whether the task ignores some white space. The bench then ignores all.
+    pub is_loose: bool,
     pub job: Job,
 }
 
@@ -42,6 +45,9 @@ impl<'a> Trial<'a> {
             target: stdout.iter().chain(files.flatten()).copied().collect(),
             most_steps: AMPLE_STEPS,
             status: expected.status.or(suite.settings.marking.require_exit_zero.then_some(0)),
+            is_loose: [Ignore::WhiteSpace, Ignore::Ends]
+                .iter()
+                .any(|&kind| suite.compare(test).ignores(kind)),
             job: suite.job(test),
         })
     }
@@ -50,7 +56,7 @@ impl<'a> Trial<'a> {
     pub fn repeating(suite: &Suite, test: &'a Test, run: &Run) -> Option<Trial<'a>> {
         let files = run.collected.iter().flatten().flat_map(|bytes| bytes.iter());
         let target = run.stdout.iter().chain(files).copied().collect();
-        Some(Trial { target, ..Trial::new(suite, test, &[])? })
+        Some(Trial { target, is_loose: false, ..Trial::new(suite, test, &[])? })
     }
 }
 
@@ -85,9 +91,10 @@ impl<'p> BenchRun<'p> {
         for number in [self.mode as usize, self.most_work as usize, site_count, self.trials.len()] {
             plan.number(number);
         }
-        for Trial { target, most_steps, status, job, .. } in self.trials {
+        for Trial { target, most_steps, status, is_loose, job, .. } in self.trials {
             plan.number(*most_steps as usize);
             plan.0.extend(status.unwrap_or(-1).to_ne_bytes());
+            plan.number(usize::from(*is_loose));
             let name = format!("./{}", job.name);
             plan.list([&name].into_iter().chain(&job.arguments).map(String::as_bytes));
             plan.bytes(&job.stdin);

@@ -3,6 +3,8 @@
 #define MOST_OUTPUT (1 << 18)
 #define MOST_OPEN_FILES 16
 #define GRAMS 4096
+#define MOAT_BYTES (64UL << 20)
+#define PAGE_BYTES 4096UL
 /* A longer report would not be cached. */
 #define FULL_REPORT 28000
 
@@ -32,6 +34,8 @@ struct test {
     unsigned most_steps;
     /* Negative where any will do. */
     int status;
+    /* Whether only the words of its output count. */
+    unsigned is_loose;
     struct list arguments;
     struct bytes input;
     /* Names and contents in turn. */
@@ -77,6 +81,9 @@ static __thread struct {
     unsigned char reached[C4GRADE_MOST_SITES + 4];
 
     int grams[GRAMS];
+    int report_file;
+    /* How much of the report is in that file. */
+    size_t saved_length;
     size_t report_length;
     char report[FULL_REPORT + C4GRADE_MOST_SITES];
 } bench;
@@ -99,13 +106,14 @@ static void end_trial(int ending)
     siglongjmp(bench.trial_start, ending);
 }
 
+/* With room on each side in which a stray write is a crash. */
 static void *reserve(size_t size)
 {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) {
+    char *pages = mmap(NULL, size + 2 * MOAT_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED || mprotect(pages + MOAT_BYTES, size, PROT_READ | PROT_WRITE) != 0) {
         _exit(1);
     }
-    return pages;
+    return pages + MOAT_BYTES;
 }
 
 static void report(const char *format, ...)

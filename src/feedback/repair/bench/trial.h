@@ -3,13 +3,39 @@
 #define STEPS_FOR_A_TRIAL 400
 #define STEPS_FOR_A_CRASH 1500
 #define STEPS_FOR_A_BYTE 12
+/* At each end of the globals that start as zeros, where the linker puts the library's own. */
+#define COPIED_BYTES (32UL << 10)
 
 /* The linker puts these around the program's globals. */
-extern char __data_start[], _end[];
+extern char __data_start[], __bss_start[], _end[];
 
-static size_t size_of_globals(void)
+/* Not there if all globals are small. It starts as zeros, so it is dropped and not copied. */
+static struct bytes middle_of_globals(void)
 {
-    return (size_t)_end - (size_t)__data_start;
+    struct bytes middle;
+    size_t start = ((size_t)__bss_start + COPIED_BYTES) / PAGE_BYTES * PAGE_BYTES;
+    size_t end = ((size_t)_end - COPIED_BYTES) / PAGE_BYTES * PAGE_BYTES;
+    middle.start = start < end ? (char *)start : _end;
+    middle.length = start < end ? end - start : 0;
+    return middle;
+}
+
+static void restore_globals(void)
+{
+    struct bytes middle = middle_of_globals();
+    size_t before = (size_t)middle.start - (size_t)__data_start;
+    size_t after = (size_t)_end - (size_t)middle.start - middle.length;
+    if (!bench.first_globals) {
+        bench.first_globals = reserve(before + after);
+        memcpy(bench.first_globals, __data_start, before);
+        memcpy(bench.first_globals + before, middle.start + middle.length, after);
+    }
+    memcpy(__data_start, bench.first_globals, before);
+    memcpy(middle.start + middle.length, bench.first_globals + before, after);
+    if (middle.length) {
+        madvise(middle.start, middle.length, MADV_DONTNEED);
+    }
+    bench.work += (before + after) / 64 + (middle.length ? STEPS_FOR_A_FILE : 0);
 }
 
 static ssize_t keep_output(void *cookie, const char *bytes, size_t length)
@@ -43,9 +69,8 @@ static void prepare_trials(void)
 {
     bench.heap = reserve(HEAP_BYTES);
     bench.output = reserve(MOST_OUTPUT);
-    bench.first_globals = reserve(size_of_globals());
     stderr = open_output(drop_output);
-    memcpy(bench.first_globals, __data_start, size_of_globals());
+    restore_globals();
 }
 
 static void lay_out_files(const struct test *test)
@@ -134,7 +159,7 @@ static void try_test(const struct test *test)
         bench.ending = STOPPED;
     }
     bench.is_in_trial = 0;
-    memcpy(__data_start, bench.first_globals, size_of_globals());
+    restore_globals();
     __real_fclose(bench.own_input);
     __real_fclose(bench.own_output);
     for (index = 0; index < MOST_OPEN_FILES; index++) {
@@ -147,7 +172,7 @@ static void try_test(const struct test *test)
         bench.ending = STOPPED;
     }
     collect_files(test);
-    bench.work += STEPS_FOR_A_TRIAL + bench.steps + size_of_globals() / 64;
+    bench.work += STEPS_FOR_A_TRIAL + bench.steps;
     bench.work += STEPS_FOR_A_BYTE * (bench.output_length + test->input.length / 4);
 }
 
@@ -156,8 +181,37 @@ static int has_right_status(const struct test *test)
     return test->status < 0 || test->status == (bench.status & 255);
 }
 
+static int has_same_words(const struct bytes *target)
+{
+    const unsigned char *got = (unsigned char *)bench.output, *got_end = got + bench.output_length;
+    const unsigned char *wanted = (unsigned char *)target->start, *wanted_end = wanted + target->length;
+    for (;;) {
+        while (got < got_end && *got <= ' ') {
+            got++;
+        }
+        while (wanted < wanted_end && *wanted <= ' ') {
+            wanted++;
+        }
+        if (got == got_end || wanted == wanted_end) {
+            return got == got_end && wanted == wanted_end;
+        }
+        for (; got < got_end && wanted < wanted_end && *got > ' ' && *got == *wanted; got++) {
+            wanted++;
+        }
+        if ((got < got_end && *got > ' ') || (wanted < wanted_end && *wanted > ' ')) {
+            return 0;
+        }
+    }
+}
+
 static int is_on_target(const struct test *test)
 {
-    return bench.ending == ENDED && has_right_status(test) && bench.output_length == test->target.length
+    if (bench.ending != ENDED || !has_right_status(test)) {
+        return 0;
+    }
+    if (test->is_loose) {
+        return has_same_words(&test->target);
+    }
+    return bench.output_length == test->target.length
         && memcmp(bench.output, test->target.start, bench.output_length) == 0;
 }
