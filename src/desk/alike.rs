@@ -55,9 +55,9 @@ fn mistake(result: &Outcome) -> String {
     let failed: Vec<&str> = failed.map(|case| case.name.as_str()).collect();
     match result.diagnoses.first() {
         Some(said) if said.mistake == Diagnosis::COMPILE_ERROR => said.text.clone(),
-        Some(said) if !VAGUE.contains(&said.group()) => said.group().into(),
+        Some(said) if !VAGUE.contains(&said.mistake.as_str()) => said.mistake.clone(),
         _ if failed.is_empty() => String::new(),
-        _ => hash::digest(&failed).to_string(),
+        said => format!("{} {}", said.map_or("", Diagnosis::group), hash::digest(&failed)),
     }
 }
 
