@@ -132,6 +132,10 @@ impl<'a> Locked<'a> {
                 files::folder_of(&self.files.adjustments).display()
             );
         }
+        // Nobody can write an adjustment in a folder that this cannot be written in.
+        if let Err(cause) = self.files.record_reports() {
+            tracing::debug!("the reports folder is not recorded: {cause:#}");
+        }
         Ok(())
     }
 

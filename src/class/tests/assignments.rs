@@ -59,14 +59,16 @@ fn a_lab_that_takes_anothers_folder_is_asked_for_its_name() {
 
 #[test]
 fn an_adjustment_that_is_written_between_two_labs_is_not_given_to_the_next() {
-    let term = labs(&["lab1", "lab2"]);
-    for task in ["one", "two"] {
-        term.write(&format!("lab2/{task}/public/all/1.in"), "0\n");
+    for first in ["reports", "away/week1/reports"] {
+        let term = labs(&["lab1", "lab2"]);
+        for task in ["one", "two"] {
+            term.write(&format!("lab2/{task}/public/all/1.in"), "0\n");
+        }
+        term.grade_into(first, "lab1").unwrap();
+        term.adjust("s", PENALTY);
+        assert!(total(term.grade_into("second", "lab2")).contains("serves several assignments"));
+        assert_eq!(total(term.grade_into(first, "lab1")), "0 of 20");
     }
-    term.grade_into("reports", "lab1").unwrap();
-    term.adjust("s", PENALTY);
-    assert!(total(term.grade_into("second", "lab2")).contains("serves several assignments"));
-    assert_eq!(total(term.current()), "0 of 20");
 }
 
 #[test]
