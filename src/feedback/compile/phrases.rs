@@ -77,6 +77,63 @@ const NAMES_AND_TYPES: &[Phrase] = &[
         "{line} mixes a pointer or a string with a number or a character: check `&`, `*` and `[ ]`, and that one character is in single quotes.",
     ),
     (
+        r"lvalue required as|cannot take the address of an rvalue",
+        "{line} uses `&`, `++` or `--` on something that is not a variable.",
+    ),
+    (r"array subscript is not an integer", "{line} has an index that is not a whole number."),
+    (
+        r"size of array '\w+' has non-integer type|size of array has non-integer type",
+        "{line} gives an array a size that is not a whole number.",
+    ),
+    (
+        r"array size missing in|definition of variable with array type needs",
+        "{line} declares an array with no size; put one between its `[ ]`.",
+    ),
+    (
+        r"variable-sized object may not be initialized",
+        "{line} gives initial values to an array whose size is a variable; fill it in a loop.",
+    ),
+    (
+        r"invalid initializer|array initializer must be",
+        "{line} starts an array or a struct from something other than a list in `{ }`, or a string.",
+    ),
+    (
+        r"initializer element is not (?:a compile-time )?constant",
+        "{line} gives a global or `static` variable a first value that is not a constant.",
+    ),
+    (
+        r"two or more data types in declaration|cannot combine with previous",
+        "{line} has two types in one declaration: look for a missing name or `;`.",
+    ),
+    (
+        r"void value not ignored|invalid use of void expression",
+        "{line} uses the result of a `void` function, which has none.",
+    ),
+    (
+        r"(?:variable or field|parameter \d+ \(\S+\)) .*(?:declared void|has incomplete type|has void type)",
+        "{line} declares something as `void`, or as a type that is not defined.",
+    ),
+    (
+        r"incompatible types? (?:for argument|when)|passing '[^']*' to parameter of incompatible type",
+        "{line} has a value of another type than is needed there; the compiler's text names both.",
+    ),
+    (
+        r"invalid type argument of (?:unary )?'(\*|->)'|indirection requires pointer",
+        "{line} uses `*` or `->` on something that is not a pointer.",
+    ),
+    (
+        r"request for member|'[^']*' is a pointer; did you mean|member reference",
+        "{line} has `.` or `->` after something of the wrong kind: a struct takes `.`, and a pointer to one `->`.",
+    ),
+    (
+        r"assignment of read-only|cannot assign to variable",
+        "{line} changes something that is `const`.",
+    ),
+    (
+        r"macro \x22(\w+)\x22 (?:requires|passed)",
+        "{line} gives the macro `$1` more or fewer arguments than it takes.",
+    ),
+    (
         r"invalid operands to binary",
         "{line} uses an operator on types that it does not work on; the compiler's text names them.",
     ),
@@ -260,6 +317,65 @@ const SYNTAX: &[Phrase] = &[
     (
         r"expected (?:'=', ',', ';', 'asm' or '__attribute__'|'\{') at end of input",
         "The file ends in the middle of a declaration, on {line}: finish it, or remove it.",
+    ),
+    (
+        r"expected [^\n]* at end of input",
+        "The file ends on {line}, in the middle of a statement or a bracket.",
+    ),
+    (
+        r"expected '=', ',', ';', 'asm' or '__attribute__' before",
+        "{line} goes on after a declared name with no `=`, `,` or `;` between. Look for a space inside a name, or a slip at the end of the line above.",
+    ),
+    (
+        r"expected identifier or '\(' before '(for|while|if|else|do|return|switch|break)'",
+        "{line} has `$1` outside any function. Look above it for a `}` that ends the function too soon.",
+    ),
+    (
+        r"expected identifier or '\('|expected identifier",
+        "{line} lacks the name that is being declared: look for a stray comma, or a name that is a keyword, a macro or starts with a digit.",
+    ),
+    (
+        r"expected (?:declaration specifiers|parameter declarator)",
+        "{line} reads as a function's heading, whose brackets take a type and a name for each parameter. If it is a call, it must be inside a function.",
+    ),
+    (r"expected 'while'", "The `do` that ends before {line} lacks its `while ( );`."),
+    (
+        r"expected expression",
+        "{line} lacks a value: look for an operator, a comma or a `[ ]` with nothing beside it, or an `else` with no `if`.",
+    ),
+    (
+        r"expected (?:',' or )?';'",
+        "{line} has two things side by side with nothing to join them: look for a missing operator or comma, a misspelt keyword, or a condition after `else`.",
+    ),
+    (
+        r"expected (?:',' or )?'([^'\w])'",
+        "On {line} the compiler needs a `$1` to end what came before. Look just before its mark for a missing comma, operator, quote or bracket.",
+    ),
+    (
+        r"stray '([^']*)' in program",
+        "{line} has `$1` outside a string or a comment, where C has no use for it.",
+    ),
+    (
+        r"empty character constant",
+        "{line} has `''` with nothing inside. A space is `' '`, and the end of a string is `'\\0'`.",
+    ),
+    (
+        r"#include expects|expected \x22FILENAME\x22",
+        "{line} has an `#include` whose name is not in `< >` or quotes.",
+    ),
+    (r"missing terminating > character", "{line} has an `#include <` with no `>`."),
+    (
+        r"case label (?:not within|does not reduce)|'case' statement not in|expression is not an integer constant",
+        "{line} has a `case` that is outside a `switch`, or whose value is not one constant.",
+    ),
+    (r"duplicate case value", "{line} repeats a `case` of the same `switch`."),
+    (
+        r"continue statement not within|'continue' statement not in",
+        "{line} has a `continue` outside any loop.",
+    ),
+    (
+        r"a label can only be part of a statement",
+        "{line} has a declaration straight after a `case` or a label; put `{ }` around what follows.",
     ),
 ];
 

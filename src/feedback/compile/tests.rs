@@ -70,7 +70,7 @@ fn no_semicolon_is_advised_where_it_would_not_help() {
         ["if (n) n++;\nelse (n > 1)\nn--;", "If (n)\nn--;", "whlie (n)\n{ n--; }", "n = 2 n;"]
     {
         for said in advice_on(&format!("int n;\nint main(void) {{\n{body}\n}}"), &USUAL_FLAGS) {
-            assert!(said.text.starts_with("The compiler stops at line"), "{}", said.text);
+            assert!(!said.text.contains("`;`"), "{}", said.text);
         }
     }
 }

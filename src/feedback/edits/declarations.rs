@@ -8,6 +8,8 @@ use tree_sitter::Node;
 
 /// A larger size is room to spare, and no count that has to be exact.
 const MOST_EXACT_SIZE: i64 = 30;
+/// An array of so many still fits on the stack.
+const MOST_ITEMS: u64 = 500_001;
 
 pub fn offer(editor: &mut Editor, node: Node, styles: &NumberStyles) {
     if node.kind() == "preproc_def" {
@@ -32,6 +34,7 @@ pub fn offer(editor: &mut Editor, node: Node, styles: &NumberStyles) {
     }
     if node.kind() == "translation_unit" {
         retype_all(editor, "int", "long", &["d", "i"], "ld");
+        retype_all(editor, "short", "int", &["hd", "hi"], "d");
         retype_all(editor, "float", "double", &["f"], "lf");
         enlarge_arrays(editor);
     }
@@ -47,8 +50,8 @@ fn retype_all(editor: &mut Editor, old: &str, new: &str, old_letters: &[&str], l
             })
         };
         let is_alone = node.parent().is_some_and(|outer| outer.kind() != "sized_type_specifier");
-        if node.kind() == "primitive_type" && editor.text(node) == old && is_alone && !is_for_main()
-        {
+        let is_type = matches!(node.kind(), "primitive_type" | "sized_type_specifier");
+        if is_type && editor.text(node) == old && is_alone && !is_for_main() {
             changes.push(Change { span: node.byte_range(), text: new.into() });
         }
         let formats = (node.kind() == "string_literal").then(|| conversions(editor.text(node)));
@@ -74,13 +77,16 @@ fn enlarge_arrays(editor: &mut Editor) {
     let sizes = sizes.filter_map(|node| node.child_by_field_name("size"));
     let larger = |size: Node, times: u64| {
         let text = match editor.text(size).parse::<u32>() {
-            Ok(count) => (u64::from(count) * times + 1).to_string(),
+            Ok(count) => {
+                (u64::from(count) * times + 1).min(MOST_ITEMS.max(u64::from(count) + 1)).to_string()
+            }
             Err(_) if times == 1 => format!("{} + 1", editor.operand(size)),
             Err(_) => format!("{times} * {}", editor.operand(size)),
         };
         Change { span: size.byte_range(), text }
     };
-    let all = [1, 10].map(|times| Vec::from_iter(sizes.clone().map(|size| larger(size, times))));
+    let all =
+        [1, 10, 1000].map(|times| Vec::from_iter(sizes.clone().map(|size| larger(size, times))));
     for changes in all.into_iter().filter(|changes| !changes.is_empty()) {
         changes.iter().for_each(|change| editor.offer(EditKind::Size, vec![change.clone()]));
         editor.offer(EditKind::Size, changes);
@@ -110,14 +116,15 @@ fn size(editor: &mut Editor, definition: Node) {
     let Some(name) = definition.child_by_field_name("name") else { return };
     let Some(value) = definition.child_by_field_name("value") else { return };
     let digits = editor.text(value).split_whitespace().next().unwrap_or_default();
-    let Ok(number @ 2..=MOST_EXACT_SIZE) = digits.parse::<i64>() else { return };
+    let Ok(number @ 2..=1_000_000) = digits.parse::<i64>() else { return };
     if editor.source.contains(&format!("[{}]", editor.text(name))) {
         let span = value.start_byte()..value.start_byte() + digits.len();
-        for other in [number + 1, number - 1] {
-            editor.offer(
-                EditKind::Constant,
-                vec![Change { span: span.clone(), text: other.to_string() }],
-            );
+        let (kind, others) = match number {
+            ..=MOST_EXACT_SIZE => (EditKind::Constant, [number + 1, number - 1]),
+            _ => (EditKind::Size, [number + 1, number * 10]),
+        };
+        for other in others {
+            editor.offer(kind, vec![Change { span: span.clone(), text: other.to_string() }]);
         }
     }
 }

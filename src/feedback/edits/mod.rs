@@ -5,6 +5,7 @@ mod conditions;
 mod declarations;
 mod editor;
 mod formats;
+mod guards;
 mod insertions;
 mod kind;
 mod links;
@@ -22,6 +23,7 @@ mod strings;
 pub mod switchboard;
 #[cfg(test)]
 mod tests;
+mod unused;
 mod values;
 
 pub use formats::NumberStyles;
@@ -148,6 +150,8 @@ impl<'a> ParsedProgram<'a> {
             links::offer(editor, node);
             strings::offer(editor, node, vocabulary);
             conditions::offer(editor, node);
+            guards::offer(editor, node);
+            unused::offer(editor, node);
             calls::offer(editor, node);
             formats::offer(editor, node, styles);
             separators::offer(editor, node);

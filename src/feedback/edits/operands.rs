@@ -52,6 +52,9 @@ fn number(editor: &mut Editor, node: Node) {
             editor.replace(EditKind::Constant, node, format!("{other}.0"));
         }
     }
+    for exact in more_exact(editor.text(node)) {
+        editor.replace(EditKind::Constant, node, exact);
+    }
     let Ok(value) = editor.text(node).parse::<i32>().map(i64::from) else { return };
     let mut near = vec![value + 1, value - 1];
     if value < 0 {
@@ -91,6 +94,18 @@ fn number(editor: &mut Editor, node: Node) {
     for variable in numbers.take(MOST_OTHERS) {
         editor.replace(EditKind::Value, node, &variable.text);
     }
+}
+
+/// The constants that this number is a rounding of.
+fn more_exact(literal: &str) -> Vec<String> {
+    use std::f64::consts::{E, FRAC_PI_4, PI, SQRT_2};
+    let (Ok(value), Some((_, digits))) = (literal.parse::<f64>(), literal.split_once('.')) else {
+        return Vec::new();
+    };
+    let is_near =
+        |exact: &f64| digits.len() > 1 && (exact - value).abs() < 0.1f64.powi(digits.len() as i32);
+    let known = [PI, FRAC_PI_4, E, SQRT_2, 1.0 / 3.0, 2.0 / 3.0];
+    known.into_iter().filter(is_near).map(|exact| exact.to_string()).collect()
 }
 
 fn character(editor: &mut Editor, node: Node) {
@@ -134,7 +149,7 @@ fn name(editor: &mut Editor, node: Node) {
     let alike = names
         .visible(node.start_byte())
         .filter(|other| other.role == own.role && other.is_like(own));
-    for other in alike.take(MOST_OTHERS) {
+    for other in alike.filter(|other| other.text != "argc").take(MOST_OTHERS) {
         editor.replace(kind, node, &other.text);
     }
 }

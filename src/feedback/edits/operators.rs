@@ -40,9 +40,9 @@ fn comparison(editor: &mut Editor, node: Node, binary: Binary) {
     let is_equality = |sign: &str| matches!(sign, "==" | "!=");
     let has_null = [binary.left, binary.right].iter().any(|&side| editor.text(side) == "NULL");
     for sign in signs.into_iter().filter(|sign| is_equality(sign) || !has_null) {
-        // `<` for `==` is seldom the mistake, and often passes by chance.
-        let is_far = is_equality(binary.sign()) && sign.len() == 1;
-        let kind = if is_far { EditKind::Condition } else { EditKind::Comparison };
+        // An order for an equality, or the reverse, is seldom the mistake, and often passes by chance.
+        let is_far = is_equality(binary.sign()) != is_equality(sign);
+        let kind = if is_far { EditKind::FarComparison } else { EditKind::Comparison };
         editor.replace(kind, binary.operator, sign);
     }
     if binary.sign() == "==" && is_statement(node) {
@@ -83,7 +83,12 @@ fn arithmetic(editor: &mut Editor, node: Node, binary: Binary) {
     }
     // Beside a `%`, another operator could regroup the operands so that one is a fraction.
     for other in ARITHMETIC.into_iter().filter(|&other| is_integer || other != "%") {
-        editor.replace(EditKind::Operator, binary.operator, other);
+        let is_far = matches!((sign, other), ("+" | "-", "/" | "%") | ("%", "+" | "-"));
+        editor.replace(
+            if is_far { EditKind::Value } else { EditKind::Operator },
+            binary.operator,
+            other,
+        );
     }
     if matches!(sign, "&" | "|") {
         editor.replace(EditKind::Operator, binary.operator, sign.repeat(2));

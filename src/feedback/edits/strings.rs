@@ -1,4 +1,4 @@
-//! Edits of the strings and letters that are no format, by the words in the tests.
+//! Edits of strings and letters, by the words in the tests.
 
 use super::calls::Call;
 use super::{EditKind, Editor};
@@ -45,7 +45,8 @@ fn phrases(bytes: &[u8]) -> BTreeSet<String> {
 
 pub fn offer(editor: &mut Editor, node: Node, vocabulary: &Vocabulary) {
     let is_letter = node.kind() == "char_literal";
-    if !is_letter && node.kind() != "string_literal" || is_printed_or_included(editor, node) {
+    let is_included = node.parent().is_none_or(|outer| outer.kind() == "preproc_include");
+    if !is_letter && node.kind() != "string_literal" || is_included {
         return;
     }
     let literal = editor.text(node);
@@ -59,9 +60,15 @@ pub fn offer(editor: &mut Editor, node: Node, vocabulary: &Vocabulary) {
         if is_letter && phrase.len() > 1 {
             continue;
         }
-        if strsim::osa_distance(&old.to_lowercase(), &phrase.to_lowercase()) <= old.len() / 4 {
+        let distance =
+            strsim::osa_distance(&old.to_lowercase().replace('0', "o"), &phrase.to_lowercase());
+        if distance <= old.len() / 4 {
             editor.replace(EditKind::Spelling, node, new);
-        } else if answers > 1 && strangers < MOST_STRANGERS && !editor.source.contains(&new) {
+        } else if answers > 1
+            && strangers < MOST_STRANGERS
+            && !editor.source.contains(&new)
+            && !is_printed(editor, node)
+        {
             strangers += 1;
             editor.replace(EditKind::Value, node, new);
         }
@@ -69,11 +76,9 @@ pub fn offer(editor: &mut Editor, node: Node, vocabulary: &Vocabulary) {
 }
 
 /// What a statement prints by itself is worked out from the output, and needs no guess.
-fn is_printed_or_included(editor: &Editor, literal: Node) -> bool {
-    let Some(outer) = literal.parent() else { return true };
-    let call = outer.parent().and_then(|call| Call::new(call, editor.source));
-    outer.kind() == "preproc_include"
-        || call.is_some_and(|call| {
-            matches!(call.name, "printf" | "puts" | "putchar") && call.arguments[0] == literal
-        })
+fn is_printed(editor: &Editor, literal: Node) -> bool {
+    let call = literal.parent().and_then(|list| Call::new(list.parent()?, editor.source));
+    call.is_some_and(|call| {
+        matches!(call.name, "printf" | "puts" | "putchar") && call.arguments[0] == literal
+    })
 }

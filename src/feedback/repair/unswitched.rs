@@ -28,6 +28,7 @@ pub fn choose(
             }
             EditKind::Type | EditKind::Width if has_overflow => called_for.push(vec![edit]),
             EditKind::Spelling | EditKind::Type | EditKind::Constant => others.push(vec![edit]),
+            EditKind::Size if has_overrun => others.insert(0, vec![edit]),
             EditKind::Width => others.insert(0, vec![edit]),
             _ => {}
         }
