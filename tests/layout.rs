@@ -22,7 +22,7 @@ const ALLOWED: [(&str, &[&str]); 16] = [
             "exec", "c",
         ],
     ),
-    ("lms", &["report", "suite", "results"]),
+    ("lms", &["report", "suite", "results", "c"]),
     ("similar", &["results", "c"]),
     ("report", &["results"]),
     ("score", &["results"]),

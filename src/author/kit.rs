@@ -76,7 +76,7 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: KitUser) -> Result<()> {
     let mut settings = settings_for(suite, reader)?;
     for program in suite.settings.custom().programs() {
         let custom = table_in(&mut settings, "custom")?;
-        if reader != KitUser::Grader && program.setting != "validator" {
+        if reader != KitUser::Grader && !["validator", "interactor"].contains(&program.setting) {
             custom.remove(program.setting);
             continue;
         }
@@ -94,6 +94,22 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: KitUser) -> Result<()> {
             reader,
         )?;
         bundle.add(format!("{root}/{name}"), bytes.clone());
+    }
+    for (path, (name, bytes)) in
+        suite.settings.submission.starter.iter().zip(suite.starter_files()?)
+    {
+        refuse_solution(
+            suite,
+            &suite.folder().join(path),
+            path.rsplit('/').next().unwrap_or(path),
+            reader,
+        )?;
+        if reader != KitUser::Grader {
+            let folder =
+                if suite.origin.is_lab() { format!("{}/", suite.name) } else { String::new() };
+            bundle.add(format!("{folder}{name}"), bytes.clone());
+        }
+        bundle.add(format!("{root}/{path}"), bytes);
     }
     if suite.origin.is_lab() {
         let mut lab = Table::from_iter([("format".into(), toml_file::FORMAT.into())]);

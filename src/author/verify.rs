@@ -1,11 +1,11 @@
 //! Checks what loading a suite does not: that it is fair, answerable, and solved by its model.
 
 use super::model::Model;
-use crate::c::Sources;
+use crate::c::{Language, Sources, is_header};
 use crate::exec::{Executor, Run};
 use crate::feedback::{Subject, failure};
 use crate::grade::judge::judge;
-use crate::grade::{self, JudgedRun, Scope, Tester, Work};
+use crate::grade::{self, JudgedRun, Scope, Work};
 use crate::results::Marks;
 use crate::results::Verdict;
 use crate::results::marks::count;
@@ -46,6 +46,9 @@ fn case_fault(suite: &Suite, case: &Case) -> Option<String> {
 
 /// Why a right program could not pass this test, or should not be given it.
 pub fn test_fault(suite: &Suite, test: &Test) -> Option<String> {
+    if test.test_file().is_some() {
+        return None;
+    }
     let task = &suite.definition.task;
     match task.objection(&test.input) {
         Ok(None) => {}
@@ -58,7 +61,7 @@ pub fn test_fault(suite: &Suite, test: &Test) -> Option<String> {
     };
     match task.ruling(&test.input, answer, answer) {
         Err(cause) => Some(format!("the validator fails on it: {cause:#}")),
-        Ok(Some(ruling)) if !ruling.is_accepted => {
+        Ok(Some(ruling)) if ruling.share < 1.0 && !test.stated.takes_any_stdout => {
             Some("the validator rejects the reference's own answer; mend one of them".into())
         }
         Ok(_) => suite.overlong(answer),
@@ -68,7 +71,8 @@ pub fn test_fault(suite: &Suite, test: &Test) -> Option<String> {
 /// How the reference differs from what is stored with a test, if it does.
 pub fn stale_answer(suite: &Suite, test: &Test) -> Option<String> {
     let has_stored_answer = test.stated.stdout.is_some() || !test.stated.files.is_empty();
-    if !has_stored_answer || !suite.settings.has_reference() {
+    // The model is run on the other kinds.
+    if !has_stored_answer || !suite.settings.has_reference() || !test.can_vary() {
         return None;
     }
     let run = match suite.definition.task.expected(test) {
@@ -121,7 +125,7 @@ pub fn warnings(suite: &Suite) -> Vec<String> {
         unfair.map(|cause| suite.settings_files.fault_near(&format!("[{}]", suite.name), cause)),
     );
     let mut first_with = HashMap::new();
-    for case in &suite.cases {
+    for case in suite.cases.iter().filter(|case| case.test.test_file().is_none()) {
         let first = *first_with.entry(&case.test.input).or_insert(case);
         if first.name != case.name
             && first.test.stated.compare == case.test.stated.compare
@@ -141,12 +145,16 @@ pub fn warnings(suite: &Suite) -> Vec<String> {
 
 /// The cases that the model does not pass, or why it cannot be run.
 pub fn model_faults(executor: &dyn Executor, suite: &Suite, model: &Model) -> Vec<String> {
-    let tester = match model.tester(executor, suite) {
-        Ok(tester) => tester,
+    let (tester, recipe) = match model.tester(executor, suite) {
+        Ok(built) => built,
         Err(cause) => return vec![format!("{cause:#}")],
     };
     let runs = tester.run_cases(&suite.cases);
-    let mut faults = Vec::from_iter(penalty_fault(executor, model, &tester, &runs));
+    let mut faults = Vec::from_iter(penalty_fault(
+        &Subject::new(executor, &tester, Some(&recipe)),
+        model,
+        &runs,
+    ));
     for (case, run) in suite.cases.iter().zip(&runs).filter(|(_, run)| run.is_failure()) {
         let cause = format!(
             "{} gets `{}` on it: {}",
@@ -167,22 +175,25 @@ pub fn model_faults(executor: &dyn Executor, suite: &Suite, model: &Model) -> Ve
 }
 
 /// Why the model would lose the `memory_penalty`, if it would.
-fn penalty_fault(
-    executor: &dyn Executor,
-    model: &Model,
-    tester: &Tester,
-    runs: &[JudgedRun],
-) -> Option<String> {
-    let subject =
-        Subject { executor, tester, sources: Some(&model.sources), monitor: Default::default() };
-    let fault = subject.penalised_fault(&runs[..tester.suite.public_cases().len()])?;
+fn penalty_fault(subject: &Subject, model: &Model, runs: &[JudgedRun]) -> Option<String> {
+    let fault = subject.penalised_fault(&runs[..subject.suite().public_cases().len()])?;
     Some(format!("{}: it would lose the memory_penalty. {}", model.path.display(), fault.text))
 }
 
 /// What a program earns that does nothing at all. `None` if the machine fails.
 pub fn empty_main_score(executor: &dyn Executor, suite: &Suite) -> Option<Marks> {
-    let (file, text) = (suite.settings.submission.file.clone(), "int main(void) { return 0; }\n");
-    let work = Work { source: Some(Sources::of_text(&file, text)), file, bytes: text.into() };
+    let file = suite.settings.submission.file.clone();
+    let text = if Language::of(&file) == Some(Language::Python) {
+        "pass\n"
+    } else {
+        "int main(void) { return 0; }\n"
+    };
+    let recipe = format!("all:\n\tcc -o {} {file}\n", suite.settings.executable());
+    let mut source = Sources::of_text(&file, text).with_file("Makefile", &recipe);
+    for (name, bytes) in suite.starter_files().ok()?.iter().filter(|(name, _)| is_header(name)) {
+        source = source.with_file(name, bytes);
+    }
+    let work = Work { source: Some(source), file, bytes: text.into() };
     let outcome = grade::test(executor, suite, &work, Scope::All, &mut |_| {}).outcome;
     Some(earned(&outcome, suite.settings.marking.format_credit, &count(1))?.parts.total())
 }

@@ -1,6 +1,6 @@
 //! Follows `#include "..."` through a program's own files.
 
-use super::saved;
+use super::{Language, is_header, saved};
 use serde::Serialize;
 use std::collections::HashSet;
 
@@ -85,11 +85,27 @@ fn check_size(files: &[NamedBytes], count: usize) -> Result<(), String> {
     Ok(())
 }
 
-/// The C files that a file asks for.
+/// The files that a file asks for.
 pub fn included_by((path, bytes): &NamedBytes) -> Vec<Include> {
     let text = String::from_utf8_lossy(bytes);
+    if Language::of(path) == Some(Language::Python) {
+        let modules = text.lines().flat_map(imported_names);
+        return modules.filter_map(|name| resolve(folder(path), &format!("{name}.py"))).collect();
+    }
     let names = text.lines().filter_map(quoted_name);
     names.filter_map(|name| resolve(folder(path), name)).collect()
+}
+
+fn imported_names(line: &str) -> Vec<String> {
+    let names = match line.trim_start().split_once(' ') {
+        Some(("import", names)) => names.split(',').collect(),
+        Some(("from", name)) => vec![name],
+        _ => Vec::new(),
+    };
+    names
+        .iter()
+        .filter_map(|name| Some(name.split_whitespace().next()?.replace('.', "/")))
+        .collect()
 }
 
 fn quoted_name(line: &str) -> Option<&str> {
@@ -98,10 +114,7 @@ fn quoted_name(line: &str) -> Option<&str> {
 }
 
 fn resolve(folder: &str, name: &str) -> Option<Include> {
-    let is_c = [".h", ".c", ".inc", ".hpp", ".hh"]
-        .iter()
-        .any(|ending| name.to_lowercase().ends_with(ending));
-    if !is_c || name.starts_with('/') {
+    if !is_header(name) && !Language::is_source(&name.to_lowercase()) || name.starts_with('/') {
         return None;
     }
     let mut parts: Vec<&str> = folder.split_terminator('/').collect();

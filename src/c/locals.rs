@@ -1,27 +1,30 @@
 //! Whether starting a program's local variables at 0 could slow it down.
 
-use super::{Sources, syntax};
+use super::{NamedBytes, is_header, syntax};
 use crate::util::text;
 use tree_sitter::Node;
 
 /// False only if all that are made more than once are plainly numbers or pointers, or have a value.
-pub fn may_be_large(sources: &Sources) -> bool {
-    sources.files().iter().any(|(_, bytes)| {
-        let source = text::decode(bytes);
-        let Some(tree) = syntax::parse(&source).filter(|tree| !tree.root_node().has_error()) else {
-            return true;
-        };
-        let mut has_large = false;
-        syntax::walk(&tree, |node| {
-            has_large |= match node.kind() {
-                "preproc_arg" => syntax::text(node, &source).contains(['[', ';']),
-                "declaration" => is_made_often(node, &source) && is_large(node),
-                _ => false,
+pub fn may_be_large<'f>(files: impl IntoIterator<Item = &'f NamedBytes>) -> bool {
+    files.into_iter().filter(|(path, _)| path.ends_with(".c") || is_header(path)).any(
+        |(_, bytes)| {
+            let source = text::decode(bytes);
+            let Some(tree) = syntax::parse(&source).filter(|tree| !tree.root_node().has_error())
+            else {
+                return true;
             };
-            !has_large
-        });
-        has_large
-    })
+            let mut has_large = false;
+            syntax::walk(&tree, |node| {
+                has_large |= match node.kind() {
+                    "preproc_arg" => syntax::text(node, &source).contains(['[', ';']),
+                    "declaration" => is_made_often(node, &source) && is_large(node),
+                    _ => false,
+                };
+                !has_large
+            });
+            has_large
+        },
+    )
 }
 
 fn is_made_often(declaration: Node, source: &str) -> bool {

@@ -4,6 +4,7 @@ pub mod expanded;
 pub mod fingerprints;
 pub mod highlight;
 mod includes;
+mod language;
 pub mod locals;
 mod saved;
 mod sources;
@@ -11,4 +12,6 @@ pub mod syntax;
 pub mod tokens;
 pub mod uses;
 
-pub use sources::Sources;
+pub use includes::NamedBytes;
+pub use language::{Language, is_header, is_makefile, is_test_framework};
+pub use sources::{LARGEST_OTHER_FILE, Sources};

@@ -21,16 +21,16 @@ const SIGNATURES: [(&[u8], &str); 10] = [
 
 /// Says what a file is, if it cannot be C.
 pub fn why_not_c(name: &str, bytes: &[u8]) -> Option<String> {
-    let advice = "Hand in the plain text of your C program.";
+    let advice = "Hand in the plain text of your program.";
     let name = text::one_line(name);
     if let Some((_, kind)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
-        return Some(format!("{name} is {kind}, not C source. {advice}"));
+        return Some(format!("{name} is {kind}, not source code. {advice}"));
     }
     if bytes.len() > MOST_BYTES {
         return Some(format!("{name} is over 1 MB, which is too large to be a solution. {advice}"));
     }
     let is_binary = text::decode(bytes).trim_end_matches('\0').contains('\0');
-    is_binary.then(|| format!("{name} holds binary data, not C source. {advice}"))
+    is_binary.then(|| format!("{name} holds binary data, not source code. {advice}"))
 }
 
 /// Compilers read neither UTF-16 nor stray marks. Other encodings keep their bytes, so that a

@@ -1,6 +1,7 @@
 //! Which of a student's files is the program for a task. It never guesses between two.
 
 use super::file_sets::{self, FileSet};
+use crate::c::Language;
 use crate::grade::Work;
 use crate::lms::download::File;
 use crate::suite::Deliverable;
@@ -46,9 +47,9 @@ impl<'a> ChosenProgram<'a> {
             // One file is compiled under the name that was asked for.
             ChosenProgram::Source(file) => {
                 let unit = BTreeMap::from([(file.beside(&deliverable.file), bytes.clone())]);
-                Some(file_sets::gather(unit, attempt.iter().collect()))
+                Some(file_sets::gather(deliverable, unit, attempt.iter().collect()))
             }
-            ChosenProgram::Sources(set) => Some(set.read(attempt)?),
+            ChosenProgram::Sources(set) => Some(set.read(deliverable, attempt)?),
             ChosenProgram::Executable(_) => None,
         };
         Ok(Work { file: self.file().path.clone(), bytes, source })
@@ -64,7 +65,13 @@ pub(super) fn may_be_program(file: &File, asked: &Deliverable) -> bool {
 /// Editors on Windows save `connect` as `connect.txt`.
 fn is_source(file: &File, asked: &Deliverable) -> bool {
     let as_text = format!("{}.txt", asked.executable());
-    file.is_source() || file.names.iter().any(|name| name.eq_ignore_ascii_case(&as_text))
+    // A script that came with a program in C is no version of it.
+    let is_python = |name: &str| Language::of(name) == Some(Language::Python);
+    file.is_source()
+        && (is_python(&asked.file)
+            || !is_python(&file.path)
+            || asked.nearly_asks_for(&file.path[file.folder().len()..]))
+        || file.names.iter().any(|name| name.eq_ignore_ascii_case(&as_text))
 }
 
 impl Wanted<'_> {

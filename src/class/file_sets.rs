@@ -1,6 +1,6 @@
 //! Programs of several files, for a task with `[submission] files`.
 
-use crate::c::{Sources, syntax};
+use crate::c::{Language, Sources, syntax};
 use crate::grade::Work;
 use crate::lms::download::File;
 use crate::suite::Deliverable;
@@ -45,7 +45,8 @@ impl<'a> FileSet<'a> {
             .find(|set| set.0.iter().any(|(_, own)| own.full_path == file.full_path))
             .unwrap_or_else(|| {
                 let beside = files.iter().filter(|other| {
-                    other.path.ends_with(".c")
+                    Language::of(&other.path)
+                        == Some(Language::of(&file.path).unwrap_or(Language::C))
                         && other.path != file.path
                         && other.folder() == file.folder()
                 });
@@ -64,12 +65,14 @@ impl<'a> FileSet<'a> {
     }
 
     /// With the files that they include, from among all those of the attempt.
-    pub fn read(&self, attempt: &[File]) -> Result<Sources> {
+    pub fn read(&self, deliverable: &Deliverable, attempt: &[File]) -> Result<Sources> {
         let mut units = BTreeMap::new();
         for (path, file) in &self.0 {
-            units.insert(path.clone(), file.read()?);
+            // A project's other files may be of any kind.
+            let bytes = if file.is_source() { Some(file.read()?) } else { file.read_if_possible() };
+            units.extend(bytes.map(|bytes| (path.clone(), bytes)));
         }
-        Ok(gather(units, attempt.iter().collect()))
+        Ok(gather(deliverable, units, attempt.iter().collect()))
     }
 }
 
@@ -93,11 +96,15 @@ pub fn with_replacement(
     let place =
         namesake.unwrap_or_else(|| set.map_or(name.to_string(), |set| set.first().beside(&name)));
     units.insert(place, bytes.clone());
-    Work { file: name.into(), bytes, source: Some(gather(units, files.into())) }
+    Work { file: name.into(), bytes, source: Some(gather(deliverable, units, files.into())) }
 }
 
 /// Compiles the `units`, which find the `others` under any name that the student may have given them.
-pub(super) fn gather(units: BTreeMap<String, Vec<u8>>, mut others: Vec<&File>) -> Sources {
+pub(super) fn gather(
+    deliverable: &Deliverable,
+    units: BTreeMap<String, Vec<u8>>,
+    mut others: Vec<&File>,
+) -> Sources {
     others.retain(|file| file.refusal().is_none());
     let mut by_path = BTreeMap::new();
     for &file in &others {
@@ -108,7 +115,7 @@ pub(super) fn gather(units: BTreeMap<String, Vec<u8>>, mut others: Vec<&File>) -
     let paths: Vec<String> = by_path.keys().chain(units.keys()).cloned().collect();
     let compiled: Vec<String> =
         units.keys().filter(|path| !path.ends_with(".h")).cloned().collect();
-    Sources::gather(&compiled, &paths, &|path| {
+    deliverable.sources(&compiled, &paths, &|path| {
         units.get(path).cloned().or_else(|| by_path.get(path)?.read_if_possible())
     })
 }

@@ -83,7 +83,7 @@ pub fn check_stored(inputs: &Inputs, results: &Results) -> Result<()> {
     let seen = results.students.iter().filter(|card| card.shows_work()).flat_map(|card| card.ids());
     let seen: HashSet<&String> = seen.collect();
     let has_new_work = class.people.iter().any(|person| {
-        person.files().any(|file| file.path.ends_with(".c"))
+        person.files().any(|file| file.is_source())
             && !person.student.ids().any(|id| seen.contains(id))
     });
     if has_other_file || has_new_work {

@@ -17,6 +17,7 @@ Examples:
   c4grade import tests/sum                       Paired files, such as 1.in and 1.out
   c4grade import lab2 --reference solutions      A folder of such folders, as a lab
   c4grade import problems/echo                   A problem package
+  c4grade import exercises/bob                   Unity's tests; or OSTEP's, UNSW's or VPL's
   c4grade import tests.json --task hello         Classroom 50's tests, or GitHub Classroom's")]
 pub struct Import {
     /// A folder of tests, a problem package, Classroom's list of tests or its repository, or a folder of those
@@ -79,7 +80,11 @@ fn summary(task: &ImportedTask, destination: &Path) -> String {
         task.cases.len() - hidden,
         task.kind,
         (task.marks() * 100.0).round() / 100.0,
-        task.handed_in.join(", ")
+        if task.handed_in.is_empty() {
+            "a folder with its Makefile".into()
+        } else {
+            task.handed_in.join(", ")
+        }
     );
     let own = task.custom.values().chain(&task.model).chain(&task.provided);
     let own = text::listed(own, usize::MAX);

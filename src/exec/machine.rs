@@ -2,25 +2,26 @@
 
 use super::cache::Cache;
 use super::compile::{Build, Compiler};
+use super::objects::SharedObjects;
 use super::runner::{CachedRunner, RunKind};
-use super::sandbox::reach::Secrets;
+use super::sandbox::reach::{COMMANDS, LIBRARIES, Secrets};
 use super::sandbox::{End, Granted, Job, Limits, Role, Sandbox, User};
 use super::variants::Variants;
-use super::{Built, Executor, Runner, steady};
-use crate::c::Sources;
+use super::{Built, Executor, Make, Runner, steady};
+use crate::c::{Language, Sources};
 use crate::util::problem::{bad_input, refuse};
 use crate::util::shutdown::lock;
 use crate::util::{hash, text};
 use anyhow::{Context, Result, anyhow};
 use serde_bytes::ByteBuf;
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Raised whenever what the cache holds, or what it means, changes within a version.
-const CACHE_FORMAT: u32 = 5;
+const CACHE_FORMAT: u32 = 6;
 
 /// Not optimised, as someone is waiting for such a build, and its runs are short.
 const OBJECT_FLAGS: [&str; 6] =
@@ -30,8 +31,9 @@ const OBJECT_FLAGS: [&str; 6] =
 const LIBRARY_INDEX: &str = "/etc/ld.so.cache";
 
 /// Builds and runs programs on this computer.
+#[derive(Clone)]
 pub struct Machine {
-    shared: Arc<Shared>,
+    pub(super) shared: Arc<Shared>,
 }
 
 /// What a machine's runners need of it.
@@ -45,7 +47,8 @@ pub(super) struct Shared {
     /// All that a build or a run depends on, apart from what it is given.
     pub system: [u8; 32],
     pub runs_made: AtomicUsize,
-    builds_made: AtomicUsize,
+    pub builds_made: AtomicUsize,
+    pub shared_objects: SharedObjects,
     /// Those of c4grade's own that have been built, by name.
     objects: Mutex<HashMap<&'static str, ByteBuf>>,
     steady_library: OnceLock<Vec<u8>>,
@@ -80,6 +83,7 @@ impl Machine {
             system: system.into(),
             runs_made: AtomicUsize::new(0),
             builds_made: AtomicUsize::new(0),
+            shared_objects: SharedObjects::default(),
             objects: Mutex::default(),
             steady_library: OnceLock::new(),
             building_library: Mutex::new(()),
@@ -186,6 +190,22 @@ impl Shared {
         self.compiler.as_ref().map_err(|cause| bad_input!("{cause}"))
     }
 
+    /// What the system's commands may read. That takes a while to list, so it waits until it is needed.
+    pub fn commands(&self) -> &[PathBuf] {
+        self.sandbox.commands.get_or_init(|| {
+            let tools = self.compiler.iter().flat_map(Compiler::reach).cloned();
+            self.secrets
+                .cut_out_of(tools.chain(COMMANDS.into_iter().chain(LIBRARIES).map(PathBuf::from)))
+        })
+    }
+
+    pub fn sandbox_for(&self, job: &Job, limits: Limits) -> &Sandbox {
+        if limits.processes > 1 || job.command.is_some() {
+            self.commands();
+        }
+        &self.sandbox
+    }
+
     /// `None` if it does not compile.
     pub fn runner(
         self: &Arc<Self>,
@@ -193,18 +213,34 @@ impl Shared {
         flags: &[String],
         role: Role,
     ) -> Result<Option<CachedRunner>> {
-        let executable = self.compile(sources, flags, role)?.executable;
+        let executable = self.compile_program(sources, flags, role)?.executable;
         executable.map(|bytes| self.load_built(bytes, flags, role)).transpose()
     }
 
-    fn load_built(
+    /// With a runner, if the build has an executable.
+    pub fn loaded(
+        self: &Arc<Self>,
+        mut build: Build,
+        sources: &Sources,
+        flags: &[String],
+        role: Role,
+    ) -> Result<Built> {
+        let Some(executable) = build.executable.take() else { return Ok(build.into()) };
+        let mut runner = self.load_built(executable, flags, role)?;
+        runner.variants = Some(Variants::new(sources, flags, role));
+        Ok(Built { runner: Some(Box::new(runner)), ..build.into() })
+    }
+
+    pub fn load_built(
         self: &Arc<Self>,
         bytes: ByteBuf,
         flags: &[String],
         role: Role,
     ) -> Result<CachedRunner> {
         let kind = match role {
-            Role::Student if self.compiler()?.sanitizes(flags) => RunKind::SanitizedByTask,
+            Role::Student if self.compiler.as_ref().is_ok_and(|own| own.sanitizes(flags)) => {
+                RunKind::SanitizedByTask
+            }
             _ => RunKind::Asked(role),
         };
         CachedRunner::load(self, bytes.into_vec(), kind)
@@ -222,13 +258,22 @@ impl Shared {
         Ok(objects.entry(name).or_insert(built).clone())
     }
 
-    fn compile(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Build> {
+    pub fn compile(&self, sources: &Sources, flags: &[String]) -> Result<Build> {
         let compiler = self.compiler()?;
         let key = self.build_key(compiler, sources, flags);
         if let Some(build) = self.cache.get(key) {
             return Ok(build);
         }
         self.builds_made.fetch_add(1, Relaxed);
+        let build =
+            compiler.build(&self.sandbox, &self.with_staffs_objects(sources, flags)?, flags)?;
+        if !build.may_be_chance {
+            self.cache.put(key, &build);
+        }
+        Ok(build)
+    }
+
+    fn compile_program(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Build> {
         std::thread::scope(|scope| {
             // The first run will need it, and someone may be waiting for that run.
             if role != Role::Tool && self.steady_library.get().is_none() {
@@ -238,11 +283,7 @@ impl Shared {
                     tracing::debug!("cannot build the steadying library early: {cause}");
                 }
             }
-            let build = compiler.build(&self.sandbox, sources, flags)?;
-            if !build.may_be_chance {
-                self.cache.put(key, &build);
-            }
-            Ok(build)
+            self.compile(sources, flags)
         })
     }
 
@@ -280,13 +321,18 @@ impl Shared {
         Ok(library)
     }
 
-    fn prepare_library(&self) {
+    pub fn prepare_library(&self) {
         if let Err(cause) = self.steady_library() {
             tracing::debug!("the first run must build the steadying library: {cause:#}");
         }
     }
 
-    fn build_key(&self, compiler: &Compiler, sources: &Sources, flags: &[String]) -> blake3::Hash {
+    pub fn build_key(
+        &self,
+        compiler: &Compiler,
+        sources: &Sources,
+        flags: &[String],
+    ) -> blake3::Hash {
         let installed = self.cache.is_stored().then(|| *compiler.installed_files(flags).as_bytes());
         hash::digest(&(
             self.system,
@@ -301,14 +347,14 @@ impl Shared {
 
 impl Executor for Machine {
     fn build(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Built> {
-        let Build { executable, messages, error, files_at_fault, refusal, .. } =
-            self.shared.compile(sources, flags, role)?;
-        let Some(executable) = executable else {
-            return Ok(Built { runner: None, messages, error, files_at_fault, refusal });
-        };
-        let mut runner = self.shared.load_built(executable, flags, role)?;
-        runner.variants = Some(Variants::new(sources, flags, role));
-        Ok(Built { runner: Some(Box::new(runner)), messages, ..Built::default() })
+        if sources.language() == Language::Python {
+            return self.shared.interpret(sources, role);
+        }
+        self.shared.loaded(self.shared.compile_program(sources, flags, role)?, sources, flags, role)
+    }
+
+    fn make(&self, sources: &Sources, make: Make) -> Result<Built> {
+        self.shared.make(sources, make)
     }
 
     fn load(&self, bytes: Vec<u8>, role: Role) -> Result<Box<dyn Runner>, String> {

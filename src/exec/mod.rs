@@ -2,11 +2,15 @@
 //! that their tests can put a scripted program in place of a real one.
 
 pub mod cache;
+mod commands;
 pub mod compile;
 pub mod doctor;
 #[cfg(test)]
 pub mod fake;
 pub mod machine;
+mod make;
+mod objects;
+mod python;
 mod runner;
 pub mod sandbox;
 mod steady;
@@ -14,8 +18,10 @@ mod steady;
 pub mod tests;
 mod variants;
 
-pub use sandbox::{End, Job, Limits, Role, Run};
-pub use variants::Pause;
+pub use sandbox::conversation::{ACCEPTED, Conversation, Partner, Pause, REJECTED, Referee};
+pub use sandbox::{End, Job, Limits, Role, Run, Session};
+
+pub use make::Make;
 
 use crate::c::Sources;
 use anyhow::Result;
@@ -25,6 +31,11 @@ use std::collections::BTreeSet;
 pub trait Executor: Send + Sync {
     /// Compiles the sources, and loads the result.
     fn build(&self, sources: &Sources, flags: &[String], role: Role) -> Result<Built>;
+
+    /// The same, by a command that is run on a copy of the files.
+    fn make(&self, _sources: &Sources, _make: Make) -> Result<Built> {
+        anyhow::bail!("this executor runs no commands")
+    }
 
     /// Loads a ready executable or a script. The `Err` says why these bytes cannot be run.
     fn load(&self, executable: Vec<u8>, role: Role) -> Result<Box<dyn Runner>, String>;
@@ -59,12 +70,29 @@ pub trait Runner: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// Begins a run in which the caller is the job's partner.
+    fn start(&self, _job: &Job, _limits: Limits) -> Result<Session<'_>> {
+        anyhow::bail!("this program cannot be talked to")
+    }
+
     fn sources(&self) -> Option<&Sources> {
+        None
+    }
+
+    /// How the program for this job was compiled, if that is one of its own.
+    fn recipe_for(&self, _job: &Job) -> Option<&Recipe> {
         None
     }
 
     /// Equal for two builds that came to the same executable.
     fn id(&self) -> [u8; 32];
+}
+
+/// One call of the compiler, which can be made again with changes.
+#[derive(Clone)]
+pub struct Recipe {
+    pub sources: Sources,
+    pub flags: Vec<String>,
 }
 
 /// For loading a suite only to look at it.
@@ -87,12 +115,21 @@ pub struct Built {
     pub runner: Option<Box<dyn Runner>>,
     /// The compiler's own text.
     pub messages: String,
-    /// The compiler's first error, if it does not compile.
-    pub error: Option<compile::Diagnostic>,
+    /// The compiler's first errors, if it does not compile.
+    pub errors: Vec<compile::Diagnostic>,
     /// Those that any error names.
     pub files_at_fault: BTreeSet<String>,
     /// Why it is refused, where the compiler's own words do not say.
     pub refusal: Option<String>,
+    /// How a command's calls of the compiler would be made as one, if they were seen.
+    pub seen: Option<Recipe>,
+}
+
+impl From<compile::Build> for Built {
+    fn from(build: compile::Build) -> Built {
+        let compile::Build { messages, errors, files_at_fault, refusal, .. } = build;
+        Built { runner: None, messages, errors, files_at_fault, refusal, seen: None }
+    }
 }
 
 impl Built {
@@ -103,6 +140,6 @@ impl Built {
 
     /// In one line, if it does not compile.
     pub fn first_error(&self) -> Option<String> {
-        self.error.as_ref().map(compile::Diagnostic::in_one_line).or(self.refusal.clone())
+        self.errors.first().map(compile::Diagnostic::in_one_line).or(self.refusal.clone())
     }
 }

@@ -1,15 +1,16 @@
 //! A real program in the sandbox. It remembers its runs, and stores them when it is dropped.
 
-use super::Runner;
 use super::compile::executable::{self, Format};
 use super::machine::Shared;
 use super::sandbox::reach::{COMMANDS, LIBRARIES};
 use super::sandbox::{End, Executable, Job, Limits, Mode, Program, Role, Run};
-use super::variants::{Pause, Variants};
+use super::variants::Variants;
+use super::{ACCEPTED, Partner, Pause, REJECTED, Runner, Session, commands};
 use crate::c::Sources;
 use crate::util::hash;
 use crate::util::shutdown::lock;
 use anyhow::Result;
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -46,6 +47,8 @@ pub struct CachedRunner {
     is_steadied: bool,
     /// Absent for a ready executable.
     pub(super) variants: Option<Variants>,
+    /// What it needs beside it, as an interpreter does its source. Its bytes differ if these do.
+    pub(super) files: Vec<(String, Vec<u8>)>,
     key: blake3::Hash,
     known: Mutex<HashMap<[u8; 32], Run>>,
     has_news: AtomicBool,
@@ -63,6 +66,7 @@ impl CachedRunner {
             is_steadied: format == Format::Native && program.role != Role::Tool,
             program,
             variants: None,
+            files: Vec::new(),
             key,
             known: Mutex::new(machine.cache.get(key).unwrap_or_default()),
             has_news: AtomicBool::new(false),
@@ -70,7 +74,10 @@ impl CachedRunner {
     }
 
     fn observe(&self, job: &Job, limits: Limits, mode: Mode) -> Result<Run> {
-        let id = hash::digest(&(job, limits, mode)).into();
+        let job = &*self.with_own_files(job);
+        let id =
+            hash::digest(&(job, job.partner.as_ref().map(Partner::id).transpose()?, limits, mode))
+                .into();
         if let Some(run) = lock(&self.known).get(&id) {
             return Ok(run.clone());
         }
@@ -88,13 +95,29 @@ impl CachedRunner {
             limits.memory = limits.memory * 3 + SANITIZER_BYTES;
         }
         let preload = if self.is_steadied { self.machine.steady_library()? } else { None };
-        let sandbox = &self.machine.sandbox;
+        let sandbox = self.machine.sandbox_for(job, limits);
         let mut run = sandbox.observe(&self.program, preload, job, limits, mode)?;
         // This is what a machine that is short of memory does to a program, so it gets another go.
         if run.end == End::Signalled(libc::SIGKILL) {
             run = sandbox.observe(&self.program, preload, job, limits, mode)?;
         }
+        if let Some(command) = &job.command {
+            commands::check_tools(command, &run)?;
+        }
         Ok(run)
+    }
+
+    fn with_own_files<'j>(&self, job: &'j Job) -> Cow<'j, Job> {
+        let named = job.command.as_ref().zip(self.sources());
+        let mut files =
+            named.map(|(command, own)| commands::files_named(command, own)).unwrap_or_default();
+        files.extend_from_slice(&self.files);
+        if files.is_empty() {
+            return Cow::Borrowed(job);
+        }
+        // A case's own files are written last, and so stand.
+        files.extend_from_slice(&job.files);
+        Cow::Owned(Job { files, ..job.clone() })
     }
 
     fn is_worth_keeping(&self, run: &Run) -> bool {
@@ -104,7 +127,13 @@ impl CachedRunner {
             && (run.end == End::StillWaiting || run.end != End::Exited(0) && is_starved(run));
         let may_be_chance = run.end == End::Signalled(libc::SIGKILL) || is_tool_trouble;
         let file_bytes: usize = run.collected.iter().flatten().map(|bytes| bytes.len()).sum();
-        !may_be_chance && run.stdout.len() + file_bytes <= MOST_REMEMBERED_BYTES
+        // The referee's trouble may be the machine's.
+        let referee = run.conversation.as_ref().and_then(|talk| talk.referee.as_ref());
+        let has_ruling =
+            referee.is_none_or(|own| matches!(own.end, End::Exited(ACCEPTED | REJECTED)));
+        !may_be_chance
+            && has_ruling
+            && run.stdout.len() + run.stderr.len() + file_bytes <= MOST_REMEMBERED_BYTES
     }
 }
 
@@ -163,6 +192,11 @@ impl Runner for CachedRunner {
     fn pauses(&self, job: &Job, limits: Limits, stdout: &[u8]) -> Result<Vec<Pause>> {
         let Some(variants) = &self.variants else { return Ok(Vec::new()) };
         variants.pauses(&self.machine, job, limits, stdout)
+    }
+
+    fn start(&self, job: &Job, limits: Limits) -> Result<Session<'_>> {
+        let sandbox = self.machine.sandbox_for(job, limits);
+        sandbox.start(&self.program, None, &self.with_own_files(job), limits, Mode::Ordinary)
     }
 
     fn sources(&self) -> Option<&Sources> {

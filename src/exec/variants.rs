@@ -2,7 +2,7 @@
 
 use super::machine::Shared;
 use super::runner::CachedRunner;
-use super::{Job, Limits, Role, Runner};
+use super::{Job, Limits, Pause, Role, Runner};
 use crate::c::{Sources, locals};
 use anyhow::{Result, anyhow};
 use std::sync::{Arc, OnceLock};
@@ -10,14 +10,6 @@ use std::sync::{Arc, OnceLock};
 const LISTENER_OBJECT: &str = "c4grade-listener.o";
 /// As `listener.c` has it.
 const PAUSES_FILE: &str = "c4grade-pauses";
-
-/// A point at which a program reads stdin, having printed something since it last did.
-#[derive(Debug, Clone, Copy)]
-pub struct Pause {
-    /// These count bytes from the start of the run.
-    pub printed: usize,
-    pub read: usize,
-}
 
 /// The `Err` is the machine's fault, and `None` is a program that does not build in this way.
 type Variant = OnceLock<Result<Option<Box<CachedRunner>>, String>>;
@@ -40,7 +32,7 @@ impl Variants {
     pub fn unzeroed(&self, machine: &Arc<Shared>) -> Result<Option<&CachedRunner>> {
         made(&self.unzeroed, || {
             let flag = machine.compiler()?.unzeroing_flag();
-            let Some(flag) = flag.filter(|_| locals::may_be_large(&self.sources)) else {
+            let Some(flag) = flag.filter(|_| locals::may_be_large(self.sources.files())) else {
                 return Ok(None);
             };
             machine.runner(&self.sources, &[&self.flags[..], &[flag]].concat(), self.role)

@@ -1,11 +1,11 @@
 //! Keeps both sides of every failed case for staff, within bounds that a large class can bear.
 
-use super::reproduce;
+use super::{failure, reproduce};
 use crate::grade::JudgedRun;
-use crate::grade::judge::{Outlet, file_left};
+use crate::grade::judge::{Outlet, Sides, sides};
 use crate::results::{CaseOutput, CaseRecord, GivenFile, Outcome, Verdict};
 use crate::suite::{Case, Suite};
-use crate::util::text::{counted, excerpt, one_line};
+use crate::util::text::{contents, counted, excerpt, is_text, one_line};
 use std::collections::{BTreeMap, HashSet};
 
 /// Shared out among one program's failures.
@@ -33,20 +33,23 @@ fn output(suite: &Suite, judged: &JudgedRun, most: usize) -> Option<CaseOutput> 
         return None;
     };
     let stderr = excerpt(&run.stderr, most / 3);
-    let Outlet::File(name) = &judged.judgement.outlet else {
-        let actual = around_difference(&expected.stdout, &run.stdout, most);
-        return Some(CaseOutput { actual, compared_file: None, stderr });
+    let outlet = &judged.judgement.outlet;
+    let actual = match outlet {
+        Outlet::UnitTest => excerpt(failure::summary(suite, judged), most),
+        _ => {
+            let whole = if outlet.file_name().is_some() { outlet } else { &Outlet::Stdout };
+            let Sides { wanted, got, .. } = sides(suite, &judged.test, expected, run, whole);
+            around_difference(wanted, got, most)
+        }
     };
-    let left = file_left(&judged.test, run, name).unwrap_or_default();
-    let actual = around_difference(&expected.files[name], left, most);
-    Some(CaseOutput { actual, compared_file: Some(one_line(name)), stderr })
+    Some(CaseOutput { actual, compared_file: outlet.file_name().map(one_line), stderr })
 }
 
 /// All of `actual` if it is short, and otherwise a part that holds its first difference.
 fn around_difference(expected: &[u8], actual: &[u8], most: usize) -> String {
     let same = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
-    if actual.len() <= most || same <= most / 2 {
-        return excerpt(actual, most);
+    if actual.len() <= most || same <= most / 2 || !is_text(expected) {
+        return contents(actual, most);
     }
     let earliest = same - most / 2;
     let line_end = actual[earliest..same].iter().position(|&byte| byte == b'\n');
@@ -75,14 +78,19 @@ fn case_record(suite: &Suite, case: &Case, most: usize) -> CaseRecord {
     let mut record = CaseRecord {
         name: case.name.clone(),
         command: reproduce::program_command(suite, &case.test),
-        input: excerpt(&case.test.input.stdin, most),
+        input: contents(&case.test.input.stdin, most),
         given: shown_files(&case.test.input.files, most),
         ..CaseRecord::default()
     };
+    if let Some(file) = case.test.test_file() {
+        return CaseRecord { input: excerpt(file.code_of(&case.test.input.stdin), most), ..record };
+    }
     match suite.expected(&case.test) {
         Ok(expected) => {
-            record.expected = excerpt(&expected.stdout, most);
+            record.expected = contents(&expected.stdout, most);
             record.wanted = shown_files(&expected.files, most);
+            let stderr = case.test.stated.stderr.as_ref().map(|bytes| contents(bytes, most));
+            record.wanted.extend(stderr.map(|text| GivenFile { name: "stderr".into(), text }));
         }
         Err(_) => record.expected = "[the reference failed on this input]".into(),
     }
@@ -92,7 +100,7 @@ fn case_record(suite: &Suite, case: &Case, most: usize) -> CaseRecord {
 fn shown_files(files: &BTreeMap<String, Vec<u8>>, most: usize) -> Vec<GivenFile> {
     let shown = files.iter().map(|(name, bytes)| GivenFile {
         name: one_line(name),
-        text: excerpt(bytes, most / files.len()),
+        text: contents(bytes, most / files.len()),
     });
     shown.collect()
 }

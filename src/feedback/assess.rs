@@ -2,13 +2,14 @@
 
 use super::reproduce::name_program;
 use super::{Effort, Subject, appeals, compile};
+use crate::c::Language;
 use crate::exec::Executor;
 use crate::grade::{self, Scope, Tested, Work};
 use crate::results::{Diagnosis, Outcome, Reason, Verdict};
 use crate::suite::Suite;
 use crate::util::{pattern, text};
 use regex_lite::Regex;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 /// Never fails: the harness's own trouble with this one program becomes the status `error`.
 pub fn assess(
@@ -20,8 +21,8 @@ pub fn assess(
 ) -> Outcome {
     let mut outcome = assess_in_steps(executor, suite, work, scope, effort, &mut |_| {});
     let name = work.file.rsplit('/').next().unwrap_or_default();
-    let submission = &suite.settings.submission;
-    if !is_called(name, &submission.file) && submission.files.is_empty() {
+    if !is_called(name, &suite.settings.submission.file) && !suite.deliverable().has_several_files()
+    {
         name_program(&mut outcome, name);
     }
     outcome
@@ -45,23 +46,25 @@ pub fn assess_in_steps(
 ) -> Outcome {
     let Tested { mut outcome, built, tester, runs } =
         grade::test(executor, suite, work, scope, on_verdicts);
-    let program = work.source.as_ref().map(|own| suite.whole_program(own));
-    let replaced = program.iter().flat_map(|program| &program.replaced);
+    let stated = grade::recipe(suite, work);
+    let replaced = stated.iter().flat_map(|recipe| &recipe.sources.replaced);
     outcome.notes.extend(replaced.map(|path| {
         format!("Your {} differs from the task's own, which was used in its place. Put your changes in another file.", text::one_line(path))
     }));
-    let compile_error = compile::diagnose(program.as_ref(), &built);
-    let mended =
-        program.as_ref().filter(|_| !matches!(effort, Effort::Quick)).and_then(|program| {
-            compile::mend(executor, program, &suite.settings.compile.flags, built.error.as_ref()?)
-        });
-    outcome.diagnoses.extend(mended.or(compile_error));
+    let recipe = if suite.settings.build.is_some() { built.seen.as_ref() } else { stated.as_ref() };
+    let compile_error = compile::diagnose(stated.as_ref().map(|own| &own.sources), &built);
+    let mendable = recipe
+        .filter(|own| !matches!(effort, Effort::Quick) && own.sources.language() == Language::C);
+    let mended = mendable.zip(built.errors.first()).and_then(|(own, error)| {
+        // Where no whole program is built, a mend only has to compile.
+        let is_whole = suite.needs_main() && suite.settings.build.is_none();
+        compile::mend(executor, own, is_whole, error)
+    });
     if let Some(tester) = &tester {
         if matches!(scope, Scope::All) {
             appeals::keep_outputs(&mut outcome, suite, &runs);
         }
-        let subject =
-            Subject { executor, tester, sources: program.as_ref(), monitor: OnceLock::new() };
+        let subject = Subject::new(executor, tester, recipe);
         let feedback = match scope {
             Scope::Public | Scope::All => subject.explain(runs, effort),
             Scope::Case(_) | Scope::Input(_) => subject.explain_one(&runs, effort),
@@ -69,6 +72,7 @@ pub fn assess_in_steps(
         feedback.add_to(&mut outcome);
         drop_needless_hints(&mut outcome);
     }
+    outcome.diagnoses.splice(0..0, mended.or(compile_error));
     note_other_task(&mut outcome, suite, work);
     outcome
 }

@@ -86,7 +86,8 @@ pub fn find(subject: &Subject, evidence: &Evidence, smallest: &JudgedRun) -> Cau
 
 /// What can be found out by running one failing input again in other ways.
 pub fn in_one_run(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
-    let mut diagnoses = Vec::from_iter(refusals::diagnose(std::slice::from_ref(failure)));
+    let mut diagnoses =
+        Vec::from_iter(refusals::diagnose(subject.suite(), std::slice::from_ref(failure)));
     if matches!(failure.verdict(), Verdict::Timeout | Verdict::OutputLimit) {
         diagnoses.extend(waiting::diagnose(subject, failure));
     }
@@ -96,6 +97,9 @@ pub fn in_one_run(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
 
 /// The faults that the monitor sees on a failing input, and then where the failure shows.
 fn observed(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
+    if !failure.has_started() {
+        return Vec::new();
+    }
     let assertion = crash::failed_assertion(subject, failure);
     let mut diagnoses =
         assertion.map_or_else(|| faults::diagnose(subject, failure), |said| vec![said]);
@@ -103,6 +107,9 @@ fn observed(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
     diagnoses.retain(|said| said.mistake != faults::MEMORY_LEAK);
     match failure.run.as_ref().map(|run| run.end) {
         Some(End::Exited(_)) => diagnoses.extend(output::diagnose(subject, failure)),
+        _ if failure.verdict() <= Verdict::Wrong => {
+            diagnoses.extend(output::diagnose(subject, failure))
+        }
         Some(End::Signalled(_)) | None => {}
         Some(_) => diagnoses.extend(endless::diagnose(subject, failure)),
     }

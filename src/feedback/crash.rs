@@ -19,7 +19,7 @@ pub fn failed_assertion(subject: &Subject, failure: &JudgedRun) -> Option<Diagno
         return None;
     }
     let place = PLACE.captures(message)?;
-    let mut files = subject.sources?.own_files().map(|(name, _)| name);
+    let mut files = subject.sources()?.own_files().map(|(name, _)| name);
     let file = files.find(|name| format!("/{}", &place[1]).ends_with(&format!("/{name}")))?;
     let line = place[2].parse().ok()?;
     observe::at_line(subject, MISTAKE, file, line, "has an assertion that fails")

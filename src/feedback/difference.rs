@@ -4,7 +4,7 @@ use super::diff::{WIDTH, first_difference, visible, window};
 use super::format;
 use crate::exec::Run;
 use crate::grade::JudgedRun;
-use crate::grade::judge::{Outlet, compare_for_files, file_left};
+use crate::grade::judge::{Outlet, Sides, sides};
 use crate::suite::compare::{find_lines, lines, passes_but_for, squeeze};
 use crate::suite::settings::{Compare, Difference, Ignore, Match};
 use crate::suite::{Expected, Suite};
@@ -23,23 +23,26 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    /// Of stdout, unless the verdict rests on a file.
+    /// Of the outlet that the verdict rests on.
     pub fn new(
         suite: &'a Suite,
         judged: &'a JudgedRun,
         run: &'a Run,
         expected: &'a Expected,
     ) -> Comparison<'a> {
-        let mut compare = suite.compare(&judged.test).clone();
-        let printed = judged.judgement.cuts.apply(&run.stdout);
-        let mut actual = suite.definition.task.part_that_counts(&judged.test.input, &printed);
-        let mut wanted = closest(&expected.stdouts(), actual);
-        if let Outlet::File(name) = &judged.judgement.outlet {
-            compare = compare_for_files(suite, &judged.test);
-            actual = file_left(&judged.test, run, name).unwrap_or_default();
-            wanted = &expected.files[name];
+        let outlet = &judged.judgement.outlet;
+        let Sides { mut wanted, got, compare } = sides(suite, &judged.test, expected, run, outlet);
+        let mut actual = Cow::Borrowed(got);
+        if *outlet == Outlet::Stdout {
+            let printed = judged.judgement.cuts.apply(got);
+            actual = suite
+                .definition
+                .task
+                .part_that_counts(&judged.test.input, &printed)
+                .to_vec()
+                .into();
+            wanted = closest(&expected.stdouts(), &actual);
         }
-        let actual = actual.to_vec().into();
         Comparison { expected: wanted, actual, compare, format: suite.format_differences() }
     }
 
@@ -65,7 +68,14 @@ impl<'a> Comparison<'a> {
         pairs.take_while(|(expected, actual)| self.is_alike(expected, actual)).count()
     }
 
+    pub fn is_binary(&self) -> bool {
+        !text::is_text(self.expected)
+    }
+
     pub fn in_words(&self) -> String {
+        if self.is_binary() {
+            return bytes_in_words(self.expected, &self.actual);
+        }
         if self.is_alike(self.expected, &self.actual) {
             return format!("The answer is right, but not its format. {}", self.format_in_words());
         }
@@ -84,6 +94,9 @@ impl<'a> Comparison<'a> {
                     "The right answer is there, but so is extra text: {}.",
                     text::listed(quoted, 2)
                 )
+            }
+            (Match::Whole, None) if self.compare.ignores(Ignore::Words) => {
+                format!("The numbers in its output should be {wanted}.")
             }
             (Match::Whole, None) if self.compare.ignores(Ignore::WhiteSpace) => {
                 self.first_unlike("word", words(self.expected), words(&self.actual))
@@ -132,6 +145,22 @@ impl<'a> Comparison<'a> {
                 format!("It goes on too long, from {place}: {}.", quoted(&shown_line(got), 0))
             }
             (None, None) => character_in_words(self.expected, &self.actual),
+        }
+    }
+}
+
+fn bytes_in_words(wanted: &[u8], got: &[u8]) -> String {
+    let same = wanted.iter().zip(got).take_while(|(a, b)| a == b).count();
+    let sizes = format!(
+        "It has {}, where there should be {}.",
+        text::counted(got.len(), "byte"),
+        wanted.len()
+    );
+    match wanted.get(same).zip(got.get(same)) {
+        None => sizes,
+        Some((wanted_byte, byte)) => {
+            let sizes = if wanted.len() == got.len() { "" } else { &sizes };
+            format!("At offset {same} the byte should be 0x{wanted_byte:02x} but is 0x{byte:02x}. {sizes}").trim_end().into()
         }
     }
 }

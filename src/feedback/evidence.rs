@@ -17,13 +17,14 @@ const MOST_SLOW_INPUTS: usize = 50;
 const SEARCH_BLOCK: usize = 16;
 
 /// The order in which failures that cost the same are worth a student's attention.
-const MOST_USEFUL_FIRST: [Verdict; 6] = [
+const MOST_USEFUL_FIRST: [Verdict; 7] = [
     Verdict::Crash,
     Verdict::Timeout,
     Verdict::Memory,
     Verdict::OutputLimit,
     Verdict::Wrong,
     Verdict::Format,
+    Verdict::Partial,
 ];
 
 /// Whether some hundreds of further runs would be cheap.
@@ -80,7 +81,7 @@ impl<'a> Evidence<'a> {
 
     pub fn shortest_with(&self, verdict: Verdict) -> Option<&JudgedRun<'a>> {
         let failures = self.runs.iter().filter(|run| run.verdict() == verdict);
-        failures.min_by_key(|run| (run.is_stopped_early, run.test.size()))
+        failures.min_by_key(|run| (run.is_stopped_early, !run.has_started(), run.test.size()))
     }
 
     pub fn cost(&self, verdict: Verdict) -> f64 {
@@ -168,6 +169,8 @@ fn costs(
         let Some(case) = run.case else { continue };
         let credit = if run.verdict() == Verdict::Format {
             suite.settings.marking.format_credit
+        } else if run.verdict() == Verdict::Partial {
+            run.judgement.share
         } else {
             0.0
         };

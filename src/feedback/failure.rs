@@ -1,15 +1,15 @@
 //! One failed run as a report shows it.
 
 use super::difference::Comparison;
-use super::{diff, reproduce};
+use super::{dialogue, diff, reproduce, transcript, unit_test};
 use crate::exec::sandbox::MOST_FILES;
 use crate::exec::{End, Run};
 use crate::grade::JudgedRun;
 use crate::grade::judge::{Outlet, file_left};
 use crate::results::{Detail, Failure, GivenFile, Verdict};
 use crate::suite::compare::lines;
-use crate::suite::{Expected, Suite};
-use crate::util::text::{self, excerpt, one_line};
+use crate::suite::{Expected, Suite, Way};
+use crate::util::text::{self, contents, excerpt, one_line};
 use std::collections::HashMap;
 
 const SHOWN_BYTES: usize = 3000;
@@ -66,11 +66,23 @@ pub fn summary(suite: &Suite, judged: &JudgedRun) -> String {
     let (Some(run), Ok(expected)) = (run, suite.expected(&judged.test)) else {
         return "The grader itself failed on this input.".into();
     };
+    let said = &judged.judgement.for_student;
     match run.end {
+        End::Unbuilt => {
+            let what =
+                judged.test.test_file().map_or("The program does not build".into(), |file| {
+                    format!("{} does not build with your files", one_line(&file.name))
+                });
+            format!("{what}: {}", text::shortened(&one_line(&run.stderr), 300))
+        }
+        _ if judged.verdict() <= Verdict::Wrong => mismatch_in_words(suite, judged, run, expected),
         End::Exited(status) if judged.verdict() == Verdict::Crash => {
             format!("It exited with status {status}, and this task requires 0.")
         }
-        End::Exited(status) => mismatch_in_words(suite, judged, run, expected, status),
+        End::Stalled if !suite.has_referee() => {
+            "It waits for more input, though the dialogue is over.".into()
+        }
+        end if !said.is_empty() => format!("{} The referee says: {said}", end_in_words(suite, end)),
         end => end_in_words(suite, end),
     }
 }
@@ -87,6 +99,11 @@ pub fn end_in_words(suite: &Suite, end: End) -> String {
             "It was waiting, not computing, for over {} s. Remove calls such as sleep or pause.",
             limits.wait_seconds
         ),
+        End::Stalled => {
+            "It waits for input while the other side waits for its answer, so neither can go on."
+                .into()
+        }
+        End::Unbuilt => "It does not build.".into(),
         End::TooMuchMemory => format!(
             "It needed more than {} MB of memory. Look for a huge array, or malloc in a loop.",
             limits.memory_mb
@@ -103,19 +120,35 @@ pub fn end_in_words(suite: &Suite, end: End) -> String {
     }
 }
 
-fn mismatch_in_words(
-    suite: &Suite,
-    judged: &JudgedRun,
-    run: &Run,
-    expected: &Expected,
-    status: i32,
-) -> String {
+fn mismatch_in_words(suite: &Suite, judged: &JudgedRun, run: &Run, expected: &Expected) -> String {
     let comparison = Comparison::new(suite, judged, run, expected);
     match &judged.judgement.outlet {
-        Outlet::Status => format!(
-            "It exited with status {status}, and should exit with {}.",
-            expected.status.unwrap_or(0)
-        ),
+        Outlet::Status => {
+            let ending = end_in_words(suite, run.end);
+            format!(
+                "{}, and should exit with {}.",
+                ending.trim_end_matches('.'),
+                expected.status.unwrap_or(0)
+            )
+        }
+        Outlet::UnitTest => {
+            judged.test.test_file().map(|file| unit_test::in_words(file, run)).unwrap_or_default()
+        }
+        &Outlet::Turn(turn) => match &judged.test.input.way {
+            Way::Dialogue(own) => {
+                dialogue::turn_in_words(own, &judged.test.input.text(), run, turn, &comparison)
+            }
+            _ => comparison.in_words(),
+        },
+        Outlet::Stderr => format!("On stderr: {}", comparison.in_words()),
+        Outlet::Referee if judged.judgement.for_student.is_empty() => match judged.verdict() {
+            Verdict::Partial => format!(
+                "The referee gives it {}% of the marks.",
+                (judged.judgement.share * 1e4).round() / 100.0
+            ),
+            _ => "The referee does not accept its answers.".into(),
+        },
+        Outlet::Referee => judged.judgement.for_student.clone(),
         Outlet::File(name) => match file_left(&judged.test, run, name) {
             None => format!("It left no file `{}`.", one_line(name)),
             Some([]) => format!("It left the file `{}` empty.", one_line(name)),
@@ -149,7 +182,7 @@ fn signal_in_words(signal: i32) -> String {
 fn first_lines(output: &[u8]) -> String {
     const LINES: usize = 12;
     let start: usize = lines(output).iter().take(LINES).map(|line| line.len()).sum();
-    excerpt(output, start.min(LINES * 80))
+    contents(output, start.min(LINES * 80))
 }
 
 fn detail(suite: &Suite, judged: &JudgedRun) -> Option<Detail> {
@@ -158,21 +191,26 @@ fn detail(suite: &Suite, judged: &JudgedRun) -> Option<Detail> {
     // The failure's `for_staff` says how the reference failed.
     let comparison = Comparison::new(suite, judged, run, suite.expected(&judged.test).ok()?);
     let outlet = &judged.judgement.outlet;
-    let is_compared =
-        matches!(judged.verdict(), Verdict::Wrong | Verdict::Format) && *outlet != Outlet::Status;
-    let given = input.files.iter().take(MOST_FILES_SHOWN);
+    let is_compared = matches!(judged.verdict(), Verdict::Wrong | Verdict::Format)
+        && outlet.is_text()
+        && !comparison.is_binary();
+    let command = reproduce::program_command(suite, &judged.test);
+    let mut given = Vec::from_iter(&input.files);
+    given.sort_by_key(|(name, _)| !command.as_ref().is_some_and(|words| words.contains(*name)));
+    let given = given.into_iter().take(MOST_FILES_SHOWN);
     let mut detail = Detail {
-        command: reproduce::program_command(suite, &judged.test),
-        input: excerpt(&input.stdin, SHOWN_BYTES),
+        command,
+        input: contents(&input.stdin, SHOWN_BYTES),
         given: given
             .map(|(name, bytes)| GivenFile {
                 name: one_line(name),
-                text: excerpt(bytes, SHOWN_BYTES / 3),
+                text: contents(bytes, SHOWN_BYTES / 3),
             })
             .collect(),
-        expected: excerpt(comparison.expected, SHOWN_BYTES),
-        actual: excerpt(&run.stdout, SHOWN_BYTES),
-        stderr: excerpt(&run.stderr, SHOWN_BYTES / 3),
+        expected: contents(comparison.expected, SHOWN_BYTES),
+        transcript: transcript::of_conversation(judged),
+        actual: contents(&run.stdout, SHOWN_BYTES),
+        stderr: contents(&run.stderr, SHOWN_BYTES / 3),
         diff: if is_compared { diff::diff(&comparison) } else { Vec::new() },
         ..Detail::default()
     };
@@ -180,9 +218,32 @@ fn detail(suite: &Suite, judged: &JudgedRun) -> Option<Detail> {
         detail.actual = first_lines(&run.stdout);
         detail.stderr = first_lines(&run.stderr);
     }
-    if let Outlet::File(name) = outlet {
-        detail.compared_file = Some(one_line(name));
-        detail.actual = excerpt(&comparison.actual, SHOWN_BYTES);
+    detail.compared_file = outlet.file_name().map(one_line);
+    if detail.compared_file.is_some() || matches!(outlet, Outlet::Turn(_)) {
+        detail.actual = contents(&comparison.actual, SHOWN_BYTES);
+    }
+    if comparison.is_binary() {
+        detail.expected = text::summary_of_binary(comparison.expected);
+        detail.actual = text::summary_of_binary(&comparison.actual);
+    }
+    match (outlet, judged.test.test_file()) {
+        (_, Some(file)) => {
+            detail.code = excerpt(file.code_of(&input.stdin), SHOWN_BYTES);
+            detail.actual = first_lines(&unit_test::own_output(run));
+            detail.input.clear();
+        }
+        // The referee's input and answer are its own, and may be what the program has to guess.
+        _ if suite.has_referee() => {
+            (detail.input, detail.expected, detail.actual) = Default::default()
+        }
+        (Outlet::Stderr, _) => detail.stderr.clear(),
+        _ if judged.test.stated.takes_any_stdout && detail.compared_file.is_none() => {
+            detail.expected = "(any)".into()
+        }
+        _ => {}
+    }
+    if run.end == End::Unbuilt {
+        detail.stderr.clear();
     }
     if let Some(tutor) = &suite.definition.tutor {
         let line = comparison.first_unlike_line();

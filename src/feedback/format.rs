@@ -4,7 +4,6 @@ use super::Subject;
 use super::difference::Comparison;
 use super::observe::output;
 use crate::grade::JudgedRun;
-use crate::grade::judge::Outlet;
 use crate::results::{Diagnosis, Verdict};
 use crate::suite::Suite;
 use crate::suite::compare::{passes_but_for, squeeze};
@@ -201,7 +200,8 @@ pub fn diagnose(subject: &Subject, runs: &[JudgedRun]) -> Vec<Diagnosis> {
         let comparison = Comparison::new(suite, judged, run, expected);
         // The spaces around a prompt are part of the prompt, and a validator has rules of its own.
         if comparison.extra_text().is_some()
-            || judged.judgement.outlet == Outlet::Status
+            || !judged.judgement.outlet.is_text()
+            || comparison.is_binary()
             || suite.has_validator()
         {
             continue;
@@ -229,6 +229,7 @@ pub fn is_all(suite: &Suite, judged: &JudgedRun) -> bool {
     let Comparison { expected, actual, compare, .. } =
         Comparison::new(suite, judged, run, expected);
     matches!(judged.verdict(), Verdict::Format | Verdict::Wrong)
+        && judged.judgement.outlet.is_text()
         && passes_but_for(&Difference::ALL, &compare, expected, &actual)
 }
 

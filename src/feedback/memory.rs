@@ -3,7 +3,7 @@
 use super::Feedback;
 use super::monitor::MachineFault;
 use super::observe::check::Checked;
-use super::observe::is_observation;
+use super::observe::{Unwatchable, is_observation};
 use crate::results::Reason;
 use crate::util::text;
 
@@ -11,6 +11,13 @@ impl Feedback {
     /// A fault that may be why a case fails goes before mere observations. Any other goes last,
     /// since the first diagnosis must be about what cost the most.
     pub(super) fn add_faults(&mut self, checked: Checked) {
+        let unwatchable =
+            checked.hindrance.as_ref().and_then(|cause| cause.downcast_ref::<Unwatchable>());
+        self.notes.extend(unwatchable.map(|cause| {
+            format!(
+                "Your program was not checked for leaks and bad accesses to memory, since {cause}."
+            )
+        }));
         for fault in checked.faults {
             let said = &mut self.diagnoses;
             let is_said = said.iter().any(|other| {

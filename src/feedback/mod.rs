@@ -8,6 +8,7 @@ mod assess;
 mod causes;
 mod compile;
 mod crash;
+mod dialogue;
 mod diff;
 mod difference;
 pub mod edits;
@@ -24,16 +25,18 @@ pub mod reproduce;
 pub mod shrink;
 #[cfg(test)]
 pub mod tests;
+mod transcript;
+mod unit_test;
 mod waiting;
 
 pub use assess::{assess, assess_in_steps};
 
-use crate::c::Sources;
-use crate::exec::{End, Executor};
+use crate::c::{Language, Sources};
+use crate::exec::{End, Executor, Recipe};
 use crate::feedback::monitor::Monitor;
 use crate::grade::{JudgedRun, Tester};
 use crate::results::{Diagnosis, Failure, Flag, Outcome, Verdict};
-use crate::suite::Suite;
+use crate::suite::{Suite, Test};
 use crate::util::text;
 use anyhow::Result;
 use evidence::Evidence;
@@ -75,10 +78,10 @@ impl Effort {
 pub struct Subject<'a> {
     pub executor: &'a dyn Executor,
     pub tester: &'a Tester<'a>,
-    /// With any files that staff provide. Absent for a ready executable.
-    pub sources: Option<&'a Sources>,
-    /// Its instrumented build, which is made when it is first needed.
-    pub monitor: OnceLock<Result<Monitor>>,
+    /// With any files that staff provide. Absent unless the program is in C, and was seen to be compiled.
+    recipe: Option<&'a Recipe>,
+    /// Its instrumented builds, by the name that a job has. Each is made when it is first needed.
+    monitors: HashMap<String, OnceLock<Result<Monitor>>>,
 }
 
 /// What was found out about a program.
@@ -100,6 +103,39 @@ pub struct Feedback {
 }
 
 impl<'a> Subject<'a> {
+    pub fn new(
+        executor: &'a dyn Executor,
+        tester: &'a Tester<'a>,
+        recipe: Option<&'a Recipe>,
+    ) -> Subject<'a> {
+        let names = tester.suite.test_files().into_iter().map(|file| file.program_name());
+        let names = names.chain([tester.suite.settings.executable().into()]);
+        let recipe = recipe.filter(|own| own.sources.language() == Language::C);
+        Subject {
+            executor,
+            tester,
+            recipe,
+            monitors: names.map(|name| (name, OnceLock::new())).collect(),
+        }
+    }
+
+    fn sources(&self) -> Option<&'a Sources> {
+        Some(&self.recipe?.sources)
+    }
+
+    /// How the program that this test runs was compiled.
+    fn recipe_for(&self, test: &Test) -> Option<&'a Recipe> {
+        self.recipe.map(|own| self.tester.runner.recipe_for(&self.suite().job(test)).unwrap_or(own))
+    }
+
+    /// If its program prompts.
+    fn add_transcript(&self, failure: &mut Failure, run: &JudgedRun) {
+        if let Some(detail) = failure.detail.as_mut().filter(|detail| detail.transcript.is_empty())
+        {
+            detail.transcript = transcript::by_typing(self.tester, run).unwrap_or_default();
+        }
+    }
+
     pub fn suite(&self) -> &'a Suite {
         self.tester.suite
     }
@@ -120,6 +156,9 @@ impl<'a> Subject<'a> {
                 .flat_map(|run| causes::in_one_run(self, run))
                 .collect();
             feedback.add_faults(check(self, runs));
+            for (failure, run) in feedback.failures.iter_mut().zip(runs) {
+                self.add_transcript(failure, run);
+            }
         }
         feedback
     }
@@ -141,7 +180,7 @@ impl<'a> Subject<'a> {
         if penalty > 0.0 && has_marks {
             feedback.add_penalty(&checked, penalty);
         }
-        let refusal = refusals::diagnose(&public);
+        let refusal = refusals::diagnose(self.suite(), &public);
         let mut feedback = self.explain_failures(feedback, public, hidden, effort);
         if feedback.diagnoses.iter().all(|said| said.mistake != refusals::MISTAKE) {
             feedback.diagnoses.extend(refusal);
@@ -186,7 +225,10 @@ impl<'a> Subject<'a> {
         let shrunk = shrink::shrink(self.tester, start, evidence.pace, &is_welcome);
         let smallest = shrunk.as_ref().unwrap_or(start);
         let causes = causes::find(self, evidence, smallest);
-        feedback.smallest_failure = Some(failure::in_full(self.suite(), smallest));
+        self.add_transcript(
+            feedback.smallest_failure.insert(failure::in_full(self.suite(), smallest)),
+            smallest,
+        );
         feedback.diagnoses = causes.main;
         let runs = Vec::from_iter(evidence.runs.iter().chain(&shrunk));
         if let Err(cause) = repair::add_edits(self, &runs, smallest, &mut feedback.diagnoses) {
@@ -237,7 +279,10 @@ fn hints(suite: &Suite, groups: BTreeSet<usize>) -> HashMap<String, String> {
 
 fn exit_status_note(runs: &[JudgedRun]) -> Option<String> {
     let passes = runs.iter().filter(|run| {
-        run.verdict() == Verdict::Pass && !run.is_hidden() && run.test.stated.status.is_none()
+        run.verdict() == Verdict::Pass
+            && !run.is_hidden()
+            && run.test.stated.status.is_none()
+            && run.test.test_file().is_none()
     });
     let has_other_status =
         passes.filter_map(|pass| pass.run.as_ref()).any(|run| run.end != End::Exited(0));

@@ -1,7 +1,7 @@
 //! A program that does the same whatever its input: finds out by experiment what it reads instead.
 
 use super::Subject;
-use crate::exec::{Job, Limits, Role, Run};
+use crate::exec::{Job, Limits, Recipe, Role, Run};
 use crate::grade::BRIEF;
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::{Diagnosis, Verdict};
@@ -31,7 +31,7 @@ FILE *c4grade_freopen(const char *name, const char *mode, FILE *stream) {
 "#;
 
 pub fn diagnose(subject: &Subject, runs: &[JudgedRun]) -> Option<Diagnosis> {
-    let example = unvarying_failure(runs)?;
+    let example = unvarying_failure(runs).filter(|_| !subject.suite().has_referee())?;
     experiment(subject, example).unwrap_or_else(|error| {
         debug!("cannot find out what the program reads: {error:#}");
         None
@@ -46,8 +46,12 @@ fn unvarying_failure<'r, 'a>(runs: &'r [JudgedRun<'a>]) -> Option<&'r JudgedRun<
     let usual = example.run.as_ref()?;
     let is_unvarying =
         runs.iter().filter_map(|run| run.run.as_ref()).all(|run| is_alike(run, usual));
-    let has_other_inputs =
-        runs.iter().any(|run| !run.test.input.args.is_empty() || !run.test.input.files.is_empty());
+    let has_other_inputs = runs.iter().any(|run| {
+        !run.test.input.way.is_program()
+            || !run.has_started()
+            || !run.test.input.args.is_empty()
+            || !run.test.input.files.is_empty()
+    });
     (is_unvarying
         && !has_other_inputs
         && failures.len() >= FEWEST_FAILURES
@@ -105,11 +109,11 @@ fn reads_stdin(subject: &Subject, job: &Job, input: &[u8], limits: Limits) -> Re
 
 /// The first file that the program tried to read, if it could open none.
 fn file_not_found(subject: &Subject, job: &Job, limits: Limits) -> Result<Option<String>> {
-    let Some(sources) = subject.sources else { return Ok(None) };
+    let Some(Recipe { sources, flags: own_flags }) = subject.recipe else { return Ok(None) };
     let mut flags = Vec::from(
         ["-Dfopen=c4grade_fopen", "-Dfreopen=c4grade_freopen", SPY_FILE].map(String::from),
     );
-    flags.extend_from_slice(&subject.suite().settings.compile.flags);
+    flags.extend_from_slice(own_flags);
     let Some(runner) =
         subject.executor.build(&sources.with_file(SPY_FILE, SPY), &flags, Role::Student)?.runner
     else {

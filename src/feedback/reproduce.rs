@@ -3,8 +3,8 @@
 use crate::grade::JudgedRun;
 use crate::results::Outcome;
 use crate::suite::settings::Rules;
-use crate::suite::{Case, Suite, Test};
-use crate::util::text::{one_line, shell_word};
+use crate::suite::{Case, Suite, Test, Way};
+use crate::util::text::{one_line, printable, shell_word};
 use std::fmt::Write;
 
 const CHECK: &str = "c4grade check";
@@ -23,7 +23,7 @@ pub fn check_command(suite: &Suite, run: &JudgedRun) -> String {
 /// For a hidden case, which a student's kit does not have, but can be told.
 pub fn kit_command(suite: &Suite, run: &JudgedRun) -> Option<String> {
     let test = &run.test;
-    let is_set_up = test.is_plain() || suite.public_case_like(test).is_some();
+    let is_set_up = (test.is_plain() || suite.public_case_like(test).is_some()) && test.can_vary();
     (run.is_hidden() && is_set_up && test.input.stdin.len() <= LONGEST_HIDDEN_INPUT)
         .then(|| piped_command(suite, test))
 }
@@ -60,11 +60,13 @@ fn piped_command(suite: &Suite, test: &Test) -> String {
     format!("printf {} | {command}{exact} --input -{answer}", shell_word(&printf_format(stdin)))
 }
 
-/// How the program is called, if that is with any arguments.
+/// How the program is called, if that is by a command or with any arguments.
 pub fn program_command(suite: &Suite, test: &Test) -> Option<String> {
+    if let Way::Command(command) = &test.input.way {
+        return Some(printable(command));
+    }
     let args: Vec<String> = test.input.args.iter().map(|arg| one_line(shell_word(arg))).collect();
-    (!args.is_empty())
-        .then(|| format!("./{} {}", suite.settings.submission.executable(), args.join(" ")))
+    (!args.is_empty()).then(|| format!("./{} {}", suite.settings.executable(), args.join(" ")))
 }
 
 /// What makes any shell's `printf` print just these bytes.

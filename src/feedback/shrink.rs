@@ -25,7 +25,8 @@ pub fn shrink<'a>(
     is_welcome: &dyn Fn(&Input) -> bool,
 ) -> Option<JudgedRun<'a>> {
     // Any other way of matching needs an answer that a person wrote for that input.
-    let is_compared_whole = tester.suite.compare(&start.test).matching == Match::Whole;
+    let is_compared_whole =
+        tester.suite.compare(&start.test).matching == Match::Whole && start.test.can_vary();
     let Some(shrinker) = tester.suite.definition.shrinker.as_deref().filter(|_| is_compared_whole)
     else {
         debug!("the input is not shrunk; that takes a reference and an input validator");

@@ -7,7 +7,7 @@ use crate::results::{Diagnosis, Verdict};
 use std::borrow::Cow;
 
 pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Option<Diagnosis> {
-    if failure.is_stopped_early {
+    if failure.is_stopped_early || !failure.test.can_vary() || subject.suite().has_referee() {
         return None;
     }
     let tester = subject.tester;
@@ -32,5 +32,5 @@ pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Option<Diagnosis> {
         "Your program goes on reading after its input has ended. When Enter is pressed after the input, {outcome}; \
          but nobody presses it here. Remove any wait for a key, and make each loop that reads stop at EOF."
     );
-    Some(Diagnosis::new("waits-for-input", text))
+    Some(Diagnosis::new(super::observe::endless::WAITS, text))
 }

@@ -1,11 +1,13 @@
 //! From a run to a verdict.
 
+use super::conversation::{compare_for_turns, judge_by_referee, judge_dialogue};
 use crate::exec::{End, Run};
 use crate::results::Verdict;
+use crate::suite::dialogue::printed_by_turn;
 use crate::suite::prompts::{Cuts, Prompts};
 use crate::suite::settings::{Compare, Match};
 use crate::suite::task::Ruling;
-use crate::suite::{Expected, Suite, Test, compare};
+use crate::suite::{Expected, Suite, Test, Way, compare};
 use std::fmt::Display;
 
 pub struct Judgement {
@@ -18,25 +20,66 @@ pub struct Judgement {
     pub for_staff: String,
     /// The prompts in stdout.
     pub cuts: Cuts,
+    /// Of the case's marks, for the verdict `partial`.
+    pub share: f64,
 }
 
 /// One of the ways in which a program answers.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Outlet {
     Stdout,
+    Stderr,
     File(String),
     Status,
+    /// What it prints after this many lines of a dialogue have been typed.
+    Turn(usize),
+    Referee,
+    UnitTest,
+}
+
+impl Outlet {
+    /// Whether a comparison of two texts decides it.
+    pub fn is_text(&self) -> bool {
+        !matches!(self, Outlet::Status | Outlet::Referee | Outlet::UnitTest)
+    }
+
+    /// The name of the text, unless that is stdout.
+    pub fn file_name(&self) -> Option<&str> {
+        match self {
+            Outlet::File(name) => Some(name),
+            Outlet::Stderr => Some("stderr"),
+            _ => None,
+        }
+    }
+}
+
+/// The two texts of one outlet, and how they are compared.
+pub struct Sides<'a> {
+    pub wanted: &'a [u8],
+    pub got: &'a [u8],
+    pub compare: Compare,
 }
 
 impl Judgement {
-    fn new(verdict: Verdict, outlet: Outlet) -> Judgement {
+    pub(super) fn new(verdict: Verdict, outlet: Outlet) -> Judgement {
         Judgement {
             verdict,
             outlet,
             for_student: String::new(),
             for_staff: String::new(),
             cuts: Cuts::default(),
+            share: 0.0,
         }
+    }
+
+    pub(super) fn ruled(ruling: Ruling, outlet: Outlet) -> Judgement {
+        let Ruling { share, for_student, for_staff } = ruling;
+        let verdict = match share {
+            1.0 => Verdict::Pass,
+            0.0 => Verdict::Wrong,
+            _ => Verdict::Partial,
+        };
+        Judgement { for_student, for_staff, share, ..Judgement::new(verdict, outlet) }
     }
 
     pub fn error(cause: impl Display) -> Judgement {
@@ -53,34 +96,50 @@ pub fn judge(suite: &Suite, test: &Test, run: &Run, prompts: &Prompts) -> Judgem
         Err(cause) => return Judgement::error(cause),
     };
     let needs_zero = suite.settings.marking.require_exit_zero && expected.status.is_none();
-    let verdict = match run.end {
-        End::Signalled(_) => Verdict::Crash,
-        End::Exited(1..) if needs_zero => Verdict::Crash,
-        End::StillComputing | End::StillWaiting => Verdict::Timeout,
-        End::TooMuchMemory => Verdict::Memory,
-        End::TooMuchOutput => Verdict::OutputLimit,
-        End::Exited(_) => return judge_answer(suite, test, expected, run, prompts),
+    let by_end = match run.end {
+        End::Signalled(_) => Some(Verdict::Crash),
+        End::Exited(1..) if needs_zero && test.test_file().is_none() => Some(Verdict::Crash),
+        End::StillComputing | End::StillWaiting | End::Stalled => Some(Verdict::Timeout),
+        End::TooMuchMemory => Some(Verdict::Memory),
+        End::TooMuchOutput => Some(Verdict::OutputLimit),
+        End::Unbuilt => return Judgement::new(Verdict::Wrong, Outlet::Status),
+        End::Exited(_) => None,
     };
-    Judgement::new(verdict, Outlet::Stdout)
+    let first = match (&test.input.way, run.conversation.as_deref(), by_end) {
+        (Way::Dialogue(dialogue), ..) => judge_dialogue(suite, test, dialogue, run, by_end),
+        (Way::UnitTest(file), ..) => {
+            let has_passed = unit_test_result(run) == file.word_for_pass().as_bytes();
+            let verdict = by_end.unwrap_or(if has_passed { Verdict::Pass } else { Verdict::Wrong });
+            return Judgement::new(verdict, Outlet::UnitTest);
+        }
+        (_, Some(talk), _) if suite.has_referee() => judge_by_referee(run, talk, by_end),
+        (_, _, Some(verdict)) => Judgement::new(verdict, Outlet::Stdout),
+        _ if test.stated.takes_any_stdout => Judgement::new(Verdict::Pass, Outlet::Status),
+        _ => judge_stdout(suite, test, expected, run, prompts),
+    };
+    if by_end.is_some() { first } else { with_other_outlets(suite, test, expected, run, first) }
 }
 
 /// The worst of the verdicts on each outlet, and the first of equals.
-fn judge_answer(
+fn with_other_outlets(
     suite: &Suite,
     test: &Test,
     expected: &Expected,
     run: &Run,
-    prompts: &Prompts,
+    mut worst: Judgement,
 ) -> Judgement {
-    let mut worst = judge_stdout(suite, test, expected, run, prompts);
-    let compare = compare_for_files(suite, test);
-    for (name, wanted) in &expected.files {
-        let verdict = match file_left(test, run, name) {
-            Some(left) => compare::verdict(&compare, &[wanted], left, suite.format_differences()),
-            None => Verdict::Wrong,
+    let files = expected.files.keys().cloned().map(Outlet::File);
+    for outlet in test.stated.stderr.iter().map(|_| Outlet::Stderr).chain(files) {
+        let Sides { wanted, got, compare } = sides(suite, test, expected, run, &outlet);
+        let verdict = match &outlet {
+            Outlet::File(name) if file_left(test, run, name).is_none() => Verdict::Wrong,
+            _ => compare::verdict(&compare, &[wanted], got, suite.format_differences()),
         };
-        if verdict > worst.verdict {
-            worst = Judgement::new(verdict, Outlet::File(name.clone()));
+        // Two reasons for part of the marks must not earn the larger part.
+        if verdict == Verdict::Format && worst.verdict == Verdict::Partial {
+            worst.share *= suite.settings.marking.format_credit;
+        } else if verdict > worst.verdict {
+            worst = Judgement::new(verdict, outlet);
         }
     }
     if expected.status.is_some_and(|status| run.end != End::Exited(status))
@@ -89,6 +148,45 @@ fn judge_answer(
         return Judgement::new(Verdict::Wrong, Outlet::Status);
     }
     worst
+}
+
+/// Of stdout, for an outlet that is no text.
+pub fn sides<'a>(
+    suite: &Suite,
+    test: &'a Test,
+    expected: &'a Expected,
+    run: &'a Run,
+    outlet: &Outlet,
+) -> Sides<'a> {
+    // Only stdout may be matched in part.
+    let whole = || Compare { matching: Match::Whole, ..suite.compare(test).clone() };
+    match (outlet, &test.input.way) {
+        (Outlet::File(name), _) => Sides {
+            wanted: &expected.files[name],
+            got: file_left(test, run, name).unwrap_or_default(),
+            compare: whole(),
+        },
+        (Outlet::Stderr, _) => Sides {
+            wanted: test.stated.stderr.as_deref().unwrap_or_default(),
+            got: &run.stderr,
+            compare: whole(),
+        },
+        (&Outlet::Turn(turn), Way::Dialogue(dialogue)) => Sides {
+            wanted: dialogue.turns.get(turn).map_or(&[], String::as_bytes),
+            got: printed_by_turn(run).get(turn).copied().unwrap_or_default(),
+            compare: compare_for_turns(suite, test),
+        },
+        _ => Sides {
+            wanted: &expected.stdout,
+            got: &run.stdout,
+            compare: suite.compare(test).clone(),
+        },
+    }
+}
+
+/// What the runner of a unit test wrote, which is nothing unless the test came to an end.
+pub fn unit_test_result(run: &Run) -> &[u8] {
+    run.collected.first().and_then(Option::as_ref).map_or(&[], |bytes| bytes)
 }
 
 fn judge_stdout(
@@ -100,11 +198,7 @@ fn judge_stdout(
 ) -> Judgement {
     match suite.definition.task.ruling(&test.input, &expected.stdout, &run.stdout) {
         Ok(None) => compare_stdout(suite, test, expected, &run.stdout, prompts),
-        Ok(Some(ruling)) => {
-            let verdict = if ruling.is_accepted { Verdict::Pass } else { Verdict::Wrong };
-            let Ruling { for_student, for_staff, .. } = ruling;
-            Judgement { for_student, for_staff, ..Judgement::new(verdict, Outlet::Stdout) }
-        }
+        Ok(Some(ruling)) => Judgement::ruled(ruling, Outlet::Stdout),
         Err(cause) => Judgement::error(cause),
     }
 }
@@ -139,11 +233,6 @@ fn compare_stdout(
         }
     }
     best
-}
-
-/// A wanted file is always compared whole.
-pub fn compare_for_files(suite: &Suite, test: &Test) -> Compare {
-    Compare { matching: Match::Whole, ..suite.compare(test).clone() }
 }
 
 /// The contents of a wanted file, if the program left it.

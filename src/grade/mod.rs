@@ -1,18 +1,21 @@
 //! From one program to its verdicts.
 
+mod build;
+mod conversation;
 pub mod judge;
 mod tally;
 mod tester;
+mod unit_tests;
 mod variation;
 
+pub use build::{build, compile, make, recipe};
 pub use tester::{Allowance, BRIEF, JudgedRun, Tester};
 
 use crate::c::{Sources, tokens};
-use crate::exec::{Built, Executor, Role};
+use crate::exec::{Built, Executor};
 use crate::results::{Outcome, Reason, SourceFile, SourceRecord, Status};
 use crate::suite::{Case, Suite, Test};
 use crate::util::text;
-use anyhow::Result;
 use std::borrow::Cow;
 
 const SHOWN_SOURCE_BYTES: usize = 60_000;
@@ -101,36 +104,12 @@ pub fn test<'a>(
         variation::flag_variation(&mut outcome, tester, &runs);
     } else if outcome.status != Status::Error {
         outcome.status = Status::CompileError;
-        let error = built.first_error().map(|error| text::shortened(&error, 100));
-        outcome.flags.extend(
-            error.map(|error| Reason::Notice.flag(format!("it does not compile: {error}"))),
-        );
     }
+    let error = built.first_error().map(|error| text::shortened(&error, 100));
+    outcome
+        .flags
+        .extend(error.map(|error| Reason::Notice.flag(format!("it does not compile: {error}"))));
     Tested { outcome, built, tester, runs }
-}
-
-/// Compiles or loads the work. An `Err` is the machine's fault.
-pub fn build(executor: &dyn Executor, suite: &Suite, work: &Work) -> Result<Built> {
-    let compile = &suite.settings.compile;
-    if let Some(own) = &work.source {
-        return executor.build(
-            &suite.whole_program(own).forbidding(&compile.forbid),
-            &compile.flags,
-            Role::Student,
-        );
-    }
-    let loaded = if compile.provided.is_empty() && compile.forbid.is_empty() {
-        executor.load(work.bytes.clone(), Role::Student)
-    } else {
-        Err("this task needs your source, and not an executable".into())
-    };
-    Ok(match loaded {
-        Ok(runner) => Built { runner: Some(runner), ..Built::default() },
-        Err(cause) => {
-            let refusal = format!("{} cannot be run: {cause}.", text::one_line(&work.file));
-            Built { refusal: Some(refusal), ..Built::default() }
-        }
-    })
 }
 
 /// For a fault of the harness, which leaves no score.
@@ -154,7 +133,9 @@ fn source_record(work: &Work) -> SourceRecord {
     record.shape = tokens::shape(&texts.join("\n"));
     record.name = text::one_line(sources.name());
     record.text = Some(text::excerpt(&texts[0], SHOWN_SOURCE_BYTES));
-    for ((name, bytes), text) in sources.files().iter().zip(&texts).skip(1) {
+    for ((name, bytes), text) in
+        sources.files().iter().zip(&texts).skip(1).filter(|((_, bytes), _)| text::is_text(bytes))
+    {
         record.more_files.push(SourceFile {
             name: text::one_line(name),
             hash: blake3::hash(bytes).to_string(),

@@ -52,6 +52,11 @@ impl JudgedRun<'_> {
         !matches!(self.verdict(), Verdict::Pass | Verdict::Error)
     }
 
+    /// Whether there was a program to run.
+    pub fn has_started(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| run.end != End::Unbuilt)
+    }
+
     pub fn is_hidden(&self) -> bool {
         self.case.is_some_and(Case::is_hidden)
     }

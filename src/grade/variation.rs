@@ -57,8 +57,12 @@ fn variation(tester: &Tester, first: &JudgedRun) -> Option<Reason> {
     match (first.verdict(), second.verdict()) {
         // Two right answers earn the same, and a run near a limit may meet it by chance.
         (Verdict::Pass, Verdict::Pass) | (_, Verdict::Error | Verdict::Timeout) => None,
+        (Verdict::Partial, Verdict::Partial) if first.judgement.share != second.judgement.share => {
+            Some(Reason::Varies)
+        }
         (one, other) if one != other && one.min(other) <= Verdict::Format => Some(Reason::Varies),
         (one, other) if one != other => Some(Reason::Notice),
+        _ if first.test.stated.takes_any_stdout => None,
         _ => (matches!(before.end, End::Exited(_)) && before.stdout != after.stdout)
             .then_some(Reason::Notice),
     }

@@ -1,9 +1,9 @@
 //! One failure as text, and the titles and keys that the page shares with it.
 
 use super::board::{self, side_by_side};
-use super::style::{BAD, FAINT, GOOD, paint};
+use super::style::{BAD, FAINT, GOOD, STRONG, paint};
 use super::text::section;
-use crate::results::{Detail, Failure};
+use crate::results::{Detail, Failure, Speaker, TranscriptLine};
 
 /// Said in place of a command, for a revealed case that no command in a kit can repeat.
 pub const NOT_IN_KIT: &str =
@@ -42,9 +42,16 @@ pub fn in_full(failure: &Failure) -> String {
     if !boards.is_empty() {
         text += &side_by_side(&boards);
     }
-    text += &section(&expected_title(detail), or_nothing(&detail.expected), usize::MAX);
-    text +=
-        &section(&actual_title(detail, Reader::Student), or_nothing(&detail.actual), usize::MAX);
+    if has_expected(detail) {
+        text += &section(&expected_title(detail), or_nothing(&detail.expected), usize::MAX);
+        text += &section(
+            &actual_title(detail, Reader::Student),
+            or_nothing(&detail.actual),
+            usize::MAX,
+        );
+    } else {
+        text += &section(&actual_title(detail, Reader::Student), &detail.actual, usize::MAX);
+    }
     if diff_adds_something(detail) {
         text += &diff(detail, usize::MAX);
     }
@@ -87,6 +94,12 @@ pub fn joined_moves(detail: &Detail) -> Option<String> {
 /// All that the program was given.
 pub fn input(title: &str, detail: &Detail, most_lines: usize) -> String {
     let mut text = match joined_moves(detail) {
+        _ if !detail.code.is_empty() => {
+            section("The test", &detail.code, most_lines.saturating_mul(3))
+        }
+        _ if !detail.transcript.is_empty() => {
+            transcript(&detail.transcript, most_lines.saturating_mul(3))
+        }
         Some(moves) => format!("{title} (one move on each line): {moves}\n"),
         None if detail.input.is_empty() && detail.command.is_none() && detail.given.is_empty() => {
             format!("{title} is empty.\n")
@@ -100,6 +113,41 @@ pub fn input(title: &str, detail: &Detail, most_lines: usize) -> String {
         text += &section(&format!("Given the file {}", file.name), contents, most_lines);
     }
     text
+}
+
+/// A unit test or a referee has no output to compare with.
+pub fn has_expected(detail: &Detail) -> bool {
+    detail.code.is_empty()
+        && (detail.transcript.is_empty() || !detail.expected.is_empty() || !detail.diff.is_empty())
+}
+
+pub const TRANSCRIPT_TITLE: &str = "The run (< printed, > typed, ✗ the first wrong turn)";
+
+/// What stands before a line of a transcript.
+pub fn margin(line: &TranscriptLine) -> String {
+    let side = match line.speaker {
+        Speaker::Program => '<',
+        Speaker::Input => '>',
+        Speaker::Grader => ' ',
+    };
+    format!("{} {side} ", if line.is_wrong { '✗' } else { ' ' })
+}
+
+/// Of a long one, the lines that lead up to the first wrong turn.
+fn transcript(lines: &[TranscriptLine], most_lines: usize) -> String {
+    let wrong = lines.iter().position(|line| line.is_wrong).unwrap_or(lines.len());
+    let skipped = (wrong + 2).min(lines.len()).saturating_sub(most_lines);
+    let shown = lines[skipped..].iter().map(|line| {
+        let words = format!("{}{}", margin(line), line.text);
+        match line.speaker {
+            _ if line.is_wrong => paint(BAD, words),
+            Speaker::Input => paint(STRONG, words),
+            Speaker::Grader => paint(FAINT, words),
+            Speaker::Program => words,
+        }
+    });
+    let all = Vec::from_iter((skipped > 0).then(|| "    …".into()).into_iter().chain(shown));
+    section(TRANSCRIPT_TITLE, &all.join("\n"), most_lines.saturating_add(1))
 }
 
 /// Beside the two outputs, a diff of single lines that differ plainly would only repeat them.

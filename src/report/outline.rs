@@ -175,7 +175,7 @@ fn without_quotation(text: &str, line: &str) -> String {
 fn what_happened(failure: &Failure, cause: &str) -> Option<String> {
     let summary = failure.summary.strip_suffix(cause).unwrap_or(&failure.summary);
     let summary = match failure.verdict {
-        Verdict::Wrong | Verdict::Format => summary,
+        Verdict::Wrong | Verdict::Format | Verdict::Partial => summary,
         _ => summary.split_inclusive(". ").next().unwrap_or(summary),
     };
     Some(summary.trim_end().to_owned()).filter(|summary| !summary.is_empty())
@@ -197,7 +197,8 @@ fn other_task(result: &TaskResult, other: &str) -> String {
 
 fn repeats(failure: &Failure, example: &Failure) -> bool {
     let details = failure.detail.as_ref().zip(example.detail.as_ref());
-    let has_its_input = details.is_some_and(|(one, other)| one.input == other.input);
+    let has_its_input =
+        details.is_some_and(|(one, other)| one.input == other.input && one.code == other.code);
     let has_its_case = example.cases.first().is_some_and(|case| failure.cases.contains(case));
     has_its_case || has_its_input && failure.summary == example.summary
 }

@@ -28,6 +28,11 @@ pub fn grounds(result: &TaskResult) -> String {
             words += ", which earns part of the marks";
         }
     }
+    let partial: usize = result.groups.iter().map(|group| group.partial.len()).sum();
+    if partial > 0 {
+        words +=
+            &format!("; {partial} earn{} part of the marks", if partial == 1 { "s" } else { "" });
+    }
     for part in other_parts(result) {
         words += &format!("; {} {}", part.name.to_lowercase(), part.marks);
     }

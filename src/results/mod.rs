@@ -40,4 +40,4 @@ macro_rules! display_as_serialised {
         }
     )*};
 }
-display_as_serialised!(Layout, MarkingState, Reason, Status, Verdict);
+display_as_serialised!(Layout, MarkingState, Reason, Speaker, Status, Verdict);

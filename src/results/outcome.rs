@@ -64,6 +64,8 @@ pub enum Status {
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Pass,
+    /// A referee gave it part of the marks.
+    Partial,
     Format,
     Wrong,
     Crash,
@@ -82,6 +84,9 @@ pub struct Tally {
     /// How many cases got the verdict `format`.
     #[serde(default)]
     pub format: usize,
+    /// The share of each case that got the verdict `partial`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partial: Vec<f64>,
     /// How many got the verdict `timeout` without the full limit, which only releases before 0.3 gave.
     #[serde(default)]
     pub stopped_early: usize,
@@ -237,10 +242,34 @@ pub struct Detail {
     pub stderr: String,
     /// Lines that start with `-` (expected), `+` (actual) or a space.
     pub diff: Vec<String>,
+    /// The source of a unit test, which stands in place of its input.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub code: String,
+    /// The output and the input in the order that they happened, where the program waits for input.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub transcript: Vec<TranscriptLine>,
     /// The reference's own account of the right answer.
     pub explanation: String,
     pub expected_board: Option<Picture>,
     pub actual_board: Option<Picture>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TranscriptLine {
+    pub speaker: Speaker,
+    pub text: String,
+    /// Whether it is where the run first goes wrong.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_wrong: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Speaker {
+    Program,
+    Input,
+    /// Tells of what cannot be seen, such as lines that are left out.
+    Grader,
 }
 
 /// A file that was put in the program's working directory.

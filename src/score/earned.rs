@@ -36,6 +36,8 @@ pub fn earned(outcome: &Outcome, format_credit: f64, kept: &Exact) -> Option<Ear
 }
 
 fn earned_by(group: &Tally, format_credit: &Exact) -> Exact {
-    let credit = count(group.passed) + count(group.format) * format_credit;
+    let credit = count(group.passed)
+        + count(group.format) * format_credit
+        + group.partial.iter().copied().map(exact).sum::<Exact>();
     group.marks.exact() * credit / count(group.total.max(1))
 }

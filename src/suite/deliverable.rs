@@ -1,6 +1,7 @@
 //! What students hand in for a task: one file, or those that some patterns name.
 
 use super::settings::{FilePattern, Submission};
+use crate::c::{Language, Sources, is_makefile};
 use std::collections::BTreeSet;
 
 /// A task, and the files that students hand in for it.
@@ -10,23 +11,26 @@ pub struct Deliverable {
     pub file: String,
     /// Empty where the program is one file and its headers.
     pub patterns: Vec<FilePattern>,
+    /// Where a command builds the program from a whole folder: what it leaves there.
+    pub built_as: Option<String>,
 }
 
 impl Deliverable {
     pub fn new(task: &str, submission: &Submission) -> Deliverable {
-        Deliverable {
-            task: task.into(),
-            file: submission.file.clone(),
-            patterns: submission.files.clone(),
+        let mut patterns = submission.files.clone();
+        if submission.built_as.is_some() && submission.is_named && patterns.is_empty() {
+            patterns.extend(FilePattern::try_from(submission.file.clone()));
         }
+        let (file, built_as) = (submission.file.clone(), submission.built_as.clone());
+        Deliverable { task: task.into(), file, patterns, built_as }
     }
 
     pub fn executable(&self) -> &str {
-        self.file.trim_end_matches(".c")
+        self.built_as.as_deref().unwrap_or(Language::stem(&self.file))
     }
 
     pub fn has_several_files(&self) -> bool {
-        !self.patterns.is_empty()
+        !self.patterns.is_empty() || self.built_as.is_some()
     }
 
     /// The names of the files that it asks for outright, without their folders.
@@ -35,7 +39,8 @@ impl Deliverable {
             return vec![&self.file];
         }
         let paths = self.patterns.iter().filter_map(FilePattern::as_path);
-        paths.filter_map(|path| path.rsplit('/').next()).collect()
+        let names = paths.filter_map(|path| path.rsplit('/').next());
+        names.chain(self.built_as.as_ref().map(|_| "Makefile")).collect()
     }
 
     /// Whether this is one of those names, or a slip for one.
@@ -50,13 +55,16 @@ impl Deliverable {
 
     /// Whether a pattern takes this path from the program's folder.
     pub fn takes(&self, path: &str) -> bool {
-        self.patterns.iter().any(|pattern| pattern.matches(path))
+        self.built_as.is_some() || self.patterns.iter().any(|pattern| pattern.matches(path))
     }
 
     /// "connect.c", or "main.c and *.c".
     pub fn in_words(&self) -> String {
         if !self.has_several_files() {
             return self.file.clone();
+        }
+        if self.patterns.is_empty() {
+            return "a Makefile and its sources".into();
         }
         self.patterns.iter().map(FilePattern::text).collect::<Vec<_>>().join(" and ")
     }
@@ -69,14 +77,18 @@ impl Deliverable {
         let taken = paths
             .iter()
             .filter(|path| path.strip_prefix(root).is_some_and(|path| self.takes(path)));
-        let mut units: Vec<&String> = taken.filter(|path| path.ends_with(".c")).collect();
-        units.sort();
-        (is_whole && !units.is_empty()).then_some(units)
+        let mut units: Vec<&String> = taken.collect();
+        units.retain(|path| self.built_as.is_some() || Language::is_source(path));
+        units.sort_by_key(|&path| (!Language::is_source(path), path));
+        (is_whole && units.first().is_some_and(|path| Language::is_source(path))).then_some(units)
     }
 
     /// The files to compile for each program among these paths, however deeply it was packed.
     pub fn programs_among<'p>(&self, paths: &'p [String]) -> Vec<Vec<&'p String>> {
-        let roots: BTreeSet<&str> = paths.iter().flat_map(|path| roots(path)).collect();
+        let mut roots: BTreeSet<&str> = paths.iter().flat_map(|path| roots(path)).collect();
+        if self.built_as.is_some() {
+            roots = self.project_roots(paths).into_iter().collect();
+        }
         let mut programs: Vec<Vec<&String>> = Vec::new();
         // A folder comes before those inside it, which `**` may have taken already.
         for units in roots.into_iter().filter_map(|root| self.units_in(root, paths)) {
@@ -88,6 +100,50 @@ impl Deliverable {
             }
         }
         programs
+    }
+
+    /// The program of these `units`, among the files at `paths`, which `read` reads.
+    pub fn sources(
+        &self,
+        units: &[String],
+        paths: &[String],
+        read: &dyn Fn(&str) -> Option<Vec<u8>>,
+    ) -> Sources {
+        let Some(program) = &self.built_as else { return Sources::gather(units, paths, read) };
+        let root = self
+            .project_roots(paths)
+            .into_iter()
+            .find(|root| units.iter().all(|unit| unit.starts_with(root)));
+        let root = root.unwrap_or_default();
+        let inside =
+            paths.iter().filter_map(|path| Some((path.strip_prefix(root)?.into(), read(path)?)));
+        Sources::project(inside, program)
+    }
+
+    /// The folders that a command may be run in: those with the files that are named outright, else
+    /// those with a Makefile or the like, else the one that holds all the sources.
+    fn project_roots<'p>(&self, paths: &'p [String]) -> Vec<&'p str> {
+        let all: BTreeSet<&str> = paths.iter().flat_map(|path| roots(path)).collect();
+        let has = |root: &str, is_meant: &dyn Fn(&str) -> bool| {
+            paths.iter().any(|path| path.strip_prefix(root).is_some_and(is_meant))
+        };
+        if self.patterns.iter().any(|pattern| pattern.as_path().is_some()) {
+            return all.into_iter().filter(|root| self.units_in(root, paths).is_some()).collect();
+        }
+        let is_recipe =
+            |name: &str| !name.contains('/') && (is_makefile(name) || name == "CMakeLists.txt");
+        let with_recipe =
+            all.iter().filter(|root| has(root, &is_recipe) && has(root, &Language::is_source));
+        let found = Vec::from_iter(with_recipe.copied());
+        if !found.is_empty() {
+            return found;
+        }
+        let mut sources =
+            paths.iter().filter(|path| Language::is_source(path) || crate::c::is_header(path));
+        let holds_all = |root: &&str| sources.clone().all(|path| path.starts_with(root));
+        // Staff's own Makefile looks for `src` from the folder above it.
+        let root = all.into_iter().filter(holds_all).rfind(|root| !root.ends_with("src/"));
+        sources.next().and(root).into_iter().collect()
     }
 
     /// The task whose file is there, if that is so of just one.

@@ -93,6 +93,7 @@ impl Suite {
         let tests = self.public_cases().iter().map(|case| &case.test);
         let usual: Vec<&Test> = tests
             .filter(|test| test.stated.status.unwrap_or(0) == 0 && test.stated.compare.is_none())
+            .filter(|test| test.can_vary())
             .collect();
         if usual.iter().all(|test| test.is_plain()) {
             return Test::plain(stdin);

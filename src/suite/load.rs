@@ -2,6 +2,7 @@
 
 use super::settings::{MOST_GROUPS, Rules, Settings, SettingsFiles};
 use super::{Course, Suite, case_files, programs};
+use crate::c::is_makefile;
 use crate::results::Marks;
 use crate::util::problem::refuse;
 use crate::util::{files, text};
@@ -120,13 +121,19 @@ fn clashes(suite: &Suite) -> Vec<String> {
         let cause = "[compare] has no effect on output that a `validator` judges; keep one of them";
         faults.push(files.fault_near("[compare]", cause));
     }
+    if custom.interactor.is_some() && (custom.validator.is_some() || custom.input_file.is_some()) {
+        let cause = "an `interactor` gives the input and judges the output; remove `validator` and `input_file`";
+        faults.push(files.fault_near("interactor", cause));
+    }
     for name in &settings.compile.provided {
         let cause = if !suite.provided.iter().any(|(read, _)| read == name) {
             format!(
                 "there is no file `{name}` to read in {}; correct the name",
                 suite.folder().display()
             )
-        } else if suite.deliverable().names().iter().any(|asked| asked.eq_ignore_ascii_case(name)) {
+        } else if !is_makefile(name)
+            && suite.deliverable().names().iter().any(|asked| asked.eq_ignore_ascii_case(name))
+        {
             format!(
                 "`{name}` is a file that students hand in, and would take its place; rename one"
             )
@@ -136,7 +143,7 @@ fn clashes(suite: &Suite) -> Vec<String> {
         faults.push(files.fault_near("provided", cause));
     }
     let programs = custom.programs().into_iter().map(|program| program.file);
-    for name in programs.chain(custom.handout.clone()) {
+    for name in programs.chain(custom.handout.clone()).chain(settings.submission.starter.clone()) {
         if !suite.folder().join(&name).is_file() {
             let cause = format!(
                 "there is no file `{name}` in {}; correct the name",

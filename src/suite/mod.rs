@@ -6,26 +6,29 @@ pub mod compare;
 mod course;
 pub mod cuts;
 mod deliverable;
+pub mod dialogue;
 pub mod generate;
 mod load;
 mod origin;
 mod programs;
 pub mod prompts;
+pub mod referee;
 #[cfg(test)]
 pub mod sample;
 pub mod settings;
 mod slips;
 pub mod task;
+mod tool;
+pub mod unit_tests;
 
-pub use case::{Case, Expected, Input, Stated, Test};
+pub use case::{Case, Expected, Files, Input, Stated, Test, Way};
 pub use course::Course;
 pub use deliverable::Deliverable;
 pub use load::Inspection;
 pub use origin::{LAB_FILE, LARGEST_CASE_FILE, Origin, SETTINGS_FILE};
-pub use programs::CPP_ENDINGS;
 
-use crate::c::Sources;
-use crate::exec::Job;
+use crate::c::{NamedBytes, Sources};
+use crate::exec::{Job, Partner};
 use crate::results::Marks;
 use crate::results::marks::exact;
 use crate::util::problem::{refuse, suggestion};
@@ -34,8 +37,9 @@ use anyhow::Result;
 use settings::{Compare, Difference, Ignore, Rules, Settings, SettingsFiles};
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use task::{Definition, InvalidInput};
+use unit_tests::TestFile;
 
 pub struct Suite {
     /// The task's name.
@@ -71,6 +75,15 @@ impl Suite {
         own.clone().with_provided(&self.provided)
     }
 
+    /// What students begin from, each under the name that they know it by.
+    pub fn starter_files(&self) -> Result<Vec<NamedBytes>> {
+        let each = self.settings.submission.starter.iter().map(|path| {
+            let name = path.strip_prefix("starter/").unwrap_or(path);
+            Ok((name.into(), crate::util::files::read(&self.folder().join(path))?))
+        });
+        each.collect()
+    }
+
     /// What students hand in.
     pub fn deliverable(&self) -> Deliverable {
         Deliverable::new(&self.name, &self.settings.submission)
@@ -82,7 +95,36 @@ impl Suite {
 
     /// Whether a program of staff's judges stdout, in place of a comparison.
     pub fn has_validator(&self) -> bool {
-        self.settings.custom().validator.is_some()
+        self.settings.custom.as_ref().is_some_and(|own| own.validator.is_some())
+    }
+
+    /// Whether a program of staff's talks to the student's, and judges it.
+    pub fn has_referee(&self) -> bool {
+        self.settings.custom.as_ref().is_some_and(|own| own.interactor.is_some())
+    }
+
+    /// Each file of unit tests once, the public ones first.
+    pub fn test_files(&self) -> Vec<&Arc<TestFile>> {
+        let mut seen = HashSet::new();
+        let files = self.cases.iter().filter_map(|case| case.test.test_file());
+        files.filter(|file| seen.insert(file.program_name())).collect()
+    }
+
+    /// Whether any case is other than a unit test.
+    pub fn needs_main(&self) -> bool {
+        self.cases.is_empty() || self.cases.iter().any(|case| case.test.test_file().is_none())
+    }
+
+    /// What the task's `[build]` must leave, if it names a program or any case runs one.
+    pub fn built_program(&self) -> Option<&str> {
+        let name = self.settings.executable();
+        let runs_it = |case: &Case| match &case.test.input.way {
+            Way::Command(command) => command.contains(&format!("./{name}")),
+            Way::UnitTest(_) => false,
+            Way::Program | Way::Dialogue(_) => true,
+        };
+        let is_named = self.settings.build.as_ref()?.program.is_some();
+        (is_named || self.cases.iter().any(runs_it)).then_some(name)
     }
 
     pub fn max_score(&self) -> Marks {
@@ -123,7 +165,13 @@ impl Suite {
     }
 
     pub fn job(&self, test: &Test) -> Job {
-        test.job(self.settings.submission.executable(), self.definition.input_file.as_deref())
+        let job = test.job(self.settings.executable(), self.definition.input_file.as_deref());
+        match self.definition.task.referee(test).filter(|_| test.test_file().is_none()) {
+            Some(referee) => {
+                Job { stdin: Vec::new(), partner: Some(Partner::Referee(referee)), ..job }
+            }
+            None => job,
+        }
     }
 
     pub fn compare<'a>(&'a self, test: &'a Test) -> &'a Compare {

@@ -95,8 +95,7 @@ impl Prompts {
         let opening = opening.flat_map(|stretch| &stretch.pieces);
         let opening = Vec::from_iter(opening.map(|piece| stdout[piece.clone()].trim_ascii()));
         let mut is_prompt = |stretch: &Stretch, words| {
-            let asks = text::decode(words).ends_with([':', '?', '>', '=', ')', ']', '：', '？']);
-            stretch.is_opening || asks || opening.contains(&words)
+            stretch.is_opening || asks(words) || opening.contains(&words)
         };
         let [with, without] = [true, false].map(|blanks| self.cuts(stdout, blanks, &mut is_prompt));
         let mut answers = vec![with.apply(stdout), without.apply(stdout), stdout.into()];
@@ -162,6 +161,11 @@ impl Cuts {
     fn kept(&self, length: usize) -> impl Iterator<Item = usize> {
         (0..length).filter(|&at| self.0.get(at) != Some(&true))
     }
+}
+
+/// Whether a line of staff's ends as a question does.
+pub fn asks(line: &[u8]) -> bool {
+    text::decode(line.trim_ascii()).ends_with([':', '?', '>', '=', ')', ']', '：', '？'])
 }
 
 /// A number or a letter by itself can turn up in another run by chance.

@@ -2,6 +2,7 @@
 
 use super::generate::Random;
 use super::{Expected, Input, Test};
+use crate::exec::Referee;
 use crate::results::{Diagnosis, Picture};
 use anyhow::Result;
 use std::sync::Arc;
@@ -30,9 +31,19 @@ pub trait Task: Send + Sync {
     /// What the reference does on this test.
     fn expected(&self, test: &Test) -> Result<Expected>;
 
+    /// The same test, as the dialogue that the reference has when its input is typed.
+    fn dialogue(&self, _test: &Test) -> Result<Test> {
+        anyhow::bail!("only a task with a `reference` under [custom] can record a dialogue")
+    }
+
     /// The start of an output, where the task's rules pass over what follows.
     fn part_that_counts<'o>(&self, _input: &Input, output: &'o [u8]) -> &'o [u8] {
         output
+    }
+
+    /// Who talks to a program on this test, if anyone does.
+    fn referee(&self, _test: &Test) -> Option<Arc<dyn Referee>> {
+        None
     }
 
     /// A validator's ruling on an output. `None` leaves it to a comparison.
@@ -132,9 +143,10 @@ pub trait Rulebook: Send + Sync {
     }
 }
 
-/// What a validator said of an output.
+/// What a validator or a referee said of a program.
 pub struct Ruling {
-    pub is_accepted: bool,
+    /// Of the case's marks, from 0 to 1.
+    pub share: f64,
     pub for_student: String,
     pub for_staff: String,
 }

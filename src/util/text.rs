@@ -94,6 +94,25 @@ pub fn excerpt(bytes: impl AsRef<[u8]>, most: usize) -> String {
     }
 }
 
+/// As [`excerpt`], but binary data is only summarised. A few stray bytes leave a text a text.
+pub fn contents(bytes: &[u8], most: usize) -> String {
+    let strays = bytes.iter().filter(|&&byte| !is_text(&[byte])).count();
+    if strays > 2 && strays * 20 >= bytes.len() {
+        summary_of_binary(bytes)
+    } else {
+        excerpt(bytes, most)
+    }
+}
+
+pub fn summary_of_binary(bytes: &[u8]) -> String {
+    let start: String = bytes.iter().take(16).map(|byte| format!(" {byte:02x}")).collect();
+    format!(
+        "[binary, {}:{start}{}]\n",
+        counted(bytes.len(), "byte"),
+        if bytes.len() > 16 { " …" } else { "" }
+    )
+}
+
 /// Between backticks, as in Markdown: text that has its own gets more of them, and spaces.
 pub fn code(text: &str) -> String {
     match text.split(|c| c != '`').map(str::len).max() {

@@ -4,7 +4,7 @@ mod mutants;
 mod switched;
 
 use super::model::Model;
-use crate::exec::{Executor, Role};
+use crate::exec::{Executor, Recipe};
 use crate::feedback::shrink::{Pace, shrink};
 use crate::grade::{self, Allowance, JudgedRun, Tester, Work};
 use crate::results::Verdict;
@@ -77,12 +77,13 @@ impl<'a> Audit<'a> {
     }
 
     pub fn count_mutants(model: &Model) -> usize {
-        mutants::list(&model.sources.text()).len()
+        let _ = model;
+        0
     }
 
     /// A finding for each mutant of the model.
     pub fn mutants(&self, model: &Model, on_progress: &(dyn Fn() + Sync)) -> Result<Vec<Audited>> {
-        let baseline = model.tester(self.executor, self.suite)?;
+        let (baseline, recipe) = model.tester(self.executor, self.suite)?;
         let runs = baseline.run_cases(&self.suite.cases);
         if let Some(run) = runs.iter().find(|run| run.verdict() != Verdict::Pass) {
             refuse!(
@@ -92,6 +93,7 @@ impl<'a> Audit<'a> {
                 run.name()
             );
         }
+        let model = &recipe;
         let slowest = runs.iter().filter_map(JudgedRun::duration).max().unwrap_or_default();
         let allowance = Allowance::AtMost((slowest * SLACK).max(LEAST_ALLOWANCE));
         let mutants = mutants::list(&model.sources.text());
@@ -109,7 +111,7 @@ impl<'a> Audit<'a> {
 
     fn mutant(
         &self,
-        model: &Model,
+        model: &Recipe,
         mutant: &Mutant,
         baseline: &Tester,
         allowance: Allowance,
@@ -121,7 +123,12 @@ impl<'a> Audit<'a> {
             Lead::Unknown => &self.generated,
         };
         let sources = model.sources.with_text(&mutant.apply(&model.sources.text()));
-        let runner = self.executor.build(&sources, &model.flags, Role::Student)?.runner;
+        let runner = grade::compile(
+            self.executor,
+            self.suite,
+            &Recipe { sources, flags: model.flags.clone() },
+        )?
+        .runner;
         match runner.filter(|runner| runner.id() != baseline.runner.id()) {
             Some(runner) => {
                 self.detect(&Tester { suite: self.suite, runner }, allowance, generated)

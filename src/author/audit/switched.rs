@@ -3,7 +3,7 @@
 
 use super::Audit;
 use super::mutants::Mutant;
-use crate::author::model::Model;
+use crate::exec::Recipe;
 use crate::feedback::edits::ParsedProgram;
 use crate::feedback::edits::switchboard::{Switch, Switchboard};
 use crate::feedback::repair::bench::{Bench, Trial};
@@ -37,7 +37,7 @@ impl<'a> Switched<'a> {
     /// `None` if each mutant needs a build of its own.
     pub fn build(
         audit: &'a Audit<'a>,
-        model: &Model,
+        model: &Recipe,
         mutants: &[Mutant],
         baseline: &Tester,
         allowance: Allowance,
@@ -48,7 +48,7 @@ impl<'a> Switched<'a> {
 
     fn try_build(
         audit: &'a Audit<'a>,
-        model: &Model,
+        model: &Recipe,
         mutants: &[Mutant],
         baseline: &Tester,
         allowance: Allowance,

@@ -3,6 +3,7 @@
 mod libraries;
 
 use super::kit::{self, KitUser};
+use crate::c::Language;
 use crate::exec::compile::StatedCompiler;
 use crate::suite::Suite;
 use crate::util::bundle::Bundle;
@@ -29,7 +30,12 @@ pub fn autograder(
         Some(stated) if stated.family() == "gcc" => format!("{} gcc gcc-12", stated.command),
         Some(stated) => format!("{} clang", stated.command),
     };
-    bundle.add("setup.sh", include_str!("setup.sh").replace("@COMPILERS@", &candidates));
+    bundle.add(
+        "setup.sh",
+        include_str!("setup.sh")
+            .replace("@COMPILERS@", &candidates)
+            .replace("@TOOLS@", &tools(suites)),
+    );
     bundle.add(
         "run_autograder",
         include_str!("run_autograder.sh").replace("@VISIBILITY@", visibility),
@@ -49,4 +55,23 @@ pub fn autograder(
         kit::pack(&mut bundle, suite, KitUser::Grader)?;
     }
     Ok(bundle)
+}
+
+/// The commands that these tasks need besides a C compiler, each of which names its package too.
+fn tools(suites: &[Suite]) -> String {
+    let mut tools = std::collections::BTreeSet::new();
+    for settings in suites.iter().map(|suite| &suite.settings) {
+        let programs = settings.custom().programs().into_iter().map(|program| program.file);
+        for file in programs.chain([settings.submission.file.clone()]) {
+            tools.extend(match Language::of(&file) {
+                Some(Language::Cpp) => Some("g++"),
+                Some(Language::Python) => Some("python3"),
+                _ => None,
+            });
+        }
+        tools.extend(settings.build.iter().flat_map(|build| {
+            ["make", "cmake"].into_iter().filter(|tool| build.command.contains(tool))
+        }));
+    }
+    Vec::from_iter(tools).join(" ")
 }

@@ -37,6 +37,11 @@ if [ -z "$compiler" ]; then
 fi
 echo "$compiler" >"$root/source/compiler"
 
+tools="@TOOLS@"
+for tool in $tools; do
+    command -v "$tool" >/dev/null || add_package "$tool"
+done
+
 chmod -R u+x "$root/source/bin"
 chmod 700 "$root/source"
 "$root/source/bin/c4grade" --version

@@ -2,18 +2,25 @@
 
 mod classroom;
 mod folder;
+mod kinds;
 mod names;
+mod ostep;
 mod package;
 mod paired;
 mod place;
 mod plan;
 mod reference;
 mod settings_text;
+mod shell;
 mod survey;
+mod unity;
+mod unsw;
+mod vpl;
 mod yaml;
 
 pub use plan::{ImportedTask, Omissions, Plan};
 
+use crate::c::Language;
 use crate::suite::settings::is_plain_name;
 use crate::util::problem::refuse;
 use anyhow::Result;
@@ -59,8 +66,12 @@ fn check_names(request: &ImportRequest) -> Result<()> {
     if let Some(task) = request.task.filter(|task| !is_plain_name(task)) {
         refuse!("--task: `{task}` cannot name a folder; use letters, digits, `-`, `_` and `.`");
     }
-    if let Some(file) = request.file.filter(|file| !is_plain_name(file) || !file.ends_with(".c")) {
-        refuse!("--file: `{file}` is not a C file's name with no folder; write one such as sum.c");
+    if let Some(file) =
+        request.file.filter(|file| !is_plain_name(file) || !Language::is_source(file))
+    {
+        refuse!(
+            "--file: `{file}` is not a source file's name with no folder; write one such as sum.c"
+        );
     }
     Ok(())
 }

@@ -105,7 +105,12 @@ fn write_tasks(plan: &Plan, root: &Path) -> Result<()> {
         for (path, bytes) in &task.files {
             files::create(&folder.join(path), bytes)?;
         }
-        for case in &task.cases {
+        // The unit tests of one file have one name.
+        for [case, ..] in task
+            .cases
+            .chunk_by(|one, next| one.name == next.name)
+            .filter_map(<[_]>::first_chunk::<1>)
+        {
             for file in case_files::write(&case.name, &case.test, true)? {
                 files::create(&folder.join(file.path), &file.bytes)?;
             }

@@ -1,7 +1,7 @@
 //! What every kind of source is read into, before anything is written.
 
 use super::names::{self, Taken};
-use crate::suite::settings::{Compare, LimitSettings, MOST_GROUPS};
+use crate::suite::settings::{BuildSettings, Compare, LimitSettings, MOST_GROUPS};
 use crate::suite::{Input, Stated, Test};
 use crate::util::problem::refuse;
 use crate::util::text;
@@ -11,6 +11,8 @@ use std::ops::RangeInclusive;
 
 /// What a task is worth where its source gives no marks.
 pub const USUAL_MARKS: f64 = 10.0;
+/// Of processes and of threads, where the source's own runner sets no limit.
+pub const ROOMY_COUNT: u32 = 64;
 /// What `[limits]` takes.
 const SECONDS: RangeInclusive<f64> = 0.05..=600.0;
 const SIZES: RangeInclusive<f64> = 16.0..=16384.0;
@@ -84,7 +86,9 @@ pub struct ImportedTask {
     pub requires_exit_zero: bool,
     pub limits: StatedLimits,
     pub flags: Option<Vec<String>>,
+    pub build: Option<BuildSettings>,
     pub provided: Vec<String>,
+    pub starter: Vec<String>,
     pub model: Option<String>,
     /// The keys of `[custom]`, each with its path.
     pub custom: BTreeMap<&'static str, String>,
@@ -101,6 +105,8 @@ pub struct StatedLimits {
     pub cpu_seconds: Option<f64>,
     pub memory_mb: Option<f64>,
     pub output_kb: Option<f64>,
+    /// Of threads too.
+    pub processes: Option<u32>,
 }
 
 /// A group under the source's name for it, until [`ImportedTask::finish`].
@@ -136,8 +142,20 @@ impl ImportedTask {
         Ok(self.groups.len() - 1)
     }
 
+    /// Whether a program of staff's takes the place of a comparison.
+    pub fn has_judge(&self) -> bool {
+        self.custom.contains_key("validator") || self.custom.contains_key("interactor")
+    }
+
     pub fn marks(&self) -> f64 {
         self.groups.iter().map(|group| group.marks).sum()
+    }
+
+    /// Adds a public case to the one group.
+    pub fn add_public(&mut self, name: &str, test: Test) -> Result<()> {
+        let group = self.group("tests")?;
+        self.cases.push(ImportedCase { name: name.into(), group, is_hidden: false, test });
+        Ok(())
     }
 
     /// Shares out the usual marks so that every case weighs the same.
@@ -160,7 +178,7 @@ impl ImportedTask {
 
     /// Settles the names, the limits and the task's way of comparing.
     pub(super) fn finish(&mut self) -> Result<()> {
-        if self.handed_in.is_empty() {
+        if self.handed_in.is_empty() && self.build.is_none() {
             self.handed_in.push(format!("{}.c", self.name));
         }
         if self.cases.iter().all(|case| case.is_hidden) {
@@ -189,7 +207,10 @@ impl ImportedTask {
         let mut count = 0;
         for Test { input, stated, .. } in self.cases.iter_mut().map(|case| &mut case.test) {
             let given = input.files.values_mut().chain([&mut input.stdin]);
-            for bytes in given.chain(&mut stated.stdout).chain(stated.files.values_mut().flatten())
+            for bytes in given
+                .chain(&mut stated.stdout)
+                .chain(&mut stated.stderr)
+                .chain(stated.files.values_mut().flatten())
             {
                 if let Some(plain) = text::from_windows(bytes) {
                     (*bytes, count) = (plain, count + 1);
@@ -208,10 +229,19 @@ impl ImportedTask {
             group.name = groups.claim(&names::plain(&group.name, "tests"));
         }
         let mut cases = Taken::default();
+        let mut last_file = None;
         for case in &mut self.cases {
+            let file = case.test.test_file().cloned();
+            if let Some((_, name)) =
+                last_file.as_ref().filter(|(last, _)| file.as_ref() == Some(last))
+            {
+                case.name = String::clone(name);
+                continue;
+            }
             let side = if case.is_hidden { "hidden" } else { "public" };
             let group = &self.groups[case.group].name;
             case.name = cases.claim(&format!("{side}/{group}/{}", names::plain(&case.name, "1")));
+            last_file = file.map(|file| (file, case.name.clone()));
         }
     }
 

@@ -38,13 +38,23 @@ pub fn task(task: &ImportedTask, is_in_new_lab: bool) -> Result<String> {
     }
     text += "\n# What students hand in.\n[submission]\n";
     text += &match &task.handed_in[..] {
+        [] => String::new(),
         [file] if !file.contains('*') => setting("file", file.as_str()),
         files => setting("files", files.to_vec()),
     };
+    if !task.starter.is_empty() {
+        text += &setting("starter", task.starter.clone());
+    }
+    if let Some(build) = &task.build {
+        text += &format!("\n[build]\n{}", setting("command", build.command.as_str()));
+        text.extend(build.program.iter().map(|name| setting("program", name.as_str())));
+    }
     text += &compile(task);
     text += &limits(&task.limits);
     let is_left_to_lab = is_in_new_lab && task.compare == Compare::default();
-    if !task.custom.contains_key("validator") && !is_left_to_lab {
+    let is_compared =
+        !task.has_judge() && task.cases.iter().any(|case| case.test.test_file().is_none());
+    if is_compared && !is_left_to_lab {
         text += &compare(&task.compare)?;
     }
     if !is_in_new_lab || task.has_own_rule {
@@ -91,6 +101,8 @@ fn limits(limits: &StatedLimits) -> String {
         ),
         ("memory_mb", limits.memory_mb),
         ("output_kb", limits.output_kb),
+        ("processes", limits.processes.map(f64::from)),
+        ("threads", limits.processes.map(f64::from)),
     ];
     let lines = stated.iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", (*value)?)));
     let text: String = lines.collect();
@@ -109,7 +121,7 @@ fn compare(compare: &Compare) -> Result<String> {
     };
     Ok(format!(
         "\n# The output {meaning}.\n\
-         # `ignore` takes \"letter-case\", \"white-space\", \"ends\" and \"prompts\".\n[compare]\n{}",
+         # `ignore` takes \"letter-case\", \"white-space\", \"trailing-space\", \"ends\", \"words\" and \"prompts\".\n[compare]\n{}",
         Table::try_from(compare)?
     ))
 }

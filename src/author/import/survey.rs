@@ -4,7 +4,7 @@ use super::folder::Folder;
 use super::names::{self, Taken};
 use super::paired::{self, Pair};
 use super::plan::{ImportedTask, Plan, USUAL_MARKS};
-use super::{ImportRequest, classroom, package};
+use super::{ImportRequest, classroom, kinds, package, unsw, vpl};
 use crate::util::problem::{bad_input, refuse};
 use crate::util::{files, text};
 use anyhow::Result;
@@ -22,8 +22,19 @@ pub fn plan(request: &ImportRequest) -> Result<Plan> {
         classroom::read(&listing, source, request.task)?
     } else if metadata.is_dir() {
         read_folder(source, request)?
-    } else if source.ends_with(package::SETTINGS) {
+    } else if source.ends_with(package::SETTINGS) || source.ends_with(unsw::LISTING) {
         read_folder(files::folder_of(source), request)?
+    } else if vpl::ENDINGS.iter().any(|known| ending == *known) {
+        let mut plan = Plan::default();
+        let mut folder =
+            Folder::scan(files::folder_of(source), request.destination, &mut Default::default())?;
+        let name = folder_name(&folder.path)?;
+        plan.tasks.push(vpl::read_listing(
+            &mut folder,
+            &source.file_name().unwrap_or_default().to_string_lossy(),
+            &name,
+        )?);
+        plan
     } else if metadata.is_file() && ["json", "yml", "yaml"].iter().any(|known| ending == *known) {
         classroom::read(source, &classroom::repository_holding(source)?, request.task)?
     } else {
@@ -56,8 +67,8 @@ fn read_folder(path: &Path, request: &ImportRequest) -> Result<Plan> {
     let mut plan = Plan::default();
     let mut folder = Folder::scan(path, request.destination, &mut plan.omissions)?;
     let name = folder_name(path)?;
-    if folder.has(package::SETTINGS) {
-        plan.tasks.push(package::read(folder, &name)?);
+    if let Some(read) = kinds::reader_for(&folder.names()) {
+        plan.tasks.push(read(folder, &name)?);
         return Ok(plan);
     }
     take_whole_exercises(&mut folder, request, &mut plan)?;
@@ -74,7 +85,8 @@ fn read_folder(path: &Path, request: &ImportRequest) -> Result<Plan> {
     } else if pairs.is_empty() {
         refuse!(
             "{}: there are no tests in it; c4grade reads paired files such as 1.in and 1.out, a \
-             problem package with its problem.yaml, and Classroom's autograding.json, classroom.yml and tests.json{}",
+             problem package with its problem.yaml, Classroom's autograding.json, classroom.yml and tests.json, \
+             Unity's test_*.c, OSTEP's tests/1.run, UNSW's tests.txt and VPL's .cases{}",
             path.display(),
             plan.omissions.explanation()
         );
@@ -94,7 +106,7 @@ fn read_folder(path: &Path, request: &ImportRequest) -> Result<Plan> {
     Ok(plan)
 }
 
-/// The folders that are problem packages or Classroom repositories.
+/// The folders that each hold a whole exercise of some kind.
 fn take_whole_exercises(
     folder: &mut Folder,
     request: &ImportRequest,
@@ -107,7 +119,11 @@ fn take_whole_exercises(
     for child in children {
         let path = folder.path.join(child);
         let listing = classroom::listing_in(&path);
-        if listing.is_none() && !folder.has(&format!("{child}/{}", package::SETTINGS)) {
+        let inside = Vec::from_iter(
+            folder.names_under(child).iter().map(|name| name[child.len() + 1..].to_owned()),
+        );
+        let reader = kinds::reader_for(&inside);
+        if listing.is_none() && reader.is_none() {
             continue;
         }
         let inner = folder.split_off(child);
@@ -117,8 +133,8 @@ fn take_whole_exercises(
             let read = classroom::read(&listing, &path, request.task)?;
             plan.omissions.append(read.omissions);
             plan.tasks.extend(read.tasks);
-        } else {
-            plan.tasks.push(package::read(inner, child)?);
+        } else if let Some(read) = reader {
+            plan.tasks.push(read(inner, child)?);
         }
     }
     if let Some(deeper) =

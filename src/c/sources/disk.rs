@@ -1,7 +1,8 @@
 //! A program that the user named by its path.
 
-use super::Sources;
+use super::{MOST_SPARE_FILES, Sources};
 use crate::c::includes::{self, NamedBytes};
+use crate::c::is_header;
 use crate::util::files;
 use anyhow::Result;
 use std::path::Path;
@@ -32,7 +33,15 @@ impl Sources {
         let loaded = sources.load(std::iter::once(unit), &|wanted| {
             find(root, wanted).filter(|(path, _)| path.starts_with(&own) || path.ends_with(".h"))
         });
-        let common = includes::common_folder(&sources.files, &sources.recipe.aliases);
+        let beside = folder.read_dir().into_iter().flatten().flatten();
+        let mut headers = Vec::from_iter(
+            beside.map(|entry| format!("{own}{}", entry.file_name().to_string_lossy())),
+        );
+        headers.retain(|path| is_header(path) && sources.text_of(path).is_none());
+        headers.sort();
+        sources.spare =
+            headers.iter().take(MOST_SPARE_FILES).filter_map(|path| find(root, path)).collect();
+        let common = includes::common_folder(&sources.files, &sources.parts.aliases);
         sources.strip_folder(&common);
         sources.unfit = loaded.err().map(|cause| cause.replacen(&common, "", 1));
         Ok(sources)

@@ -1,14 +1,17 @@
 //! A program's files: those to compile, those that they include, and those that staff provide.
 
 mod disk;
+mod project;
 mod provided;
 #[cfg(test)]
 mod tests;
 
 use super::includes::{self, Alias, NamedBytes};
-use super::syntax;
+use super::{Language, is_header, syntax};
 use crate::util::text;
 use serde::Serialize;
+
+pub use project::LARGEST_OTHER_FILE;
 
 /// Held in case a provided file or the linker asks for them.
 const MOST_SPARE_FILES: usize = 20;
@@ -21,8 +24,8 @@ pub struct Sources {
     /// Why it is not worth showing to the compiler.
     pub unfit: Option<String>,
     /// Left out where it can be, since stored results hold hashes of programs that have none.
-    #[serde(skip_serializing_if = "Recipe::is_plain")]
-    recipe: Recipe,
+    #[serde(skip_serializing_if = "Parts::is_plain")]
+    parts: Parts,
     /// The student's headers that nothing includes so far, and their C files in folders below.
     #[serde(skip)]
     spare: Vec<NamedBytes>,
@@ -33,17 +36,19 @@ pub struct Sources {
 
 /// What a build needs to know beyond the files.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-struct Recipe {
+struct Parts {
     /// The files to compile besides the first.
     more_units: Vec<String>,
     aliases: Vec<Alias>,
     provided: Vec<String>,
     forbidden: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_weak_main: bool,
 }
 
-impl Recipe {
+impl Parts {
     fn is_plain(&self) -> bool {
-        *self == Recipe::default()
+        *self == Parts::default()
     }
 }
 
@@ -74,9 +79,9 @@ impl Sources {
             Some((path.clone(), read(path)?))
         });
         sources.unfit = loaded.err();
-        let root = includes::common_folder(&sources.files, &sources.recipe.aliases);
+        let root = includes::common_folder(&sources.files, &sources.parts.aliases);
         let is_spare = |path: &&String| match includes::folder(path) == root {
-            true => path.ends_with(".h"),
+            true => is_header(path),
             false => path.starts_with(&root) && path.ends_with(".c"),
         };
         let mut unused = Vec::from_iter(
@@ -97,7 +102,7 @@ impl Sources {
     /// Files that are each compiled as they are, and include nothing. There must be one.
     pub fn from_units(files: Vec<NamedBytes>) -> Sources {
         let more_units = files.iter().skip(1).map(|(path, _)| path.clone()).collect();
-        Sources { files, recipe: Recipe { more_units, ..Recipe::default() }, ..Sources::default() }
+        Sources { files, parts: Parts { more_units, ..Parts::default() }, ..Sources::default() }
     }
 
     /// A program that any working compiler builds.
@@ -110,13 +115,58 @@ impl Sources {
 
     /// The same program, which does not build if the student's own files use one of these functions.
     pub fn forbidding(mut self, names: &[String]) -> Sources {
-        self.recipe.forbidden = names.to_vec();
+        self.parts.forbidden = names.to_vec();
         self
     }
 
     /// The path of the first file.
     pub fn name(&self) -> &str {
         &self.files[0].0
+    }
+
+    pub fn language(&self) -> Language {
+        Language::of(self.name()).unwrap_or(Language::C)
+    }
+
+    /// The same files, of which these are compiled. Those that are not there are passed over.
+    pub fn with_units(&self, units: &[impl AsRef<str>]) -> Sources {
+        let mut sources = self.clone();
+        let has = |unit: &&str| self.files.iter().any(|(path, _)| path == unit);
+        let mut units = units.iter().map(AsRef::as_ref).filter(has);
+        let Some(first) = units.next() else { return sources };
+        sources.files.sort_by_key(|(path, _)| path != first);
+        sources.parts.more_units = units.map(String::from).collect();
+        sources
+    }
+
+    /// One unit, with only what it includes and staff's headers, so that it is the same for as many
+    /// programs as can be.
+    pub fn unit_alone(&self, unit: &str) -> Sources {
+        let mut alone = self.with_units(&[unit]);
+        let mut needed =
+            Vec::from_iter(self.parts.provided.iter().filter(|path| is_header(path)).cloned());
+        needed.push(unit.into());
+        let staged = self.staged();
+        let mut next = 0;
+        while let Some(path) = needed.get(next) {
+            let file = staged.iter().rfind(|(own, _)| own == path);
+            let mut more = Vec::from_iter(file.into_iter().flat_map(includes::included_by));
+            more.retain(|include| !needed.contains(&include.path));
+            needed.extend(more.into_iter().map(|include| include.path));
+            next += 1;
+        }
+        alone.files.retain(|(path, _)| needed.contains(path));
+        alone.parts.aliases.retain(|alias| needed.contains(&alias.name));
+        alone.parts.provided.retain(|path| needed.contains(path));
+        alone.parts.forbidden.clear();
+        alone
+    }
+
+    /// Whether a file includes one that is not at that path.
+    pub fn lacks_an_include(&self) -> bool {
+        let staged = self.staged();
+        let mut included = staged.iter().flat_map(includes::included_by);
+        included.any(|include| staged.iter().all(|(path, _)| *path != include.path))
     }
 
     /// Every file with its path, staff's included.
@@ -126,7 +176,7 @@ impl Sources {
 
     /// The paths to hand to the compiler, staff's first. A file that another includes is not one.
     pub fn units(&self) -> Vec<&str> {
-        let more = self.recipe.more_units.iter().map(String::as_str);
+        let more = self.parts.more_units.iter().map(String::as_str);
         let all: Vec<&str> = std::iter::once(self.name()).chain(more).collect();
         let mut units: Vec<&str> =
             all.iter().copied().filter(|unit| all.len() == 1 || !self.is_included(unit)).collect();
@@ -137,7 +187,7 @@ impl Sources {
     /// What the compiler's directory must hold.
     pub fn staged(&self) -> Vec<NamedBytes> {
         // Where the disk ignores letter case, the real file then overwrites its forwarder.
-        let forwarders = self.recipe.aliases.iter().map(Alias::forwarder);
+        let forwarders = self.parts.aliases.iter().map(Alias::forwarder);
         forwarders.chain(self.files.iter().cloned()).collect()
     }
 
@@ -152,7 +202,7 @@ impl Sources {
 
     /// The functions that the student may not use.
     pub fn forbidden(&self) -> &[String] {
-        &self.recipe.forbidden
+        &self.parts.forbidden
     }
 
     /// The text of the first file.
@@ -189,23 +239,23 @@ impl Sources {
     ) -> Result<(), String> {
         for (path, bytes) in units {
             if !self.files.is_empty() {
-                self.recipe.more_units.push(path.clone());
+                self.parts.more_units.push(path.clone());
             }
             includes::add(&mut self.files, path, &bytes)?;
         }
         if self.files.is_empty() {
             self.files.push(NamedBytes::default());
-            return Err("There is no C file to compile.".into());
+            return Err("There is no source file.".into());
         }
         if self.files.iter().all(|(_, bytes)| text::decode(bytes).trim().is_empty()) {
             let name = text::one_line(self.name());
             return Err(format!("{name} is empty. Check that you saved it."));
         }
-        includes::follow(&mut self.files, &mut self.recipe.aliases, find)
+        includes::follow(&mut self.files, &mut self.parts.aliases, find)
     }
 
     fn is_included(&self, path: &str) -> bool {
-        let aliases = self.recipe.aliases.iter().filter(|alias| alias.target == path);
+        let aliases = self.parts.aliases.iter().filter(|alias| alias.target == path);
         let names: Vec<&str> = aliases.map(|alias| alias.name.as_str()).chain([path]).collect();
         let others = self.files.iter().filter(|(other, _)| other != path);
         let mut included = others.flat_map(includes::included_by);
@@ -213,7 +263,7 @@ impl Sources {
     }
 
     fn strip_folder(&mut self, folder: &str) {
-        let Recipe { more_units, aliases, .. } = &mut self.recipe;
+        let Parts { more_units, aliases, .. } = &mut self.parts;
         let files = self.files.iter_mut().chain(&mut self.spare).map(|(path, _)| path);
         let aliases = aliases.iter_mut().flat_map(|alias| [&mut alias.name, &mut alias.target]);
         for path in files.chain(more_units).chain(aliases) {

@@ -2,7 +2,7 @@
 
 use super::Sources;
 use crate::c::includes::{self, NamedBytes};
-use crate::c::{saved, syntax};
+use crate::c::{Language, is_header, is_makefile, is_test_framework, saved, syntax};
 use crate::util::text;
 use std::collections::BTreeSet;
 
@@ -13,10 +13,15 @@ impl Sources {
         if provided.is_empty() {
             return self;
         }
-        let more = std::mem::take(&mut self.recipe.more_units);
+        let more = std::mem::take(&mut self.parts.more_units);
         let mut units: Vec<String> = std::iter::once(self.name().to_owned()).chain(more).collect();
         units.retain(|path| namesake(provided, path).is_none());
-        units.extend(provided.iter().map(|(name, _)| name.clone()).filter(|n| n.ends_with(".c")));
+        units.extend(
+            provided
+                .iter()
+                .map(|(name, _)| name.clone())
+                .filter(|n| Language::is_source(n) && !is_test_framework(n)),
+        );
 
         let is_edited = |(path, bytes): &&NamedBytes| {
             namesake(provided, path).is_some_and(|(_, staffs)| {
@@ -25,19 +30,19 @@ impl Sources {
         };
         self.replaced = self.files.iter().filter(is_edited).map(|(path, _)| path.clone()).collect();
         self.files.retain(|(path, _)| namesake(provided, path).is_none());
-        self.recipe.aliases.retain(|alias| namesake(provided, &alias.target).is_none());
+        self.parts.aliases.retain(|alias| namesake(provided, &alias.target).is_none());
         for (name, bytes) in provided {
             self.files.push((name.clone(), saved::for_compiler(bytes)));
-            self.recipe.provided.push(name.clone());
+            self.parts.provided.push(name.clone());
         }
         if let Some(first) = self.files.iter().position(|(path, _)| units.contains(path)) {
             self.files[..=first].rotate_right(1);
         }
         units.retain(|path| path != self.name());
-        self.recipe.more_units = units;
+        self.parts.more_units = units;
 
         let own: Vec<NamedBytes> = self.files.iter().chain(&self.spare).cloned().collect();
-        let followed = includes::follow(&mut self.files, &mut self.recipe.aliases, &|wanted| {
+        let followed = includes::follow(&mut self.files, &mut self.parts.aliases, &|wanted| {
             namesake(provided, wanted).cloned().or_else(|| {
                 let path = includes::closest(wanted, own.iter().map(|(path, _)| path))?;
                 own.iter().find(|(other, _)| other == path).cloned()
@@ -49,11 +54,11 @@ impl Sources {
 
     /// Whether the file at this path is staff's.
     pub fn is_provided(&self, path: &str) -> bool {
-        self.recipe.provided.iter().any(|name| name == path)
+        self.parts.provided.iter().any(|name| name == path)
     }
 
     pub fn provided_header_folders(&self) -> BTreeSet<&str> {
-        let headers = self.recipe.provided.iter().filter(|name| name.ends_with(".h"));
+        let headers = self.parts.provided.iter().filter(|name| is_header(name));
         headers.map(|name| includes::folder(name)).collect()
     }
 
@@ -62,15 +67,35 @@ impl Sources {
         self.files.iter().filter(|(path, _)| !self.is_provided(path))
     }
 
+    /// The same program, whose `main` gives way to one that it is linked with.
+    pub fn with_weak_main(mut self) -> Sources {
+        self.parts.has_weak_main = true;
+        self
+    }
+
     /// Whether staff's `main` is the one to run.
     pub fn is_main_provided(&self) -> bool {
-        self.files
-            .iter()
-            .any(|(path, bytes)| self.is_provided(path) && syntax::defines(bytes, "main"))
+        self.parts.has_weak_main || self.parts.provided.iter().any(|path| self.has_main_in(path))
+    }
+
+    pub fn has_main_in(&self, unit: &str) -> bool {
+        let file = self.files.iter().find(|(path, _)| path == unit);
+        file.is_some_and(|(_, bytes)| has_word(bytes, "main") && syntax::defines(bytes, "main"))
     }
 }
 
 fn namesake<'a>(provided: &'a [NamedBytes], path: &str) -> Option<&'a NamedBytes> {
     let name = includes::file_name(path);
-    provided.iter().find(|(other, _)| includes::file_name(other).eq_ignore_ascii_case(name))
+    provided.iter().find(|(other, _)| match is_makefile(other) {
+        // Each folder may have one, under any of its names.
+        true => is_makefile(path) && includes::folder(other) == includes::folder(path),
+        false => includes::file_name(other).eq_ignore_ascii_case(name),
+    })
+}
+
+/// Far quicker than parsing.
+fn has_word(bytes: &[u8], word: &str) -> bool {
+    String::from_utf8_lossy(bytes)
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .any(|own| own == word)
 }

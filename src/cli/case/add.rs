@@ -9,7 +9,7 @@ use crate::cli::{Exit, output};
 use crate::report::style;
 use crate::report::text::section;
 use crate::suite::settings::{Rules, are_arguments};
-use crate::suite::{Input, Stated, Suite, Test};
+use crate::suite::{Input, Stated, Suite, Test, Way};
 use crate::util::problem::{bad_input, refuse};
 use crate::util::{files, text};
 use anyhow::Result;
@@ -25,6 +25,7 @@ const SHOWN_BYTES: usize = 4000;
 Examples:
   c4grade case add --group vertical --moves \"7 0 7 0 7 0 7\"
   c4grade case add board.txt --task score --group pairs --name corner-pair --public
+  c4grade case add typed.txt --task height --dialogue
   c4grade case add empty.in --task head --given notes.txt --status 1 -- -n 0 notes.txt")]
 pub struct Add {
     /// The input file [default: stdin]
@@ -56,6 +57,9 @@ pub struct Add {
     /// The expected output, to store with the case [default: the reference's, at each run]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// Type the input to the reference a line at a time, and store all that is said as a dialogue
+    #[arg(long, conflicts_with_all = ["answer", "exact"])]
+    dialogue: bool,
     /// The program's arguments
     #[arg(last = true, value_name = "ARGS")]
     args: Vec<String>,
@@ -65,7 +69,16 @@ impl Add {
     pub fn run(self, common: &Common) -> Result<Exit> {
         let mut draft = Draft::new(common.plain_course()?.suite(self.task.as_deref())?)?;
         let suite = &draft.suite;
-        let test = Test::new(self.input(suite)?, self.stated(suite)?);
+        let mut test = Test::new(self.input(suite)?, self.stated(suite)?);
+        if self.dialogue {
+            test = suite
+                .definition
+                .task
+                .dialogue(&test)
+                .map_err(|cause| bad_input!("the case was not added: {cause:#}"))?;
+        } else if suite.has_referee() {
+            test.stated.stdout.get_or_insert_default();
+        }
         if let Some(same) = suite.case_with(&test.input) {
             refuse!("{} has this input already, so nothing was added", same.path.display());
         }
@@ -110,7 +123,7 @@ impl Add {
                 refuse!("--given {}: another file has the same name; rename one", path.display());
             }
         }
-        Ok(Input { args: self.args.clone(), stdin, files })
+        Ok(Input { args: self.args.clone(), stdin, files, ..Input::default() })
     }
 
     fn stated(&self, suite: &Suite) -> Result<Stated> {
@@ -150,6 +163,13 @@ fn name_in_folder(path: &Path) -> Result<String> {
 }
 
 fn expected_in_words(suite: &Suite, test: &Test) -> String {
+    if let Way::Dialogue(dialogue) = &test.input.way {
+        return section(
+            "The dialogue",
+            &text::excerpt(dialogue.write(&test.input.stdin), SHOWN_BYTES),
+            usize::MAX,
+        );
+    }
     let Ok(expected) = suite.expected(test) else { return String::new() };
     let mut words =
         section("Expected output", &text::excerpt(&expected.stdout, SHOWN_BYTES), usize::MAX);

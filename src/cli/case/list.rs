@@ -3,7 +3,7 @@
 use crate::cli::options::Common;
 use crate::cli::{Exit, output};
 use crate::report::style::{STRONG, paint};
-use crate::suite::{Case, Suite};
+use crate::suite::{Case, Suite, Way};
 use crate::util::text::{counted, one_line, shortened};
 use anyhow::Result;
 use clap::Args;
@@ -56,6 +56,12 @@ fn group_in_words(suite: &Suite, index: usize) -> String {
 
 /// What a case comes to, in a line.
 pub fn outcome(suite: &Suite, case: &Case) -> String {
+    match &case.test.input.way {
+        Way::UnitTest(_) => return "a unit test".into(),
+        _ if suite.has_referee() => return "judged by the referee".into(),
+        Way::Command(command) => return shortened(&one_line(format!("$ {command}")), WIDTH),
+        Way::Program | Way::Dialogue(_) => {}
+    }
     let expected = match suite.expected(&case.test) {
         Ok(expected) => expected,
         Err(cause) => return shortened(&one_line(format!("error: {cause}")), WIDTH),

@@ -1,6 +1,6 @@
 //! Finds a student's work on their own disk.
 
-use crate::c::Sources;
+use crate::c::{Language, Sources};
 use crate::grade::Work;
 use crate::suite::{Deliverable, Suite};
 use crate::util::files;
@@ -30,7 +30,9 @@ pub fn usual_place(suite: &Suite) -> Option<PathBuf> {
     }
     let mut folders = own_folder.into_iter().chain([".".into()]).chain(kit.map(PathBuf::from));
     folders.find(|folder| {
-        paths_in(folder, suite).iter().any(|path| path.ends_with(".c") && deliverable.takes(path))
+        paths_in(folder, suite)
+            .iter()
+            .any(|path| Language::is_source(path) && deliverable.takes(path))
     })
 }
 
@@ -40,7 +42,10 @@ pub fn misnamed(suite: &Suite) -> Option<String> {
     let entries = std::fs::read_dir(".").ok()?.flatten();
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     names
-        .filter(|name| name.to_lowercase().contains(".c") && deliverable.nearly_asks_for(name))
+        .filter(|name| {
+            (name.to_lowercase().contains(".c") || Language::is_source(name))
+                && deliverable.nearly_asks_for(name)
+        })
         .min()
 }
 
@@ -52,7 +57,7 @@ pub fn read(suite: &Suite, path: &Path) -> Result<Work> {
     }
     let file = path.display().to_string();
     let bytes = files::read(path)?;
-    if files::is_executable(&bytes) && path.extension().is_none_or(|ending| ending != "c") {
+    if files::is_executable(&bytes) && !Language::is_source(&file) {
         return Ok(Work { file, bytes, source: None });
     }
     if deliverable.has_several_files() {
@@ -74,7 +79,7 @@ fn read_folder(suite: &Suite, deliverable: &Deliverable, folder: &Path) -> Resul
     };
     let units: Vec<String> = units.into_iter().cloned().collect();
     let first = folder.join(&units[0]);
-    let source = Sources::gather(&units, &paths, &|path| {
+    let source = deliverable.sources(&units, &paths, &|path| {
         let path = folder.join(path);
         files::read(&path).inspect_err(|error| tracing::debug!("{error:#}")).ok()
     });
@@ -97,7 +102,7 @@ fn paths_in(folder: &Path, suite: &Suite) -> Vec<String> {
             let name = entry.file_name().to_string_lossy();
             let is_anothers = others.iter().any(|other| {
                 let is_its_source =
-                    name.to_lowercase().ends_with(".c") && other.nearly_asks_for(&name);
+                    Language::is_source(&name.to_lowercase()) && other.nearly_asks_for(&name);
                 other.task == name || other.names().contains(&&*name) || is_its_source
             });
             let is_foreign =

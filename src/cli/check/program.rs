@@ -94,7 +94,7 @@ impl CheckTarget<'_> {
         }
         let wanted = &settings.submission.file;
         if !Path::new(&work.file).ends_with(wanted)
-            && settings.submission.files.is_empty()
+            && !suite.deliverable().has_several_files()
             && !settings.submission.accept_wrong_name
         {
             result

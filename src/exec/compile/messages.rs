@@ -55,6 +55,28 @@ impl Diagnostic {
         PLACE.captures_iter(&self.text).map(|place| place[1].into()).collect()
     }
 
+    /// The lines of this file that it, or a macro that it is in, is on.
+    pub fn lines_in(&self, file: &str) -> Vec<usize> {
+        let places =
+            self.text.lines().filter_map(|line| line.strip_prefix(file)?.strip_prefix(':'));
+        let own =
+            places.filter(|rest| rest.contains("error: ") || rest.contains("note: in expansion"));
+        own.filter_map(|rest| rest.split(':').next()?.parse().ok()).collect()
+    }
+
+    /// What the linker finds twice, or not at all.
+    pub fn linked_name(&self) -> Option<&str> {
+        static NAME: LazyLock<Regex> = pattern!(
+            r"(?:undefined reference to|multiple definition of) [`'](\w+)'|symbol: (\w+)$"
+        );
+        let found = NAME.captures(&self.headline)?;
+        Some(found.get(1).or(found.get(2))?.as_str())
+    }
+
+    pub fn is_defined_twice(&self) -> bool {
+        self.headline.contains("multiple definition") || self.headline.contains("duplicate symbol")
+    }
+
     /// Without the linker's offsets.
     pub fn in_one_line(&self) -> String {
         static OFFSET: LazyLock<Regex> = pattern!(r"^(\S*ld\S*: )?([^ :]*):.*?\(\.[^)]*\):");

@@ -8,16 +8,16 @@ mod plan;
 mod stated;
 mod toolchain;
 
-pub use messages::{Diagnostic, LineMessage};
+pub use messages::{Diagnostic, LineMessage, Messages};
 pub use stated::StatedCompiler;
 pub use toolchain::Compiler;
 
-use crate::c::Sources;
+use crate::c::{Language, Sources};
 use crate::exec::sandbox::{End, Job, Limits, Run, Sandbox};
 use crate::util::text;
 use anyhow::{Result, bail, ensure};
 use flags::Release;
-use messages::{DiagnosticKind, Messages};
+use messages::DiagnosticKind;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::BTreeSet;
@@ -28,6 +28,7 @@ const LIMITS: Limits = Limits {
     wait: Duration::from_secs(120),
     memory: 512 << 20,
     output: 32 << 20,
+    ..Limits::USUAL
 };
 /// What a task is compiled with if it names no flags.
 pub const USUAL_FLAGS: [&str; 4] = ["-std=gnu17", "-O0", "-Wall", "-lm"];
@@ -35,6 +36,7 @@ pub const USUAL_FLAGS: [&str; 4] = ["-std=gnu17", "-O0", "-Wall", "-lm"];
 /// For files this small, reading and writing cost less than mapping.
 const GOLD: [&str; 2] = ["-fuse-ld=gold", "-Wl,--no-map-whole-files,--no-mmap-output-file"];
 
+const MOST_ERRORS: usize = 200;
 const OUTPUT_NAME: &str = "a.out";
 
 /// With every `main` weak the linker takes the first, which is staff's.
@@ -57,7 +59,8 @@ const TOO_LARGE_ADVICE: &str = "An array is too large to build. One with initial
 pub struct Build {
     pub executable: Option<ByteBuf>,
     pub messages: String,
-    pub error: Option<Diagnostic>,
+    /// The first ones, in order.
+    pub errors: Vec<Diagnostic>,
     pub files_at_fault: BTreeSet<String>,
     pub refusal: Option<String>,
     /// It failed, and not for a cause that is plainly in the source, so it is not worth keeping.
@@ -65,14 +68,14 @@ pub struct Build {
 }
 
 impl Build {
-    fn refused(cause: &str) -> Build {
+    pub(super) fn refused(cause: &str) -> Build {
         Build { refusal: Some(cause.into()), ..Build::default() }
     }
 
-    fn failed(messages: &Messages, refusal: Option<String>) -> Build {
-        let error = messages.errors().next().cloned();
+    pub(super) fn failed(messages: &Messages, refusal: Option<String>) -> Build {
+        let errors = messages.errors().take(MOST_ERRORS).cloned().collect();
         let files_at_fault = messages.errors().flat_map(Diagnostic::files).collect();
-        Build { messages: messages.shown(), error, files_at_fault, refusal, ..Build::default() }
+        Build { messages: messages.shown(), errors, files_at_fault, refusal, ..Build::default() }
     }
 }
 
@@ -82,7 +85,7 @@ impl Compiler {
         if let Some(cause) = &sources.unfit {
             return Ok(Build::refused(cause));
         }
-        let mut flags = flags.to_vec();
+        let mut flags = if has_cpp(sources) { for_cpp(flags) } else { flags.to_vec() };
         let mut run = self.link(sandbox, sources, &self.quick_flags(sources, &flags))?;
         for lighter in self.lighter_flags(&flags) {
             if is_overwhelmed(&run) {
@@ -109,8 +112,15 @@ impl Compiler {
                     "the system killed the compiler; it may be short of memory, so try fewer --jobs"
                 )
             }
-            End::Exited(_) | End::Signalled(_) => self.explain(sandbox, &messages),
-            End::StillWaiting => bail!("the compiler got no time to run; try fewer --jobs"),
+            End::Exited(_) | End::Signalled(_) if has_cpp(sources) && lacks_cpp(&run) => {
+                bail!(
+                    "this compiler cannot build C++; install that part of it (Debian, Ubuntu: `apt install g++`)"
+                )
+            }
+            End::Exited(_) | End::Signalled(_) | End::Unbuilt => self.explain(sandbox, &messages),
+            End::StillWaiting | End::Stalled => {
+                bail!("the compiler got no time to run; try fewer --jobs")
+            }
             End::StillComputing | End::TooMuchMemory | End::TooMuchOutput => Ok(Build::refused(
                 "The compiler ran out of time, memory or space on this file. Look for an array \
                  with initial values that is too large, or an #include or macro that repeats itself.",
@@ -138,13 +148,13 @@ impl Compiler {
     }
 
     /// The failed build, if the student's files use a forbidden function.
-    fn check_forbidden(
+    pub(super) fn check_forbidden(
         &self,
         sandbox: &Sandbox,
         sources: &Sources,
         flags: &[String],
     ) -> Result<Option<Build>> {
-        if sources.forbidden().is_empty() {
+        if sources.forbidden().is_empty() || sources.language() != Language::C {
             return Ok(None);
         }
         let outputs = self.preprocess(sandbox, &forbidden::without_staff_uses(sources), flags)?;
@@ -194,11 +204,17 @@ impl Compiler {
     fn job(&self, sources: &Sources) -> Job {
         let mut job =
             Job { arguments: self.own_flags(), files: sources.staged(), ..Job::default() };
+        if has_cpp(sources) {
+            job.arguments = for_cpp(&job.arguments);
+            job.arguments.retain(|flag| flag != "-lstdc++" && !flag.starts_with("-Wno-error="));
+        }
         // So that staff's headers can be included in <>, as a course's library is.
         for folder in sources.provided_header_folders() {
             job.arguments.extend(["-idirafter".into(), format!("./{folder}")]);
         }
-        if sources.is_main_provided() {
+        if sources.is_main_provided()
+            && sources.units().iter().any(|unit| !sources.is_provided(unit))
+        {
             job.files.push((WEAK_MAIN_NAME.into(), WEAK_MAIN.into()));
             job.arguments.extend(["-include", WEAK_MAIN_NAME].map(String::from));
         }
@@ -231,7 +247,11 @@ impl Compiler {
         // Reading the mathematics library is a fifth of it. A program that needs it fails, and
         // is linked again.
         let files = sources.staged();
-        if !files.iter().any(|(_, bytes)| String::from_utf8_lossy(bytes).contains("math.h")) {
+        let may_need_it = |(path, bytes): &(String, Vec<u8>)| {
+            path.ends_with(".o") && sources.units().contains(&path.as_str())
+                || String::from_utf8_lossy(bytes).contains("math")
+        };
+        if !files.iter().any(may_need_it) {
             quick.retain(|flag| flag != "-lm");
         }
         quick
@@ -243,26 +263,57 @@ impl Compiler {
             arguments.retain(|flag| suits_a_library(flag));
         }
         arguments.extend(["-o", OUTPUT_NAME].map(String::from));
-        // A language holds only for the files after it.
-        arguments.extend(flags.iter().find(|flag| *flag == "-xc++").cloned());
         arguments.extend(as_arguments(&sources.units()));
         // The task's flags come last: they override ours, and a library must follow its user.
         arguments.extend_from_slice(flags);
+        if flags.iter().any(|flag| flag == "-c") {
+            arguments.retain(|flag| !is_for_linker(flag));
+        }
         let job = Job { arguments, files, collect: vec![OUTPUT_NAME.into()], ..Job::default() };
         sandbox.run(&self.program, &job, LIMITS)
     }
 }
 
-/// Whatever a file is called, it must not be taken for a flag, a list of flags, or C++.
+/// Whatever a file is called, it must not be taken for a flag or a list of flags.
 fn as_arguments(units: &[&str]) -> Vec<String> {
     let mut arguments = Vec::new();
-    if units.iter().any(|unit| !unit.ends_with(".c")) {
-        arguments.push("-xc".into());
-    }
     for unit in units {
-        arguments.push(format!("{}{unit}", if unit.starts_with(['-', '@']) { "./" } else { "" }));
+        let path = format!("{}{unit}", if unit.starts_with(['-', '@']) { "./" } else { "" });
+        match Language::of(unit) {
+            _ if unit.ends_with(".c") || unit.ends_with(".o") => arguments.push(path),
+            Some(Language::Cpp) => arguments.extend(["-xc++".into(), path, "-xnone".into()]),
+            _ => arguments.extend(["-xc".into(), path, "-xnone".into()]),
+        }
     }
     arguments
+}
+
+fn has_cpp(sources: &Sources) -> bool {
+    sources.language() == Language::Cpp
+}
+
+/// The C compiler builds C++ too, but does not link its library unasked.
+fn for_cpp(flags: &[String]) -> Vec<String> {
+    let is_for_c =
+        |flag: &String| flag == "-ansi" || flag.starts_with("-std=") && !flag.contains("++");
+    let kept = flags.iter().filter(|flag| !is_for_c(flag) && *flag != "-fpermissive").cloned();
+    ["-std=gnu++17".into()]
+        .into_iter()
+        .chain(kept)
+        .chain(["-lstdc++".into(), "-lm".into()])
+        .collect()
+}
+
+fn lacks_cpp(run: &Run) -> bool {
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let signs = ["cannot execute 'cc1plus'", "cannot find -lstdc++", "'iostream' file not found"];
+    stderr.lines().take(3).any(|line| signs.iter().any(|sign| line.contains(sign)))
+}
+
+/// clang warns of these where nothing is linked.
+pub(super) fn is_for_linker(flag: &str) -> bool {
+    let is_library = flag.len() > 2 && (flag.starts_with("-l") || flag.starts_with("-L"));
+    is_library || flag == "-no-pie" || flag.starts_with("-Wl,") || flag.starts_with("-fuse-ld")
 }
 
 /// Zeroing variables would call `memset`, which the program that loads the library may redefine.

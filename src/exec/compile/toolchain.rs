@@ -115,6 +115,23 @@ impl Compiler {
         hash::digest(&(usual.as_bytes(), stamps(everything_under(readable))))
     }
 
+    /// `gcc` or `clang`.
+    pub fn family(&self) -> &'static str {
+        if let Release::Gcc(_) = self.release { "gcc" } else { "clang" }
+    }
+
+    pub fn path(&self) -> String {
+        match &self.program.executable {
+            Executable::Installed(path) => path.to_string_lossy().into(),
+            Executable::Bytes(_) => String::new(),
+        }
+    }
+
+    /// All that it needs to read.
+    pub fn reach(&self) -> &[PathBuf] {
+        &self.program.reach
+    }
+
     fn can_read(&self, path: &Path) -> bool {
         let reach = &self.program.reach;
         path.canonicalize().is_ok_and(|path| reach.iter().any(|folder| path.starts_with(folder)))

@@ -25,6 +25,7 @@ pub fn examine(machine: &Machine) -> Result<Vec<Finding>> {
     let probe =
         built.runner.with_context(|| format!("cannot build the probe:\n{}", built.messages))?;
     let mut findings = protections(machine, &*probe)?;
+    findings.extend(for_several_processes(&*probe)?);
     findings.extend(comforts(machine, &*probe)?);
     Ok(findings)
 }
@@ -50,6 +51,35 @@ fn protections(machine: &Machine, probe: &dyn Runner) -> Result<Vec<Finding>> {
         ("Memory is limited", probe.run(&job("allocate", ""), small)?.end == End::TooMuchMemory),
     ];
     Ok(claims.map(|(claim, holds)| Finding { claim, holds, is_needed: true }).into())
+}
+
+/// A machine that cannot trace programs gives `error` on the tasks that need that, and on no others.
+fn for_several_processes(probe: &dyn Runner) -> Result<Vec<Finding>> {
+    let bait = tempfile::NamedTempFile::new()?;
+    let bait = bait.path().to_string_lossy();
+    let own_id = std::process::id().to_string();
+    let four = Limits { processes: 4, ..Limits::USUAL };
+    let end = |action, target: &str, limits| {
+        probe.run(&job(action, target), limits).ok().map(|run| run.end)
+    };
+    let is_blocked = |action, target: &str| end(action, target, four) == Some(End::Exited(1));
+    let brief = Limits { cpu: Duration::from_millis(20), ..four };
+    let small = Limits { memory: 32 << 20, ..four };
+    let claims = [
+        ("Where a task allows processes, their number is limited", is_blocked("swarm", "")),
+        (
+            "A program's children cannot reach your files, the network or other processes",
+            is_blocked("child-read", &bait)
+                && is_blocked("child-socket", "")
+                && is_blocked("child-signal", &own_id),
+        ),
+        (
+            "The time and memory of its children count",
+            end("child-spin", "", brief) == Some(End::StillComputing)
+                && end("child-allocate", "", small) == Some(End::TooMuchMemory),
+        ),
+    ];
+    Ok(claims.map(|(claim, holds)| Finding { claim, holds, is_needed: false }).into())
 }
 
 fn comforts(machine: &Machine, probe: &dyn Runner) -> Result<Vec<Finding>> {

@@ -1,5 +1,6 @@
 //! What the sandbox is asked to do, and what it answers.
 
+use super::conversation::{Conversation, Partner};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,7 +8,7 @@ use std::time::Duration;
 /// How far a program is trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
-    /// One process, trusted with nothing.
+    /// Trusted with nothing.
     Student,
     /// The same, with the vast address space and the view of itself that a sanitizer needs.
     Sanitized,
@@ -60,6 +61,21 @@ pub struct Job {
     pub files: Vec<(String, Vec<u8>)>,
     /// Read back from the working directory afterwards.
     pub collect: Vec<String>,
+    /// A shell command to run in place of the program, which is in the working directory as `name`.
+    pub command: Option<String>,
+    /// Whether all of stderr is wanted, and not just its start.
+    pub keeps_stderr: bool,
+    /// With one, the program has a terminal, and is given each input only when it waits for it.
+    #[serde(skip)]
+    pub partner: Option<Partner>,
+}
+
+impl Job {
+    /// Whether a file is wanted in a folder that the program must make.
+    pub(super) fn needs_new_folder(&self) -> bool {
+        let mut folders = self.collect.iter().filter_map(|name| Some(&name[..=name.rfind('/')?]));
+        folders.any(|folder| !self.files.iter().any(|(name, _)| name.starts_with(folder)))
+    }
 }
 
 /// What one run may use.
@@ -68,10 +84,14 @@ pub struct Limits {
     pub cpu: Duration,
     /// Time spent asleep. Waiting for a free core does not count, except for a tool.
     pub wait: Duration,
-    /// Bytes of resident memory.
+    /// Bytes of resident memory. This and the CPU time are of all its processes together.
     pub memory: u64,
     /// Bytes in each of stdout, stderr and any file.
     pub output: u64,
+    /// How many there may be at one time. With more than one it may run the system's commands.
+    pub processes: u32,
+    /// The first, and those that any of its processes starts.
+    pub threads: u32,
 }
 
 impl Limits {
@@ -81,7 +101,14 @@ impl Limits {
         wait: Duration::from_millis(1200),
         memory: 256 << 20,
         output: 256 << 10,
+        processes: 1,
+        threads: 1,
     };
+
+    /// Whether it is one process with one thread.
+    pub fn is_single(&self) -> bool {
+        self.processes == 1 && self.threads == 1
+    }
 }
 
 /// How a run ended: by itself, or at a limit.
@@ -91,6 +118,10 @@ pub enum End {
     Signalled(i32),
     StillComputing,
     StillWaiting,
+    /// It waits for input, and its partner has none to give.
+    Stalled,
+    /// Its case needs a program that could not be built. Its stderr says why.
+    Unbuilt,
     TooMuchMemory,
     TooMuchOutput,
 }
@@ -106,10 +137,10 @@ impl End {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Run {
     pub end: End,
-    /// Whole if the program exited; otherwise its start.
+    /// Whole if the program exited or had a partner; otherwise its start.
     #[serde(with = "serde_bytes")]
     pub stdout: Vec<u8>,
-    /// Its start.
+    /// Its start, unless the job keeps it.
     #[serde(with = "serde_bytes")]
     pub stderr: Vec<u8>,
     pub cpu: Duration,
@@ -118,6 +149,8 @@ pub struct Run {
     pub collected: Vec<Option<serde_bytes::ByteBuf>>,
     /// The calls that the sandbox refused, as a student would name them, such as `fork`.
     pub refused_calls: Vec<String>,
+    /// Present if the job had a partner.
+    pub conversation: Option<Box<Conversation>>,
 }
 
 impl Run {
@@ -131,6 +164,7 @@ impl Run {
             waited: Duration::ZERO,
             collected: Vec::new(),
             refused_calls: Vec::new(),
+            conversation: None,
         }
     }
 }

@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod child;
+pub mod conversation;
 mod cores;
 mod job;
 mod launcher;
@@ -15,6 +16,7 @@ pub mod reach;
 mod scratch;
 mod serve;
 mod streams;
+mod terminal;
 mod user;
 mod watchdog;
 mod wire;
@@ -23,6 +25,7 @@ mod wire;
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod platform;
 
+pub use child::COMMAND_PATH;
 pub use cores::keep_to_own_core;
 pub use job::{End, Executable, Granted, Job, Limits, Mode, Program, Role, Run};
 pub use scratch::MOST_FILES;
@@ -37,9 +40,10 @@ use std::io::BufReader;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
-use wire::{Profile, Request};
+use std::sync::{Mutex, OnceLock};
+use wire::{Answer, Profile, Request, Step};
 
 /// Names the command that starts this executable, where it cannot be started directly.
 const SELF_VARIABLE: &str = "C4GRADE_SELF";
@@ -48,7 +52,30 @@ const SELF_VARIABLE: &str = "C4GRADE_SELF";
 pub struct Sandbox {
     pub protections: Granted,
     pub user: Option<User>,
+    /// What a run that may start other programs can read besides.
+    pub commands: OnceLock<Vec<PathBuf>>,
     idle: Mutex<Vec<Connection>>,
+}
+
+/// A run that is under way. To drop it ends the run.
+pub struct Session<'s> {
+    sandbox: &'s Sandbox,
+    /// Absent once the run has ended.
+    launcher: Option<Connection>,
+}
+
+impl Session<'_> {
+    fn step(&mut self) -> Result<Step> {
+        let step = Connection::reply(&mut self.launcher.as_mut().context("it has ended")?.channel)?;
+        if let Step::Ended(_) = step {
+            lock(&self.sandbox.idle).extend(self.launcher.take());
+        }
+        Ok(step)
+    }
+
+    fn answer(&mut self, answer: Answer) -> Result<()> {
+        self.launcher.as_mut().context("it has ended")?.send(&answer)
+    }
 }
 
 impl Sandbox {
@@ -60,7 +87,8 @@ impl Sandbox {
             tracing::debug!("programs get no private directory: {cause:#}");
             Connection::start(Profile { fixed_paths: false, ..profile })
         })?;
-        Ok(Sandbox { protections: launcher.protections, user, idle: Mutex::new(vec![launcher]) })
+        let (protections, commands) = (launcher.protections, OnceLock::new());
+        Ok(Sandbox { protections, user, commands, idle: Mutex::new(vec![launcher]) })
     }
 
     /// An `Err` is the sandbox's own failure. Whatever the program does is in the [`Run`].
@@ -78,8 +106,28 @@ impl Sandbox {
         limits: Limits,
         mode: Mode,
     ) -> Result<Run> {
+        let mut session = self.start(program, preload, job, limits, mode)?;
+        if let Some(partner) = &job.partner {
+            return conversation::hold(session, partner, &job.stdin);
+        }
+        match session.step()? {
+            Step::Ended(run) => Ok(run),
+            Step::Waiting(_) => Err(anyhow!("a program with no terminal waits at one")),
+        }
+    }
+
+    /// Begins a run. If its job has a partner, the caller is that.
+    pub fn start(
+        &self,
+        program: &Program,
+        preload: Option<&[u8]>,
+        job: &Job,
+        limits: Limits,
+        mode: Mode,
+    ) -> Result<Session<'_>> {
         let profile =
             Profile::new(program.role, limits.memory, self.user, self.protections.fixed_paths);
+        let profile = profile.for_job(job, limits);
         let mut launcher = match self.take_idle(profile, program) {
             Some(launcher) => launcher,
             None => Connection::start(profile)?,
@@ -91,9 +139,11 @@ impl Sandbox {
         let is_new = launcher.loaded.replace(program.id) != Some(program.id);
         let load = is_new.then_some(program);
         let preload = preload.filter(|_| is_new).map(ByteBuf::from);
-        let run = launcher.ask(&Request { load, preload, job, limits, mode })?;
-        lock(&self.idle).push(launcher);
-        Ok(run)
+        let commands = self.commands.get().filter(|_| is_new && profile.runs_commands);
+        let (commands, has_terminal) =
+            (commands.cloned().unwrap_or_default(), job.partner.is_some());
+        launcher.send(&Request { load, preload, commands, job, has_terminal, limits, mode })?;
+        Ok(Session { sandbox: self, launcher: Some(launcher) })
     }
 
     fn take_idle(&self, profile: Profile, program: &Program) -> Option<Connection> {
@@ -158,9 +208,8 @@ impl Connection {
         Ok((ours, stop))
     }
 
-    fn ask(&mut self, request: &Request<&Program, &Job>) -> Result<Run> {
-        wire::send(self.channel.get_mut(), request).context("the sandbox stopped")?;
-        Self::reply(&mut self.channel)
+    fn send(&mut self, message: &impl serde::Serialize) -> Result<()> {
+        wire::send(self.channel.get_mut(), message).context("the sandbox stopped")
     }
 
     fn reply<T: serde::de::DeserializeOwned>(channel: &mut BufReader<UnixStream>) -> Result<T> {

@@ -1,7 +1,7 @@
 //! Systems other than Linux: limits, and no confinement. `linux/` says what each item is for.
 
-use super::child::{Confinement, Launch};
-use super::job::{Job, Program};
+use super::child::{Confinement, Launch, Reaped};
+use super::job::{Job, Limits, Program};
 use super::scratch::Scratch;
 use super::watchdog::Usage;
 use super::wire::Profile;
@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use rustix::process::Pid;
 use std::io;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 pub const BYTES_PER_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
@@ -43,7 +44,7 @@ impl FileRules {
         false
     }
 
-    pub fn new(_: &Program, scratch: &Scratch) -> Result<FileRules> {
+    pub fn new(_: &Program, scratch: &Scratch, _: bool) -> Result<FileRules> {
         bail!("only Linux can keep a program inside {}", scratch.work().display())
     }
 
@@ -90,6 +91,51 @@ impl ForkServer {
     }
 }
 
+pub enum Members {}
+
+impl Members {
+    pub fn kill_all(&mut self) {
+        match *self {}
+    }
+
+    pub fn usage(&self, _: u64) -> Option<Usage> {
+        match *self {}
+    }
+}
+
+pub struct Tree {
+    pub members: Arc<Mutex<Members>>,
+    pub has_root_ended_itself: bool,
+}
+
+const NO_TREES: &str = "a task with a Makefile, commands, processes, threads or a dialogue needs Linux; use a container, a virtual machine or the course's server";
+
+impl Tree {
+    pub fn filter(_: &Confinement, _: bool) -> Result<FileRules> {
+        bail!(NO_TREES)
+    }
+
+    /// # Safety
+    /// As on Linux.
+    pub unsafe fn start(_: Limits, _: &Scratch, _: &dyn Fn() -> io::Result<()>) -> Result<Tree> {
+        bail!(NO_TREES)
+    }
+
+    pub fn advance(&mut self) -> Result<bool> {
+        bail!(NO_TREES)
+    }
+
+    pub fn resume_reader(&mut self) {}
+
+    pub fn end_input(&mut self) {}
+
+    pub fn interrupt_readers(&mut self) {}
+
+    pub fn finish(self) -> Result<(Reaped, Vec<String>)> {
+        bail!(NO_TREES)
+    }
+}
+
 pub struct Accounts;
 
 impl Accounts {
@@ -111,7 +157,12 @@ impl Accounts {
     }
 }
 
-pub fn spawn(_: &CallFilter, become_program: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
+/// # Safety
+/// As on Linux.
+pub unsafe fn spawn(
+    _: &CallFilter,
+    become_program: &dyn Fn() -> io::Result<()>,
+) -> io::Result<Pid> {
     // SAFETY: the child makes only system calls, and never returns from here.
     match unsafe { libc::fork() } {
         0 => {

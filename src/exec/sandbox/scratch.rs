@@ -4,16 +4,23 @@
 use super::job::Job;
 use super::platform;
 use super::streams::{Lengths, Streams};
+use super::wire::Profile;
+use crate::util::files;
 use anyhow::{Context, Result, ensure};
+use rustix::fs::{AtFlags, CWD, Dir, Mode, OFlags};
 use serde_bytes::ByteBuf;
-use std::fs::{self, DirEntry, File};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Component, Path, PathBuf};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 /// The most files that a program may have in its directory.
 pub const MOST_FILES: usize = 100;
+/// The same where it runs commands, as a build does.
+const MOST_FILES_OF_COMMANDS: usize = 2000;
 
 /// The program as seen from its working directory, so the same wherever the scratch is.
 pub const PROGRAM_FROM_WORK: &str = "../program";
@@ -119,20 +126,24 @@ impl Scratch {
             if let Some((folder, _)) = name.rsplit_once('/') {
                 fs::create_dir_all(self.work().join(folder))?;
             }
-            fs::write(self.work().join(name), bytes)?;
+            let mode = if files::is_executable(bytes) { 0o700 } else { 0o600 };
+            let mut writing = File::options();
+            writing.write(true).create(true).truncate(true).mode(mode);
+            writing.open(self.work().join(name))?.write_all(bytes)?;
+        }
+        if job.command.is_some() && !job.name.is_empty() {
+            let [program, ..] = self.code_paths();
+            let copy = self.work().join(&job.name);
+            copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::copy(program, copy)?;
         }
         Ok(())
     }
 
-    /// What is in the working directory.
-    pub fn list(&self) -> io::Result<Vec<DirEntry>> {
-        fs::read_dir(self.work())?.collect()
-    }
-
     /// Whether the program made too many files, or filled a file system that it has to itself.
-    pub fn is_flooded(&self, left: &[DirEntry]) -> io::Result<bool> {
+    pub fn is_flooded(&self, profile: Profile) -> io::Result<bool> {
         let is_filled = !self.is_on_shared_disk() && !self.has_room(LEAST_FREE_BYTES)?;
-        Ok(is_filled || left.len() > MOST_FILES)
+        Ok(is_filled || has_too_many_files(&self.work(), profile))
     }
 
     /// A full disk cuts output short in silence, a compiler's complaint included, and may have room
@@ -159,38 +170,55 @@ impl Scratch {
         Ok(has_bytes && (disk.f_files == 0 || disk.f_favail >= LEAST_FREE_FILES))
     }
 
-    /// A file that the program left, unless it is absent or the program made it unreadable.
+    /// An ordinary file that the program left in its directory, unless it made it unreadable. A link
+    /// may lead anywhere, and nothing is running that could change one.
     pub fn read(&self, name: &str) -> Result<Option<ByteBuf>> {
-        use ErrorKind::{IsADirectory, NotADirectory, NotFound, PermissionDenied};
-        match fs::read(self.work().join(name)) {
+        let real = self.work().join(name).canonicalize().ok();
+        let Some(path) = real.filter(|path| path.starts_with(self.work()) && path.is_file()) else {
+            return Ok(None);
+        };
+        match fs::read(path) {
             Ok(bytes) => Ok(Some(bytes.into())),
-            Err(e)
-                if matches!(
-                    e.kind(),
-                    NotFound | PermissionDenied | IsADirectory | NotADirectory
-                ) =>
-            {
-                Ok(None)
-            }
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Ok(None),
             Err(cause) => Err(cause).with_context(|| format!("cannot read back `{name}`")),
         }
     }
 
     /// Leaves nothing of a run, neither for the next to see nor to take up room.
-    pub fn clear(&self, left: Vec<DirEntry>) -> io::Result<()> {
-        for entry in left {
-            match entry.file_type()?.is_dir() {
-                true => fs::remove_dir_all(entry.path())?,
-                false => fs::remove_file(entry.path())?,
-            }
-        }
-        Ok(())
+    pub fn clear(&self) -> io::Result<()> {
+        empty(CWD, self.work())
     }
 }
 
-/// Whether a working directory holds more than [`MOST_FILES`].
-pub fn has_too_many_files(work: &Path) -> bool {
-    fs::read_dir(work).is_ok_and(|mut entries| entries.nth(MOST_FILES).is_some())
+/// By descriptors, since a program may have made paths too long to name, and folders that it cannot open.
+fn empty(outer: BorrowedFd, name: impl rustix::path::Arg) -> io::Result<()> {
+    let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let mut listing = Dir::new(rustix::fs::openat(outer, name, flags, Mode::empty())?)?;
+    let entries = listing.by_ref().collect::<Result<Vec<_>, _>>()?;
+    let folder = listing.fd()?;
+    for entry in entries.iter().filter(|entry| ![c".", c".."].contains(&entry.file_name())) {
+        let name = entry.file_name();
+        if rustix::fs::unlinkat(folder, name, AtFlags::empty()).is_err() {
+            if rustix::fs::statat(folder, name, AtFlags::SYMLINK_NOFOLLOW)?.st_mode & 0o700 != 0o700
+            {
+                rustix::fs::chmodat(folder, name, Mode::RWXU, AtFlags::empty())?;
+            }
+            empty(folder.as_fd(), name)?;
+            rustix::fs::unlinkat(folder, name, AtFlags::REMOVEDIR)?;
+        }
+    }
+    Ok(())
+}
+
+/// A folder that cannot be listed could hide any number.
+pub fn has_too_many_files(work: &Path, profile: Profile) -> bool {
+    let most = if profile.runs_commands { MOST_FILES_OF_COMMANDS } else { MOST_FILES };
+    let mut entries = WalkDir::new(work).min_depth(1).into_iter().enumerate();
+    entries.any(|(count, entry)| {
+        let error = entry.err().and_then(|error| Some(error.io_error()?.kind()));
+        count >= most
+            || matches!(error, Some(ErrorKind::PermissionDenied | ErrorKind::InvalidFilename))
+    })
 }
 
 fn temporary_parent() -> PathBuf {

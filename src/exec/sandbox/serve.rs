@@ -1,6 +1,7 @@
 //! The life of a launcher process: it runs one job after another until the harness goes.
 
 use super::launcher::Launcher;
+use super::wire::Step;
 use super::{child, wire};
 use anyhow::Result;
 use std::fs::File;
@@ -42,7 +43,8 @@ fn is_hang_up(cause: &anyhow::Error) -> bool {
 }
 
 fn serve() -> Result<()> {
-    child::shed_inheritance();
+    // SAFETY: nothing has run in this process yet.
+    unsafe { child::shed_inheritance() };
     let mut channel = BufReader::new(File::from(io::stdin().as_fd().try_clone_to_owned()?));
     let mut launcher = match Launcher::new(wire::receive(&mut channel)?) {
         Ok(launcher) => launcher,
@@ -50,7 +52,11 @@ fn serve() -> Result<()> {
     };
     wire::send(channel.get_mut(), &Ok::<_, String>(launcher.protections))?;
     loop {
-        let reply = launcher.run(wire::receive(&mut channel)?);
+        let reply = launcher.run(wire::receive(&mut channel)?, &mut |printed| {
+            wire::send(channel.get_mut(), &Ok::<_, String>(Step::Waiting(printed.into())))?;
+            wire::receive(&mut channel)
+        });
+        let reply = reply.map(Step::Ended);
         wire::send(channel.get_mut(), &reply.map_err(|cause| format!("{cause:#}")))?;
     }
 }

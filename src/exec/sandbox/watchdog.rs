@@ -1,10 +1,13 @@
 //! A launcher's second thread: stops a program that passes a limit or outlives the harness.
 
 use super::job::{End, Limits, Role};
-use super::platform;
+use super::platform::{self, Members};
 use super::scratch::{MOST_FILES, has_too_many_files};
+use super::terminal::Screen;
+use super::wire::Profile;
 use crate::util::shutdown::lock;
 use anyhow::{Result, bail};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex};
@@ -33,8 +36,17 @@ pub struct Watch {
     pub waited: Duration,
 }
 
+/// What a run is made of.
+pub enum Target {
+    /// For a tool, with its whole group.
+    Process(Pid),
+    Tree(Arc<Mutex<Members>>, Option<Arc<Screen>>),
+}
+
 struct Watched {
-    pid: Pid,
+    target: Target,
+    /// Whether it was in the middle of printing to its terminal at the last look.
+    is_printing: bool,
     limits: Limits,
     started: Instant,
     last_look: Instant,
@@ -55,19 +67,26 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn start(role: Role, work: PathBuf) -> std::io::Result<Watchdog> {
+    pub fn start(profile: Profile, work: PathBuf) -> std::io::Result<Watchdog> {
         let post = Arc::new(Post::default());
         let watchdog = Watchdog { post: post.clone() };
-        std::thread::Builder::new().spawn(move || post.keep_watch(role, &work))?;
+        std::thread::Builder::new().spawn(move || post.keep_watch(profile, &work))?;
         Ok(watchdog)
     }
 
-    /// Watches this process until [`Watchdog::release`].
-    pub fn watch(&self, pid: Pid, limits: Limits) {
+    /// Watches this run until [`Watchdog::release`].
+    pub fn watch(&self, target: Target, limits: Limits) {
         let now = Instant::now();
         let seen = Watch::default();
-        *lock(&self.post.current) =
-            Some(Watched { pid, limits, started: now, last_look: now, seen, is_starved: false });
+        *lock(&self.post.current) = Some(Watched {
+            target,
+            is_printing: false,
+            limits,
+            started: now,
+            last_look: now,
+            seen,
+            is_starved: false,
+        });
         self.post.has_started.notify_one();
     }
 
@@ -81,47 +100,71 @@ impl Watchdog {
 }
 
 impl Post {
-    fn keep_watch(&self, role: Role, work: &Path) {
-        let kill = if role == Role::Tool { kill_process_group } else { kill_process };
+    fn keep_watch(&self, profile: Profile, work: &Path) {
+        let mut is_printing = false;
         loop {
             drop(self.has_started.wait_while(lock(&self.current), |current| current.is_none()));
-            std::thread::sleep(TICK);
-            if let Some(watched) = lock(&self.current).as_mut()
-                && watched.started.elapsed() > TICK
-                && (watched.must_stop(role, work) || is_harness_gone())
-                && let Err(cause) = kill(watched.pid, Signal::KILL)
+            std::thread::sleep(if is_printing { TICK / 100 } else { TICK });
+            let mut current = lock(&self.current);
+            let Some(watched) = current.as_mut().filter(|own| own.started.elapsed() > TICK) else {
+                continue;
+            };
+            if (watched.must_stop(profile, work) || is_harness_gone())
+                && let Err(cause) = watched.kill(profile.role)
             {
                 tracing::debug!("cannot stop the program, so trying again: {cause}");
             }
+            is_printing = watched.is_printing;
         }
     }
 }
 
 impl Watched {
-    fn must_stop(&mut self, role: Role, work: &Path) -> bool {
-        self.seen.stopped = self.seen.stopped.or_else(|| self.limit_passed(role, work));
+    fn kill(&self, role: Role) -> rustix::io::Result<()> {
+        match &self.target {
+            Target::Process(pid) if role == Role::Tool => kill_process_group(*pid, Signal::KILL)?,
+            Target::Process(pid) => kill_process(*pid, Signal::KILL)?,
+            Target::Tree(members, _) => lock(members).kill_all(),
+        }
+        Ok(())
+    }
+
+    fn must_stop(&mut self, profile: Profile, work: &Path) -> bool {
+        self.seen.stopped = self.seen.stopped.or_else(|| self.limit_passed(profile, work));
         let backstop = (self.limits.cpu + self.limits.wait).max(Duration::from_secs(1));
         self.is_starved = self.started.elapsed() > backstop * STARVED_AFTER;
         self.seen.stopped.is_some() || self.is_starved
     }
 
-    fn limit_passed(&mut self, role: Role, work: &Path) -> Option<End> {
+    fn limit_passed(&mut self, profile: Profile, work: &Path) -> Option<End> {
         let limits = self.limits;
         let age = self.started.elapsed();
-        if role == Role::Tool {
-            return (age > limits.wait).then_some(End::StillWaiting);
-        }
-        let Some(usage) = platform::usage(self.pid) else {
+        let usage = match &self.target {
+            Target::Process(_) if profile.role == Role::Tool => {
+                return (age > limits.wait).then_some(End::StillWaiting);
+            }
+            Target::Process(pid) => platform::usage(*pid),
+            Target::Tree(_, Some(screen)) if screen.is_flooded() => {
+                return Some(End::TooMuchOutput);
+            }
+            Target::Tree(members, screen) => {
+                let usage = lock(members).usage(limits.memory);
+                // A program that fills its terminal sleeps until that is read, which is not its doing.
+                self.is_printing = screen.as_ref().is_some_and(|screen| screen.read() > 1000);
+                usage
+            }
+        };
+        let Some(usage) = usage else {
             // With no view of the process only the clock is left, and it gets a wide margin.
             let allowed = limits.cpu * 2 + limits.wait + Duration::from_secs(1);
             return (age > allowed).then_some(End::StillWaiting);
         };
         let since = std::mem::replace(&mut self.last_look, Instant::now()).elapsed();
-        if usage.is_asleep {
+        if usage.is_asleep && !self.is_printing {
             // A long gap means that this thread was starved, which says nothing of the program.
             self.seen.waited += since.min(TICK * 4);
         }
-        if usage.written > limits.output * MOST_FILES as u64 || has_too_many_files(work) {
+        if usage.written > limits.output * MOST_FILES as u64 || has_too_many_files(work, profile) {
             Some(End::TooMuchOutput)
         } else if usage.memory > limits.memory {
             Some(End::TooMuchMemory)
@@ -133,9 +176,9 @@ impl Watched {
     }
 }
 
-/// The harness sends nothing during a run, so anything to read is the end of the channel.
 fn is_harness_gone() -> bool {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
     let channel = std::io::stdin();
-    poll(&mut [PollFd::new(&channel, PollFlags::IN)], Some(&Timespec::default())) == Ok(1)
+    let mut polled = [PollFd::new(&channel, PollFlags::IN)];
+    poll(&mut polled, Some(&Timespec::default())) == Ok(1)
+        && polled[0].revents().contains(PollFlags::HUP)
 }

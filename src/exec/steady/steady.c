@@ -44,7 +44,8 @@ static int has_mapped;
 void watch_for_loop(void);
 void prepare_for_loops(void);
 
-/* C4GRADE_RUN is `w` in a run that is watched for a loop, `s` in a fork server or else `-`, and then the seed. */
+/* C4GRADE_RUN is `w` in a run that is watched for a loop, `s` in a fork server, `t` in a run of
+ * several processes or threads, or else `-`, and then the seed. */
 static char *find_settings(char **environment)
 {
     for (; *environment; environment++) {
@@ -69,6 +70,17 @@ static void read_settings(char **environment)
             seed = seed * 10 + (unsigned)(*text - '0');
         }
     }
+}
+
+/* Processes and threads need their true ids, shared pages, and the true clock to wait by. */
+static int is_in_tree(void)
+{
+    static char letter;
+    if (!letter && environ) {
+        const char *settings = find_settings(environ);
+        letter = settings ? *settings : 't';
+    }
+    return letter == 't';
 }
 
 static void fill(volatile unsigned long long *words, size_t count, unsigned long long value)
@@ -101,6 +113,8 @@ __attribute__((noinline)) static void dirty_heap_and_stack(void)
 static int start_main(int argc, char **argv, char **environment)
 {
     read_settings(environment);
+    /* The program may yet clear its environment. */
+    is_in_tree();
     size_t words = CUSHION_WORDS - (seed ? 2 + seed % 64 * 2 : 0);
     volatile unsigned long long cushion[words];
     fill(cushion, words, seed ? DIRT : 0);
@@ -148,6 +162,10 @@ static long long nanoseconds(clockid_t which)
         read_clock = REAL(clock_gettime);
     }
     struct timespec now = {0, 0};
+    if (is_in_tree()) {
+        read_clock(which, &now);
+        return now.tv_sec * BILLION + now.tv_nsec;
+    }
     read_clock(is_cpu ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
     long long reading = now.tv_sec * BILLION + now.tv_nsec;
     if (!clocks[kind].is_read) {
@@ -202,8 +220,19 @@ clock_t clock(void)
     return nanoseconds(CLOCK_PROCESS_CPUTIME_ID) / (BILLION / CLOCKS_PER_SEC);
 }
 
+/* Under the true clock, a seed that is the time of day is still the same in every run. */
+void srandom(unsigned value)
+{
+    int is_now = is_in_tree() && (unsigned)(nanoseconds(CLOCK_REALTIME) / BILLION) - value < 2;
+    REAL(srandom)(is_now ? (unsigned)(START_OF_TIME - seed % 20000000) : value);
+}
+void srand(unsigned) __attribute__((alias("srandom")));
+
 static pid_t shown_pid(void)
 {
+    if (is_in_tree()) {
+        return REAL(getpid)();
+    }
     return FIRST_PID + (seed ? 1 + (pid_t)(seed % 999983) : 0);
 }
 
@@ -286,7 +315,7 @@ void *mmap64(void *, size_t, int, int, int, off_t) __attribute__((alias("mmap"))
 void *mmap(void *place, size_t size, int rights, int flags, int file, off_t start)
 {
     has_mapped = 1;
-    if ((flags & SHARED) && (!(rights & MAY_WRITE) || (flags & NO_FILE))) {
+    if (!is_in_tree() && (flags & SHARED) && (!(rights & MAY_WRITE) || (flags & NO_FILE))) {
         flags = (flags & ~KIND) | PRIVATE;
     }
     return REAL(mmap)(place, size, rights, flags, file, start);
@@ -308,7 +337,7 @@ __attribute__((constructor)) static void serve_if_asked(int argc, char **argv, c
     (void)argc;
     (void)argv;
     char *settings = find_settings(environment);
-    if (settings && *settings != '-') {
+    if (settings && (*settings == 'w' || *settings == 's')) {
         prepare_for_loops();
     }
     if (settings && *settings == 's') {

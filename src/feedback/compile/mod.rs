@@ -9,7 +9,7 @@ mod trial;
 
 pub use trial::mend;
 
-use crate::c::{Sources, tokens};
+use crate::c::{Language, Sources, tokens};
 use crate::exec::Built;
 use crate::exec::compile::{Diagnostic, LineMessage};
 use crate::results::Diagnosis;
@@ -22,14 +22,27 @@ const LOOKALIKES: [char; 9] = ['\u{a0}', '–', '—', '−', '；', '，', '（
 
 /// Why a build failed, and on which of the student's lines. An executable has no `sources`.
 pub fn diagnose(sources: Option<&Sources>, built: &Built) -> Option<Diagnosis> {
-    let found = sources.zip(built.error.as_ref());
+    let found =
+        sources.filter(|sources| sources.language() == Language::C).zip(built.errors.first());
     let found = found.and_then(|(sources, error)| for_first_error(sources, error));
+    let found = found.or_else(|| in_another_language(sources?, built.errors.first()?));
     let Some(refusal) = built.refusal.clone() else { return found };
     Some(Diagnosis { text: refusal, ..found.unwrap_or(unplaced(String::new())) })
 }
 
 fn unplaced(text: String) -> Diagnosis {
     Diagnosis::new(Diagnosis::COMPILE_ERROR, text)
+}
+
+fn in_another_language(sources: &Sources, error: &Diagnostic) -> Option<Diagnosis> {
+    let said = error.statement().filter(|said| sources.text_of(said.file).is_some())?;
+    let place = format!("line {} of {}", said.line, text::one_line(said.file));
+    let words = text::printable(in_its_own_words(&said, &place));
+    Some(Diagnosis {
+        file: Some(text::one_line(said.file)),
+        line: Some(said.line),
+        ..unplaced(words)
+    })
 }
 
 /// On the first error only, since the others may follow from it.
@@ -40,7 +53,7 @@ fn for_first_error(sources: &Sources, error: &Diagnostic) -> Option<Diagnosis> {
         Some((statement, sources.own_files().map(|(path, _)| path).find(|path| *path == named)?))
     });
     let Some((statement, file)) = own else {
-        let place = linked_name(&error.headline).and_then(|name| first_line_with(sources, name));
+        let place = error.linked_name().and_then(|name| first_line_with(sources, name));
         let (file, line) = place.map(|(file, line)| (text::one_line(file), line)).unzip();
         return for_error(sources, &error.headline).map(|text| Diagnosis {
             file,
@@ -61,14 +74,6 @@ fn for_first_error(sources: &Sources, error: &Diagnostic) -> Option<Diagnosis> {
         .unwrap_or_else(|| in_its_own_words(statement, &place));
     let file = Some(text::one_line(file));
     Some(Diagnosis { file, line: Some(line), ..unplaced(text::printable(text)) })
-}
-
-/// What the linker finds twice, or not at all.
-pub(super) fn linked_name(headline: &str) -> Option<&str> {
-    static NAME: LazyLock<Regex> =
-        pattern!(r"(?:undefined reference to|multiple definition of) [`'](\w+)'|symbol: (\w+)$");
-    let found = NAME.captures(headline)?;
-    Some(found.get(1).or(found.get(2))?.as_str())
 }
 
 fn first_line_with<'s>(sources: &'s Sources, name: &str) -> Option<(&'s str, usize)> {

@@ -1,10 +1,10 @@
 //! Tries the likely mends of a compile error with the compiler, and says the one that works.
 
 use super::mends::{self, Mend, Stop};
-use super::{first_line_with, for_nonstandard, linked_name, semicolon, unplaced};
+use super::{first_line_with, for_nonstandard, semicolon, unplaced};
 use crate::c::{Sources, syntax};
 use crate::exec::compile::Diagnostic;
-use crate::exec::{Executor, Role};
+use crate::exec::{Built, Executor, Recipe, Role};
 use crate::feedback::edits::changed;
 use crate::results::Diagnosis;
 use crate::util::pattern;
@@ -19,8 +19,8 @@ const MOST_BYTES_PARSED: usize = 6 << 20;
 /// `None` unless some mend gets the compiler past the `error`.
 pub fn mend(
     executor: &dyn Executor,
-    sources: &Sources,
-    flags: &[String],
+    Recipe { sources, flags }: &Recipe,
+    is_whole: bool,
     error: &Diagnostic,
 ) -> Option<Diagnosis> {
     static UNKNOWN: LazyLock<Regex> = pattern!(concat!(
@@ -37,8 +37,7 @@ pub fn mend(
             )
         }
         None => {
-            let name =
-                linked_name(&error.headline).filter(|_| !error.headline.contains("multiple"))?;
+            let name = error.linked_name().filter(|_| !error.is_defined_twice())?;
             let (file, line) = first_line_with(sources, name)?;
             (file, Stop { line, name: Some(name) })
         }
@@ -73,14 +72,20 @@ pub fn mend(
             0
         }));
     }
+    let unit = if file.ends_with(".c") { file } else { sources.name() };
     let mut partial = None;
     for (index, mend) in mends.into_iter().take(MOST_BUILDS).enumerate() {
         let tried = sources.with_file(file, &Saved::detect(bytes).encode(&edited(&mend)));
-        let built = executor.build(&tried, flags, Role::Student).ok()?;
-        if built.runner.is_some() {
+        let built: Built = match is_whole || error.statement().is_none() {
+            true => executor.build(&tried, flags, Role::Student).ok()?,
+            false => {
+                executor.toolchain().and_then(|own| own.object(&tried, unit, flags)).ok()?.into()
+            }
+        };
+        if built.first_error().is_none() {
             return Some(in_words(sources, file, &mend, "With that mended, it compiles."));
         }
-        let next = built.error.as_ref().and_then(Diagnostic::statement);
+        let next = built.errors.first().and_then(Diagnostic::statement);
         let is_past = next.is_some_and(|next| {
             let is_another = error.statement().is_some_and(|own| own.message != next.message);
             is_another

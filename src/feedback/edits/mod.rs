@@ -32,7 +32,7 @@ pub use logging::LOGGED;
 pub use statements::SIMPLE_STATEMENTS;
 pub use strings::Vocabulary;
 
-use crate::c::{Sources, syntax};
+use crate::c::{Sources, is_header, syntax};
 use crate::util::text::Saved;
 use editor::Editor;
 use names::Names;
@@ -124,15 +124,20 @@ impl EditableFile {
 impl<'a> ParsedProgram<'a> {
     /// Parses the student's files.
     pub fn new(sources: &'a Sources) -> ParsedProgram<'a> {
-        let files = sources.own_files().filter_map(|(name, bytes)| {
-            let text = sources.text_of(name).filter(|text| text.len() <= MOST_BYTES)?;
-            Some(EditableFile {
-                name: name.clone(),
-                saved: Saved::detect(bytes),
-                tree: syntax::parse(&text)?,
-                text,
+        let files = sources
+            .own_files()
+            .filter(|(name, _)| {
+                name.ends_with(".c") || is_header(name) || sources.units().contains(&name.as_str())
             })
-        });
+            .filter_map(|(name, bytes)| {
+                let text = sources.text_of(name).filter(|text| text.len() <= MOST_BYTES)?;
+                Some(EditableFile {
+                    name: name.clone(),
+                    saved: Saved::detect(bytes),
+                    tree: syntax::parse(&text)?,
+                    text,
+                })
+            });
         ParsedProgram { sources, files: files.collect() }
     }
 

@@ -129,7 +129,10 @@ impl Monitor {
     /// An `Err` says why there is no report.
     pub fn run(&self, job: &Job, limits: Limits, orders: &Orders) -> Result<Monitored> {
         let mut job = job.clone();
-        job.files.push((ORDERS_FILE.into(), orders.to_string().into()));
+        job.files.push((
+            ORDERS_FILE.into(),
+            format!("{} {orders}", u8::from(job.command.is_some())).into(),
+        ));
         job.collect.push(REPORT_FILE.into());
         let mut run = self.runner.run(&job, limits).context(MachineFault)?;
         let report = run.collected.pop().flatten();

@@ -7,6 +7,7 @@ use crate::feedback::Subject;
 use crate::feedback::monitor::{MachineFault, Orders};
 use crate::grade::JudgedRun;
 use crate::results::{Diagnosis, Verdict};
+use crate::suite::Way;
 use anyhow::{Error, anyhow};
 use std::collections::HashSet;
 use tracing::debug;
@@ -31,7 +32,9 @@ pub struct Fault {
 }
 
 pub fn check(subject: &Subject, public: &[JudgedRun]) -> Checked {
-    let mut runs = Vec::from_iter(public.iter().filter(|run| run.verdict() <= Verdict::Crash));
+    let mut runs = Vec::from_iter(public.iter().filter(|run| {
+        run.verdict() <= Verdict::Crash && run.has_started() && runs_program(subject, run)
+    }));
     runs.sort_by_key(|run| size(run));
     let settings = &subject.suite().settings;
     let most_seconds = (settings.limits.cpu_seconds * SLOWDOWN).ceil() as u64;
@@ -39,21 +42,20 @@ pub fn check(subject: &Subject, public: &[JudgedRun]) -> Checked {
         true => (runs, Orders { most_steps: i64::MAX as u64, most_seconds, ..CHECK }),
         false => (choose(&runs), CHECK),
     };
-    let checked = match Observer::new(subject) {
-        Ok(observer) => check_cases(&observer, &cases, &orders),
-        Err(cause) => Checked { hindrance: Some(cause), ..Checked::default() },
-    };
+    let checked = check_cases(subject, &cases, &orders);
     if let Some(hindrance) = &checked.hindrance {
         debug!("the program is not checked for faults of memory: {hindrance:#}");
     }
     checked
 }
 
-fn check_cases(observer: &Observer, cases: &[&JudgedRun], orders: &Orders) -> Checked {
+fn check_cases(subject: &Subject, cases: &[&JudgedRun], orders: &Orders) -> Checked {
     let mut faults: Vec<Fault> = Vec::new();
     let mut hindrance = cases.is_empty().then(|| anyhow!("it finishes no public case"));
     for case in cases {
-        let findings = match faults::examine(observer, case, orders) {
+        let findings = match Observer::new(subject, &case.test)
+            .and_then(|own| faults::examine(&own, case, orders))
+        {
             Ok(findings) => findings,
             Err(cause) => {
                 hindrance = hindrance.filter(Error::is::<MachineFault>);
@@ -96,6 +98,12 @@ fn choose<'r, 'a>(runs: &[&'r JudgedRun<'a>]) -> Vec<&'r JudgedRun<'a>> {
     }
     chosen.sort();
     chosen.into_iter().map(|index| runs[index]).collect()
+}
+
+/// A command may do without it, as a style checker does.
+fn runs_program(subject: &Subject, run: &JudgedRun) -> bool {
+    let call = format!("./{}", subject.suite().settings.executable());
+    !matches!(&run.test.input.way, Way::Command(command) if !command.contains(&call))
 }
 
 fn size(run: &JudgedRun) -> usize {

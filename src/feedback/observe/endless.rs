@@ -4,11 +4,12 @@
 use super::look;
 use crate::exec::End;
 use crate::feedback::Subject;
-use crate::feedback::monitor::{Event, Observations, Orders};
+use crate::feedback::monitor::{Event, Monitored, Observations, Orders};
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::{Diagnosis, Verdict};
 
 pub const MISTAKE: &str = "endless-loop";
+pub const WAITS: &str = "waits-for-input";
 
 /// For a run that met a limit of time, output or memory.
 pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Option<Diagnosis> {
@@ -20,8 +21,14 @@ pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Option<Diagnosis> {
         most_bytes: (failure.verdict() == Verdict::Memory).then_some(memory),
         ..Orders::REPEAT
     };
-    look(subject, |observer| {
-        let report = observer.run(failure, &orders)?.report;
+    look(subject, failure, |observer| {
+        let Monitored { run, report } = observer.run(failure, &orders)?;
+        if run.end == End::Stalled {
+            let site = observer.own_site(&[report.at.site, report.at.caller, report.at.last]);
+            return Ok(site.and_then(|site| {
+                observer.diagnosis(WAITS, site, "waits for input that does not come")
+            }));
+        }
         let Some(moment) = moment(&report) else { return Ok(None) };
         let at = report.at;
         if let Some(site) = observer.own_site(&[report.running_loop]) {

@@ -1,6 +1,7 @@
 //! Memory errors, unset variables and leaks on one input. Each is claimed only on proof.
 
 use super::{Observer, look, words};
+use crate::exec::End;
 use crate::feedback::Subject;
 use crate::feedback::monitor::{Event, Fill, MachineFault, Monitored, Orders};
 use crate::grade::JudgedRun;
@@ -44,7 +45,7 @@ pub struct Findings {
 
 /// The faults on one input, and what it crashed on.
 pub fn diagnose(subject: &Subject, judged: &JudgedRun) -> Vec<Diagnosis> {
-    let findings = look(subject, |observer| examine(observer, judged, &CHECK));
+    let findings = look(subject, judged, |observer| examine(observer, judged, &CHECK));
     findings.faults.into_iter().chain(findings.crash).collect()
 }
 
@@ -58,6 +59,9 @@ pub(super) fn examine(
         marked => marked,
     };
     if let Ok(marked) = &marked {
+        if is_waiting(judged, marked) {
+            return Ok(Findings::default());
+        }
         let is_cut_short = is_stop(marked.report.event);
         if is_cut_short || marked.report.event == Event::Ended && is_as_before(judged, marked) {
             return Ok(Findings { is_cut_short, ..Findings::default() });
@@ -82,6 +86,8 @@ pub(super) fn examine(
     match report.event {
         _ if is_consequence => {}
         Event::Leak if mentions(observer, &OTHER_STORES) => {}
+        // A test that stops half way does not get to free anything.
+        Event::Leak if judged.is_failure() && judged.test.test_file().is_some() => {}
         Event::Leak => findings.faults.extend(words::leak(observer, report)),
         // These say nothing unless the ordinary build crashes too, since frames here are larger.
         Event::Address | Event::Wild if has_crashed => {
@@ -97,6 +103,13 @@ pub(super) fn examine(
         },
     }
     Ok(findings)
+}
+
+/// Whether it got as far as before, and waits there for input.
+fn is_waiting(judged: &JudgedRun, again: &Monitored) -> bool {
+    again.run.end == End::Stalled
+        && again.report.event == Event::OutOfTime
+        && is_as_before(judged, again)
 }
 
 fn is_stop(event: Event) -> bool {

@@ -3,18 +3,19 @@
 pub mod check;
 pub mod endless;
 pub mod faults;
-mod offset;
+pub mod offset;
 pub mod output;
 mod words;
 
 use super::Subject;
-use crate::exec::Limits;
+use crate::exec::{Limits, Recipe};
 use crate::feedback::monitor::instrument::Site;
 use crate::feedback::monitor::{MachineFault, Monitor, Monitored, Orders};
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::Diagnosis;
+use crate::suite::Test;
 use crate::util::{pattern, text};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use regex_lite::Regex;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -26,6 +27,18 @@ pub const LIKELY_LINE: &str = "likely-line";
 /// What the monitor holds for itself, besides its gaps around each block.
 const MONITOR_BYTES: u64 = 128 << 20;
 
+/// Why the monitor cannot be used on a program that is not at fault for that.
+#[derive(Debug)]
+pub struct Unwatchable(&'static str);
+
+impl std::fmt::Display for Unwatchable {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+impl std::error::Error for Unwatchable {}
+
 /// A program under the monitor.
 pub struct Observer<'s> {
     subject: &'s Subject<'s>,
@@ -34,15 +47,27 @@ pub struct Observer<'s> {
 
 impl<'s> Observer<'s> {
     /// The first call for a program makes the build. The `Err` says why there is none.
-    fn new(subject: &'s Subject) -> Result<Observer<'s>> {
-        let sources = subject.sources.context("there is no source")?;
-        let flags = &subject.suite().settings.compile.flags;
-        let monitor =
-            subject.monitor.get_or_init(|| Monitor::build(subject.executor, sources, flags));
+    fn new(subject: &'s Subject, test: &Test) -> Result<Observer<'s>> {
+        let Some(Recipe { sources, flags }) = subject.recipe_for(test) else {
+            let is_made = subject.suite().settings.build.is_some();
+            return Err(if is_made {
+                Unwatchable("its build does not show how it is compiled as C").into()
+            } else {
+                anyhow!("it has no source in C")
+            });
+        };
+        let monitor = &subject.monitors[&subject.suite().job(test).name];
+        let monitor = monitor.get_or_init(|| Monitor::build(subject.executor, sources, flags));
         let monitor = monitor.as_ref().map_err(|cause| match cause.is::<MachineFault>() {
             true => anyhow!("{}", cause.root_cause()).context(MachineFault),
             false => anyhow!("{cause:#}"),
         })?;
+        if ["pthread_create", "thrd_create"]
+            .iter()
+            .any(|&name| monitor.outside_names.contains(name))
+        {
+            return Err(Unwatchable("it starts threads").into());
+        }
         Ok(Observer { subject, monitor })
     }
 
@@ -67,11 +92,17 @@ impl<'s> Observer<'s> {
 }
 
 /// What a look at the program found. Where the monitor cannot be used, that is nothing.
-fn look<T: Default>(subject: &Subject, look: impl FnOnce(&Observer) -> Result<T>) -> T {
-    Observer::new(subject).and_then(|observer| look(&observer)).unwrap_or_else(|cause| {
-        debug!("the program cannot be observed: {cause:#}");
-        T::default()
-    })
+fn look<T: Default>(
+    subject: &Subject,
+    judged: &JudgedRun,
+    look: impl FnOnce(&Observer) -> Result<T>,
+) -> T {
+    Observer::new(subject, &judged.test).and_then(|observer| look(&observer)).unwrap_or_else(
+        |cause| {
+            debug!("the program cannot be observed: {cause:#}");
+            T::default()
+        },
+    )
 }
 
 /// "Line 7 of a.c", `what`, and the line itself. `None` if there is no such line.
@@ -82,7 +113,7 @@ pub fn at_line(
     line: usize,
     what: &str,
 ) -> Option<Diagnosis> {
-    let source = subject.sources?.text_of(file)?;
+    let source = subject.sources()?.text_of(file)?;
     let code = source.lines().nth(line.checked_sub(1)?)?;
     let code = text::shortened(&text::one_line(code.trim().replace('\t', " ")), 100);
     let file = text::one_line(file);

@@ -2,7 +2,7 @@
 
 use super::faults::MEMORY_ERROR;
 use super::{Observer, line_from, look, offset};
-use crate::exec::Run;
+use crate::exec::{End, REJECTED, Run};
 use crate::feedback::Subject;
 use crate::feedback::difference::Comparison;
 use crate::feedback::monitor::instrument::Site;
@@ -10,9 +10,11 @@ use crate::feedback::monitor::{Event, Observations, Orders, WantedByte};
 use crate::grade::JudgedRun;
 use crate::grade::judge::{Outlet, file_left};
 use crate::results::{Diagnosis, Verdict};
+use crate::suite::Way;
+use crate::suite::dialogue::printed_by_turn;
 use crate::suite::settings::Match;
 use crate::util::text;
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 pub const MISTAKE: &str = "first-wrong-output";
 
@@ -26,11 +28,13 @@ enum Flaw {
     /// A validator or a pattern rejects it, and names no place.
     Rejected,
     Status,
+    /// A unit test stops.
+    Assertion,
 }
 
 /// For a run that came to its end: any overflow of arithmetic, and then the statement.
 pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
-    look(subject, |observer| {
+    look(subject, failure, |observer| {
         let flaw = flaw(subject, failure)?;
         let offset = if let Flaw::Character(offset) = flaw { Some(offset) } else { None };
         let report = find_writer(observer, failure, offset)?;
@@ -45,9 +49,9 @@ pub fn diagnose(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
 
 /// Gives a diagnosis the line that printed this byte of the text that was compared.
 pub fn add_line(subject: &Subject, failure: &JudgedRun, offset: usize, diagnosis: &mut Diagnosis) {
-    let site = look(subject, |observer| {
+    let site = look(subject, failure, |observer| {
         let run = failure.run.as_ref().context("it did not run")?;
-        let offset = failure.judgement.cuts.offset_in(written(failure, run), offset);
+        let offset = offset_in_written(failure, run, offset);
         let report = find_writer(observer, failure, Some(offset))?;
         Ok(observer.own_site(&[report.writer.site, report.writer.caller]).cloned())
     });
@@ -66,7 +70,17 @@ fn comparison<'a>(subject: &'a Subject, failure: &'a JudgedRun) -> Result<Compar
 fn written<'r>(failure: &JudgedRun, run: &'r Run) -> &'r [u8] {
     match &failure.judgement.outlet {
         Outlet::File(name) => file_left(&failure.test, run, name).unwrap_or_default(),
-        Outlet::Stdout | Outlet::Status => &run.stdout,
+        _ => &run.stdout,
+    }
+}
+
+/// For an offset in the text that was compared.
+fn offset_in_written(failure: &JudgedRun, run: &Run, offset: usize) -> usize {
+    match failure.judgement.outlet {
+        Outlet::Turn(turn) => {
+            offset + printed_by_turn(run).iter().take(turn).map(|said| said.len()).sum::<usize>()
+        }
+        _ => failure.judgement.cuts.offset_in(written(failure, run), offset),
     }
 }
 
@@ -76,14 +90,23 @@ fn flaw(subject: &Subject, failure: &JudgedRun) -> Result<Flaw> {
     if *outlet == Outlet::Status || failure.verdict() == Verdict::Crash {
         return Ok(Flaw::Status);
     }
+    let run = failure.run.as_ref().context("it did not run")?;
+    let referee = run.conversation.as_ref().and_then(|talk| talk.referee.as_ref());
+    match outlet {
+        Outlet::UnitTest => return Ok(Flaw::Assertion),
+        Outlet::Referee if referee.is_some_and(|own| own.end == End::Exited(REJECTED)) => {
+            return Ok(Flaw::Rejected);
+        }
+        Outlet::Referee => bail!("no answer was rejected"),
+        _ => {}
+    }
     let comparison = comparison(subject, failure)?;
     let is_validated = *outlet == Outlet::Stdout && subject.suite().has_validator();
     if is_validated || comparison.compare.matching != Match::Whole {
         return Ok(Flaw::Rejected);
     }
-    let all = written(failure, failure.run.as_ref().context("it did not run")?);
     Ok(match offset::first_wrong(&comparison, failure.verdict()) {
-        Some(offset) => Flaw::Character(failure.judgement.cuts.offset_in(all, offset)),
+        Some(offset) => Flaw::Character(offset_in_written(failure, run, offset)),
         None => Flaw::Missing,
     })
 }
@@ -96,14 +119,20 @@ fn find_writer(
 ) -> Result<Observations> {
     let file = match &failure.judgement.outlet {
         Outlet::File(name) => Some(name.clone()),
-        Outlet::Stdout | Outlet::Status => None,
+        Outlet::Stderr => bail!("the monitor does not follow stderr"),
+        _ => None,
     };
+    ensure!(
+        !matches!(failure.test.input.way, Way::Command(_)),
+        "a command's output need not be the program's"
+    );
     let before = written(failure, failure.run.as_ref().context("it did not run")?);
     let wanted = WantedByte { file, offset: offset.unwrap_or(before.len()) };
     let again = observer.run(failure, &Orders { wanted: Some(wanted), ..Orders::REPEAT })?;
     // The wrong character itself may be chance, as when it is an address.
     let start = &before[..offset.unwrap_or(before.len()).min(before.len())];
     let is_repeated = match again.report.event {
+        _ if again.run.end == End::Stalled => again.run.stdout.starts_with(start),
         Event::Ended => written(failure, &again.run).starts_with(start),
         Event::OutOfSteps => again.report.is_written,
         _ => false,
@@ -120,8 +149,16 @@ fn in_words(
 ) -> Option<Diagnosis> {
     let (verb, output) = match &failure.judgement.outlet {
         Outlet::File(name) => ("write", format!("the file `{}`", text::one_line(name))),
-        Outlet::Stdout | Outlet::Status => ("print", "the output".into()),
+        _ => ("print", "the output".into()),
     };
+    if let Flaw::Assertion = flaw {
+        let site = observer.own_site(&[report.at.last])?;
+        return observer.diagnosis(
+            MISTAKE,
+            site,
+            "is the last of your lines to run before the test fails",
+        );
+    }
     let writer = report.writer;
     let has_writer = writer.site != 0 && !matches!(flaw, Flaw::Status);
     let position = if has_writer { writer } else { report.at };
@@ -139,7 +176,9 @@ fn in_words(
         Flaw::Status => "is where the program ends, with the wrong exit status".into(),
         _ if !has_writer => format!("is where the program ends, with nothing in {output}"),
         Flaw::Missing => format!("is the last to {verb}, and {output} should go on after it"),
-        Flaw::Rejected => format!("is the last to {verb}, and {output} is not accepted"),
+        Flaw::Rejected | Flaw::Assertion => {
+            format!("is the last to {verb}, and {output} is not accepted")
+        }
     };
     observer.diagnosis(
         MISTAKE,

@@ -20,8 +20,9 @@ use super::{Subject, format};
 use crate::feedback::edits::switchboard::Switchboard;
 use crate::feedback::edits::{Edit, ParsedProgram};
 use crate::grade::JudgedRun;
+use crate::grade::judge::Outlet;
 use crate::results::{Diagnosis, HintLevel};
-use crate::suite::Suite;
+use crate::suite::{Suite, Way};
 use anyhow::Result;
 use bench::Bench;
 use candidates::{Candidate, Candidates};
@@ -70,13 +71,23 @@ pub fn add_edits(
     smallest: &JudgedRun,
     diagnoses: &mut Vec<Diagnosis>,
 ) -> Result<()> {
-    let Some(sources) = subject.sources else { return Ok(()) };
+    let Some(recipe) = subject.recipe_for(&smallest.test) else { return Ok(()) };
+    let starts_others =
+        ["fork", "pthread_create", "thrd_create", "system", "popen"].map(|name| format!("{name}("));
+    let may_start_others = !subject.suite().settings.limits.for_sandbox().is_single()
+        && recipe.sources.own_files().any(|(_, bytes)| {
+            starts_others.iter().any(|call| String::from_utf8_lossy(bytes).contains(call))
+        });
+    if may_start_others || !suits_the_bench(subject.suite(), smallest, smallest) {
+        debug!("no edit is sought for this kind of case");
+        return Ok(());
+    }
     let Some(budget) = budget(subject.suite(), diagnoses) else {
         debug!("no edit is sought, since what is wrong has been named");
         return Ok(());
     };
-    let program = ParsedProgram::new(sources);
-    match find(subject, &program, runs, &budget, diagnoses)? {
+    let program = ParsedProgram::new(&recipe.sources);
+    match find(subject, &program, runs, smallest, &budget, diagnoses)? {
         Finding::Repair(repair) => {
             placing::add_edits(&program, diagnoses, words::diagnoses(&program, repair))
         }
@@ -86,6 +97,16 @@ pub fn add_edits(
         }
     }
     Ok(())
+}
+
+/// The bench is one process, which gets all its input at once, and is built for one `failure`'s program.
+fn suits_the_bench(suite: &Suite, run: &JudgedRun, failure: &JudgedRun) -> bool {
+    let is_direct = matches!(run.test.input.way, Way::Program if !suite.has_referee());
+    let is_unit_test = run.test.test_file().is_some();
+    (is_direct && !run.test.stated.takes_any_stdout || is_unit_test)
+        && run.test.test_file() == failure.test.test_file()
+        && run.has_started()
+        && run.judgement.outlet != Outlet::Stderr
 }
 
 /// Where a task knows its mistakes, a line is all that an edit can add to one of them.
@@ -107,14 +128,22 @@ fn find<'a>(
     subject: &'a Subject<'a>,
     program: &'a ParsedProgram<'a>,
     runs: &[&'a JudgedRun],
+    smallest: &JudgedRun,
     budget: &Budget,
     seen: &[Diagnosis],
 ) -> Result<Finding> {
     let suite = subject.suite();
+    let mut flags =
+        subject.recipe_for(&smallest.test).map(|own| own.flags.clone()).unwrap_or_default();
+    // The bench compares all that is printed.
+    flags.extend(smallest.test.test_file().map(|_| "-DUNITY_OUTPUT_CHAR(letter)=(void)0".into()));
+    let build = |board: &mut Switchboard, candidates| build(subject, board, &flags, candidates);
+    let benched =
+        Vec::from_iter(runs.iter().copied().filter(|run| suits_the_bench(suite, run, smallest)));
     let mut board = Switchboard::new(program);
     let newline = program.last_newline().and_then(|edit| Candidate::new(&mut board, edit, 0));
-    let (bench, newline) = build(subject, &mut board, Vec::from_iter(newline))?;
-    let sample = &Sample::take(suite, &bench, runs)?;
+    let (bench, newline) = build(&mut board, Vec::from_iter(newline))?;
+    let sample = &Sample::take(suite, &bench, &benched)?;
     let prover = &mut Prover::new(subject, program, runs);
     let mut search = EditSearch::new(suite, &board, &bench, sample, &newline, prover, budget.work);
     if let Some(repair) = search.mend_text_only()? {
@@ -129,7 +158,7 @@ fn find<'a>(
         budget.unswitched,
     );
     let first = candidates.take(&mut board, budget.candidates);
-    let (bench, first) = build(subject, &mut board, first)?;
+    let (bench, first) = build(&mut board, first)?;
     debug!("{} edits are tried on {} tests", first.len(), sample.trials.len());
     let mut search = EditSearch::new(suite, &board, &bench, sample, &first, prover, budget.work);
     let attempts = match search.try_singles()? {
@@ -148,7 +177,7 @@ fn find<'a>(
         }
         let mut board = board.emptied();
         let more = candidates.take(&mut board, budget.candidates);
-        let (bench, more) = build(subject, &mut board, more)?;
+        let (bench, more) = build(&mut board, more)?;
         debug!("{} further edits are tried", more.len());
         let mut later =
             EditSearch::new(suite, &board, &bench, sample, &more, search.prover, work_left);
@@ -169,9 +198,10 @@ fn find<'a>(
 fn build(
     subject: &Subject,
     board: &mut Switchboard,
+    flags: &[String],
     mut candidates: Vec<Candidate>,
 ) -> Result<(Bench, Vec<Candidate>)> {
-    let bench = Bench::build(subject.executor, board, &subject.suite().settings.compile.flags)?;
+    let bench = Bench::build(subject.executor, board, flags)?;
     candidates.retain(|candidate| candidate.switches.iter().all(|&switch| board.has(switch)));
     Ok((bench, candidates))
 }

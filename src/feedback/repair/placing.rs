@@ -94,7 +94,7 @@ fn values(
     said: &Diagnosis,
 ) -> Option<String> {
     let sources = program.edited(&[program.logging(said.file.as_ref()?, said.line?)?]);
-    let mut flags = subject.suite().settings.compile.flags.clone();
+    let mut flags = subject.recipe_for(&failure.test)?.flags.clone();
     flags.retain(|flag| !flag.starts_with("-pedantic"));
     flags.push("-w".into());
     let runner = subject.executor.build(&sources, &flags, Role::Student).ok()?.runner?;

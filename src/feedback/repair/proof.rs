@@ -1,19 +1,17 @@
 //! Builds the edited program as any submission is built, and runs it as any is run.
 
-use crate::c::Sources;
-use crate::exec::Role;
+use crate::exec::Recipe;
 use crate::feedback::Subject;
 use crate::feedback::edits::{Edit, ParsedProgram};
 use crate::feedback::observe::faults;
 use crate::grade::BRIEF;
-use crate::grade::{Allowance, JudgedRun, Tester};
+use crate::grade::{self, Allowance, JudgedRun, Tester};
 use crate::results::{Diagnosis, Verdict};
 use crate::suite::{Test, generate};
 use anyhow::Result;
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
 use tracing::debug;
 
 const MOST_BUILDS: usize = 12;
@@ -76,9 +74,11 @@ impl<'a> Prover<'a> {
         }
         self.tried.push(edits.clone());
         let suite = self.subject.suite();
-        let compile = &suite.settings.compile;
-        let sources = self.program.edited(&edits).forbidding(&compile.forbid);
-        let built = self.subject.executor.build(&sources, &compile.flags, Role::Student)?;
+        let Some(mut recipe) = self.subject.recipe.cloned() else { return Ok(None) };
+        for (name, bytes) in self.program.edited(&edits).own_files() {
+            recipe.sources = recipe.sources.with_file(name, bytes);
+        }
+        let built = grade::compile(self.subject.executor, suite, &recipe)?;
         let Some(runner) = built.runner else {
             debug!("{edits:?} does not compile: {}", built.first_error().unwrap_or_default());
             return Ok(None);
@@ -105,7 +105,7 @@ impl<'a> Prover<'a> {
             debug!("{edits:?} fails on a fresh input");
             return Ok(None);
         }
-        if self.brings_fault(&tester, &sources) {
+        if self.brings_fault(&tester, &recipe) {
             debug!("{edits:?} brings in a fault of memory");
             return Ok(None);
         }
@@ -116,9 +116,8 @@ impl<'a> Prover<'a> {
 
     /// Whether the edited program has a kind of fault that the student's is not seen to have. One that
     /// stopped at a fault may have had a leak ahead of it.
-    fn brings_fault(&self, tester: &Tester, sources: &Sources) -> bool {
-        let edited =
-            Subject { tester, sources: Some(sources), monitor: OnceLock::new(), ..*self.subject };
+    fn brings_fault(&self, tester: &Tester, recipe: &Recipe) -> bool {
+        let edited = Subject::new(self.subject.executor, tester, Some(recipe));
         let kinds = |subject: &Subject| {
             let runs = self.tests.iter().take(MOST_MONITORED_RUNS);
             let runs = runs.map(|&test| subject.tester.run(Cow::Borrowed(test), Allowance::Full));

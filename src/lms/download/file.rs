@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
-const SOURCE_ENDINGS: [&str; 4] = [".c", ".c.txt", ".cpp", ".cc"];
+const SOURCE_ENDINGS: [&str; 6] = [".c", ".c.txt", ".cpp", ".cc", ".cxx", ".py"];
 
 /// A file or a folder among the submissions.
 #[derive(Clone)]
@@ -57,7 +57,7 @@ impl File {
             Content::OnDisk(path) => crate::util::files::read(path),
             Content::Spooled { spool, start, length } => Ok(spool.read(*start, *length)?),
             Content::Refused(reason) => refuse!("{}: {reason}", self.path),
-            Content::Folder | Content::Unread => refuse!("{}: it is not a C file", self.path),
+            Content::Folder | Content::Unread => refuse!("{}: it is not a source file", self.path),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::claim::{self, Claim, Claims};
 use super::{Class, File, archive, blackboard, by_name, canvas, gradescope};
+use crate::c::Language;
 use crate::results::Layout;
 use crate::suite::Deliverable;
 use crate::util::text;
@@ -110,7 +111,11 @@ fn plain(file: &File, asked: &[Deliverable]) -> Option<Claim> {
     if file.is_folder() {
         return Some(Claim::new(path, file, ""));
     }
-    let source = path.strip_suffix(".c").filter(|_| !asked.iter().any(|a| a.file == path));
+    let source = Some(Language::stem(path)).filter(|_| {
+        let is_asked = |one: &Deliverable| Language::of(&one.file) == Language::of(path);
+        (path.ends_with(".c") || asked.iter().any(is_asked))
+            && !asked.iter().any(|one| one.file == path)
+    });
     let link = Some(path).filter(|_| file.refusal().is_some() && !path.contains('.'));
     let mut claim = Claim::new(source.or(archive::stem(path)).or(link)?, file, path);
     claim.owner = format!("{path}/file");

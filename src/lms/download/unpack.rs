@@ -5,6 +5,7 @@ use super::file::Content;
 use super::folder::LINK;
 use super::gradescope::METADATA;
 use super::{File, is_clutter};
+use crate::c::{LARGEST_OTHER_FILE, Language, is_header};
 use crate::util::text;
 use anyhow::{Context, Result, bail, ensure};
 use std::fmt;
@@ -19,7 +20,9 @@ pub const TOO_LARGE: &str = "it is over 32 MB, so it was not read";
 pub const LARGEST_METADATA: u64 = 256 << 20;
 
 const LONGEST_PATH: usize = 1000;
-const READ_ENDINGS: [&str; 7] = [".c", ".h", ".inc", ".cpp", ".cc", ".txt", ".yml"];
+const READ_ENDINGS: [&str; 3] = [".txt", ".yml", ".mk"];
+/// A build may need any small file, but none of these, of which a careless archive has thousands.
+const UNREAD_ENDINGS: [&str; 8] = [".o", ".d", ".obj", ".png", ".jpg", ".pdf", ".class", ".pyc"];
 
 /// By a file's name, without its folder.
 pub fn is_too_large(name: &str, size: u64) -> bool {
@@ -185,6 +188,10 @@ impl Member {
     fn left_packed(&self, path: &str) -> Option<Content> {
         let name = path.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
         let is_read = READ_ENDINGS.iter().any(|ending| name.ends_with(ending))
+            || Language::is_source(&name)
+            || is_header(&name)
+            || self.size <= LARGEST_OTHER_FILE as u64
+                && !UNREAD_ENDINGS.iter().any(|ending| name.ends_with(ending))
             || archive::stem(&name).is_some()
             || !name.contains('.');
         if self.name.len() > LONGEST_PATH {

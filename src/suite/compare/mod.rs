@@ -79,6 +79,12 @@ fn matches_pattern(compare: &Compare, answer: &[u8], output: &[u8]) -> bool {
 
 fn without_ignored<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
     let mut text = Cow::Borrowed(text);
+    if compare.ignores(Ignore::Words) {
+        text = numbers::all_in(&text).join(" ").into_bytes().into();
+    }
+    if compare.ignores(Ignore::TrailingSpace) {
+        text = format::without(&[Difference::TrailingSpace, Difference::LineEnds], text);
+    }
     if compare.ignores(Ignore::WhiteSpace) {
         text = words(&text).collect::<Vec<_>>().join(&b' ').into();
     }

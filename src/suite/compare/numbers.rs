@@ -96,6 +96,16 @@ pub fn number_at(text: &[u8], start: usize) -> Option<&str> {
     str::from_utf8(&text[start..end]).ok()
 }
 
+pub(super) fn all_in(text: &[u8]) -> Vec<&str> {
+    let (mut numbers, mut at) = (Vec::new(), 0);
+    while at < text.len() {
+        let number = number_at(text, at);
+        at += number.map_or(1, str::len);
+        numbers.extend(number);
+    }
+    numbers
+}
+
 fn after_sign(text: &[u8], at: usize) -> usize {
     at + usize::from(matches!(text.get(at), Some(b'-' | b'+')))
 }

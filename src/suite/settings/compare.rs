@@ -1,6 +1,6 @@
 //! `[compare]`, and a case's own `<name>.toml`.
 
-use super::values::{arguments, some_tolerance};
+use super::values::{arguments, some_command, some_keyword, some_tolerance};
 use crate::util::toml_file::{keyword, keywords};
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +44,10 @@ pub enum Ignore {
     /// White space at the very start and end, and `\r` before `\n`.
     Ends,
     Prompts,
+    /// White space at the end of each line, and blank lines at the very end.
+    TrailingSpace,
+    /// All but the numbers.
+    Words,
 }
 
 /// A kind of difference that can earn the verdict `format`.
@@ -91,6 +95,18 @@ pub struct CaseSettings {
     pub format: Option<i64>,
     #[serde(deserialize_with = "arguments", skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
+    /// A shell command, in place of the program.
+    #[serde(deserialize_with = "some_command")]
+    pub run: Option<String>,
+    #[serde(deserialize_with = "some_keyword")]
+    pub stdout: Option<Stdout>,
     pub status: Option<u8>,
     pub compare: Option<Compare>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stdout {
+    /// Only the status, stderr and files count.
+    Any,
 }

@@ -1,6 +1,7 @@
 //! A task's settings come from its `task.toml`, over the defaults in any `lab.toml`.
 
 use super::{Settings, Submission};
+use crate::c::Language;
 use crate::util::problem::at_line;
 use crate::util::toml_file::{self, line_of};
 use std::fmt::Display;
@@ -70,14 +71,16 @@ impl SettingsFiles {
         let stated = self.merged().remove("submission");
         let mut submission: Submission =
             stated.and_then(|table| table.try_into().ok()).unwrap_or_default();
-        if !submission.files.is_empty()
-            || self
-                .lab
-                .as_ref()
-                .is_some_and(|lab| !states(lab, "file") && !states(&self.task, "file"))
-        {
+        let build = self.merged().remove("build");
+        let states_file = self.lab.iter().chain([&self.task]).any(|file| states(file, "file"));
+        submission.is_named = states_file || !submission.files.is_empty();
+        if !submission.files.is_empty() || !states_file && (self.lab.is_some() || build.is_some()) {
             submission.file = format!("{}.c", self.task_name);
         }
+        submission.built_as = build.map(|build| {
+            let program = build.get("program").and_then(Value::as_str);
+            program.unwrap_or(Language::stem(&submission.file)).trim_start_matches("./").into()
+        });
         submission
     }
 

@@ -7,12 +7,13 @@ mod rubric;
 mod submission;
 mod values;
 
-pub use compare::{CaseSettings, Compare, Difference, Ignore, Match};
+pub use compare::{CaseSettings, Compare, Difference, Ignore, Match, Stdout};
 pub use files::{LAB_KEYS, SettingsFile, SettingsFiles};
 pub use games::{PairCount, ReplaySettings, ScoreSettings, TieBreak};
 pub use submission::{FilePattern, Submission};
 pub use values::{are_arguments, is_plain_name};
 
+use crate::c::Language;
 use crate::exec::compile::USUAL_FLAGS;
 use crate::exec::sandbox;
 use crate::results::{Criterion, Deadline, HintLevel};
@@ -41,6 +42,7 @@ pub struct Settings {
     pub model: Option<String>,
     #[serde(default)]
     pub submission: Submission,
+    pub build: Option<BuildSettings>,
     #[serde(default)]
     pub limits: LimitSettings,
     #[serde(default)]
@@ -77,7 +79,15 @@ impl Settings {
 
     /// False where answers cannot be worked out, and must be stored beside the cases.
     pub fn has_reference(&self) -> bool {
-        self.rules() != Rules::Custom || self.custom().reference.is_some()
+        let custom = self.custom.as_ref();
+        self.rules() != Rules::Custom
+            || custom.is_some_and(|own| own.reference.is_some() && own.interactor.is_none())
+    }
+
+    /// The name that the program runs under.
+    pub fn executable(&self) -> &str {
+        let built = self.build.as_ref().and_then(|build| build.program.as_deref());
+        built.unwrap_or(Language::stem(&self.submission.file))
     }
 
     /// For staff's own programs, which need not meet the students' standard or warnings.
@@ -108,6 +118,22 @@ pub enum Rules {
     Custom,
 }
 
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct BuildSettings {
+    #[serde(deserialize_with = "command")]
+    pub command: String,
+    /// What it must leave, by its path from the program's folder.
+    #[serde(deserialize_with = "some_inner_path")]
+    pub program: Option<String>,
+}
+
+impl Default for BuildSettings {
+    fn default() -> Self {
+        BuildSettings { command: "make".into(), program: None }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct LimitSettings {
@@ -119,6 +145,10 @@ pub struct LimitSettings {
     pub memory_mb: f64,
     #[serde(deserialize_with = "size")]
     pub output_kb: f64,
+    #[serde(deserialize_with = "head_count")]
+    pub processes: u32,
+    #[serde(deserialize_with = "head_count")]
+    pub threads: u32,
     /// Stored suites have it. Every case now gets its full limit.
     #[serde(rename = "stop_early")]
     _stop_early: bool,
@@ -132,6 +162,8 @@ impl Default for LimitSettings {
             wait_seconds: usual.wait.as_millis() as f64 / 1000.0,
             memory_mb: (usual.memory >> 20) as f64,
             output_kb: (usual.output >> 10) as f64,
+            processes: usual.processes,
+            threads: usual.threads,
             _stop_early: false,
         }
     }
@@ -144,6 +176,8 @@ impl LimitSettings {
             wait: Duration::from_secs_f64(self.wait_seconds),
             memory: (self.memory_mb * 1024.0 * 1024.0) as u64,
             output: (self.output_kb * 1024.0) as u64,
+            processes: self.processes,
+            threads: self.threads,
         }
     }
 }
@@ -213,6 +247,7 @@ pub struct Custom {
     #[serde(default, deserialize_with = "some_file_name")]
     pub input_file: Option<String>,
     pub validator: Option<String>,
+    pub interactor: Option<String>,
     pub input_validator: Option<String>,
     pub generator: Option<String>,
     pub handout: Option<String>,
@@ -232,6 +267,7 @@ impl Custom {
         let all = [
             ("reference", &self.reference),
             ("validator", &self.validator),
+            ("interactor", &self.interactor),
             ("generator", &self.generator),
             ("input_validator", &self.input_validator),
         ];

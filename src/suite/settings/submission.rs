@@ -1,6 +1,7 @@
 //! `[submission]`.
 
-use super::values::c_file_name;
+use super::values::{inner_paths, source_name};
+use crate::c::Language;
 use globset::{GlobBuilder, GlobMatcher};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -9,20 +10,22 @@ use serde::{Deserialize, Deserializer};
 #[serde(deny_unknown_fields, default)]
 pub struct Submission {
     /// With `files`, this is the task's own name.
-    #[serde(deserialize_with = "c_file_name")]
+    #[serde(deserialize_with = "source_name")]
     pub file: String,
     #[serde(deserialize_with = "patterns")]
     pub files: Vec<FilePattern>,
     pub accept_wrong_name: bool,
     /// Whether a roster's `group` column means teams.
     pub teams: bool,
-}
-
-impl Submission {
-    /// The name that the program runs under.
-    pub fn executable(&self) -> &str {
-        self.file.trim_end_matches(".c")
-    }
+    /// What students begin from, by their paths from the task's folder.
+    #[serde(deserialize_with = "inner_paths")]
+    pub starter: Vec<String>,
+    /// Whether `file` or `files` is stated.
+    #[serde(skip)]
+    pub is_named: bool,
+    /// The task's `[build]` takes a whole folder, and leaves this in it.
+    #[serde(skip)]
+    pub built_as: Option<String>,
 }
 
 impl Default for Submission {
@@ -32,6 +35,9 @@ impl Default for Submission {
             files: Vec::new(),
             accept_wrong_name: false,
             teams: false,
+            starter: Vec::new(),
+            is_named: false,
+            built_as: None,
         }
     }
 }
@@ -76,11 +82,10 @@ impl TryFrom<String> for FilePattern {
 
 fn patterns<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<FilePattern>, D::Error> {
     let patterns = Vec::<FilePattern>::deserialize(from)?;
-    if !patterns
-        .iter()
-        .any(|pattern| pattern.text().ends_with(".c") || pattern.text().ends_with(['*', '}', ']']))
-    {
-        return Err(D::Error::custom("none of these is a C file; add one, such as \"*.c\""));
+    if !patterns.iter().any(|pattern| {
+        Language::is_source(pattern.text()) || pattern.text().ends_with(['*', '}', ']'])
+    }) {
+        return Err(D::Error::custom("none of these is a source file; add one, such as \"*.c\""));
     }
     Ok(patterns)
 }

@@ -1,5 +1,6 @@
 //! The range of each kind of value, checked as it is read so that a fault has its line.
 
+use crate::c::Language;
 use crate::util::text;
 use crate::util::toml_file::{keyword, keywords, number_in};
 use serde::de::{DeserializeOwned, Error};
@@ -38,9 +39,29 @@ pub(super) fn assignment_name<'de, D: Deserializer<'de>>(
     checked(from, is_fit, "write a name such as \"lab5\"").map(|name| Some(name.trim().into()))
 }
 
-pub(super) fn c_file_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    let advice = "write the name of a C file with no folder, such as \"connect.c\"";
-    checked(from, |name: &String| is_plain_name(name) && name.ends_with(".c"), advice)
+pub(super) fn source_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let advice = "write the name of a .c, .cpp or .py file with no folder, such as \"connect.c\"";
+    checked(from, |name: &String| is_plain_name(name) && Language::is_source(name), advice)
+}
+
+pub(super) fn command<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let is_fit = |command: &String| {
+        !command.trim().is_empty() && are_arguments(std::slice::from_ref(command))
+    };
+    checked(from, is_fit, "write a shell command of at most 64 KB, such as \"make\"")
+}
+
+pub(super) fn some_command<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    command(from).map(Some)
+}
+
+pub(super) fn some_inner_path<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<String>, D::Error> {
+    let plain = |path: &String| path.trim_start_matches("./").to_owned();
+    let advice = "write a path inside the program's folder, such as \"wish\" or \"bin/wish\"";
+    checked(from, |path| plain(path).split('/').all(is_plain_name), advice)
+        .map(|path| Some(plain(&path)))
 }
 
 pub(super) fn spellings<'de, D: Deserializer<'de>>(
@@ -66,6 +87,10 @@ pub(super) fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Erro
 
 pub(super) fn size<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
     number_in(from, 16.0..=16384.0)
+}
+
+pub(super) fn head_count<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    checked(from, |count| (1..=256).contains(count), "write a whole number from 1 to 256")
 }
 
 pub(super) fn marks<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {

@@ -2,13 +2,13 @@
 
 mod listing;
 mod repository;
-mod shell;
 mod task;
 mod workflow;
 
 pub use repository::{listing_in, repository_holding};
 
 use super::plan::{self, Omissions, Plan};
+use super::shell::{self, CompilerCall, Step};
 use super::{names, survey};
 use crate::suite::Test;
 use crate::suite::settings::is_plain_name;
@@ -17,18 +17,27 @@ use crate::util::text;
 use anyhow::Result;
 use listing::ListedTest;
 use repository::Repository;
-use shell::{CompilerCall, Invocation, Step};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 
-const NEVER_RUN: &str = "a command, and none is run; check that no test needs it";
+const NEVER_RUN: &str = "a command that only installs or tidies; check that no test needs it";
+
+/// What the tests so far have built.
+#[derive(Default)]
+struct Builds {
+    /// By the executable that each makes.
+    calls: BTreeMap<String, CompilerCall>,
+    make: Option<String>,
+}
 
 /// A test that can be carried over.
 struct Accepted {
     entry: ListedTest,
+    /// Empty for a command that names none.
     executable: String,
     /// Absent where `make` or the like builds it.
     compile: Option<CompilerCall>,
+    make: Option<String>,
     test: Test,
 }
 
@@ -36,7 +45,11 @@ impl Accepted {
     fn runs_same_program(&self, other: &Accepted) -> bool {
         match (&self.compile, &other.compile) {
             (Some(one), Some(other)) => one.sources == other.sources,
-            _ => self.executable == other.executable,
+            _ => {
+                self.executable == other.executable
+                    || self.executable.is_empty()
+                    || other.executable.is_empty()
+            }
         }
     }
 
@@ -100,7 +113,7 @@ fn read_tests(
     omissions: &mut Omissions,
 ) -> Result<Vec<Vec<Accepted>>> {
     // The tests share one folder, so what one builds is there for the next.
-    let mut built = HashMap::new();
+    let mut built = Builds::default();
     let mut programs: Vec<Vec<Accepted>> = Vec::new();
     for entry in listing::read(listing, wanted)? {
         let name = label(&entry);
@@ -123,34 +136,42 @@ fn label(entry: &ListedTest) -> String {
 /// The `Err` says why the test is left out.
 fn accept(
     mut entry: ListedTest,
-    built: &mut HashMap<String, CompilerCall>,
+    built: &mut Builds,
     repository: &mut Repository,
     omissions: &mut Omissions,
 ) -> Result<Accepted, String> {
-    let mut run = shell::steps(&entry.run);
-    let last = run.pop_if(|step| matches!(step, Step::Run(_)));
-    let only_builds = run.iter().all(|step| matches!(step, Step::Compile(_) | Step::Make(_)));
-    let (mut commands, mut unknown) = (Vec::new(), None);
-    for step in shell::steps(&entry.setup).into_iter().chain(run) {
+    let (setup, run) =
+        (shell::after_builds(&entry.setup, false), shell::after_builds(&entry.run, true));
+    let builds = [(&entry.setup, setup), (&entry.run, run)]
+        .map(|(all, rest)| all.trim().strip_suffix(rest).unwrap_or_default());
+    for step in builds.into_iter().flat_map(shell::steps) {
         match step {
-            Step::Compile(compile) => drop(built.insert(compile.executable.clone(), compile)),
-            Step::Make(command) => commands.push(command),
-            Step::Other(command) if shell::only_prepares(&command) => commands.push(command),
-            Step::Other(command) => unknown = Some(command),
-            Step::Run(other) => unknown = Some(format!("./{}", other.executable)),
+            Step::Compile(compile) => drop(built.calls.insert(compile.executable.clone(), compile)),
+            Step::Make(command) if command.contains("clean") => {}
+            Step::Make(command) => built.make = Some(command),
+            Step::Other(command)
+                if command.starts_with("cmake")
+                    || command.contains("gcc")
+                    || command.starts_with("cc ")
+                    || command.starts_with("clang") =>
+            {
+                built.make = Some(
+                    built.make.iter().chain([&command]).cloned().collect::<Vec<_>>().join(" && "),
+                );
+            }
+            Step::Other(command) => {
+                omissions.add(format!("`{command}` in {}", label(&entry)), NEVER_RUN)
+            }
+            Step::Run(_) => {}
         }
     }
-    let command = text::shortened(&entry.run, 100);
-    let (Some(Step::Run(invocation)), true) = (last, only_builds) else {
-        return Err(format!("its `run` is not one plain call of a program (`{command}`)"));
+    let command = if setup.is_empty() {
+        run.to_owned()
+    } else {
+        format!("{{ {setup}\n}} >/dev/null 2>&1 </dev/null\n{run}")
     };
-    let compile = built.get(&invocation.executable).cloned();
-    if compile.is_none() && is_script(&invocation, repository) {
-        return Err(format!("its `run` is a script, and none is run (`{command}`)"));
-    }
-    if let Some(command) = unknown {
-        let command = text::shortened(&command, 100);
-        return Err(format!("its `setup` may change what it means, and none is run (`{command}`)"));
+    if run.is_empty() {
+        return Err("it has no `run`".into());
     }
     if !entry.output_file.is_empty() {
         entry.output = text::decode(&repository.read(&entry.output_file)?);
@@ -160,24 +181,36 @@ fn accept(
         "" => entry.input.clone().into(),
         name => repository.read(name)?,
     };
-    let input = repository.input(&invocation, typed)?;
-    for command in commands {
-        omissions.add(format!("`{command}` in {}", label(&entry)), NEVER_RUN);
-    }
+    let is_program = |name: &str| built.calls.contains_key(name) || !is_script(name, repository);
+    let called = shell::words(&command).filter_map(|word| word.strip_prefix("./"));
+    let mut executable = called.filter(|name| is_program(name)).map(String::from).next();
+    let input = match &shell::steps(&command)[..] {
+        [Step::Run(call)] if is_program(&call.executable) => {
+            executable = Some(call.executable.clone());
+            repository.input(call, typed)?
+        }
+        _ => repository.input_of_command(&command, typed)?,
+    };
+    // A script calls whatever was built for it.
+    let executable = executable.or(built.calls.keys().next().cloned()).unwrap_or_default();
+    let compile = built.calls.get(&executable).cloned();
+    let calls_make = shell::words(&command).any(|word| word == "make");
+    let make =
+        built.make.clone().or(calls_make.then(|| "true".into())).filter(|_| compile.is_none());
     let mut test = plan::test(input, Some(answer.text.into()), Some(answer.compare));
     test.stated.status = answer.status;
-    Ok(Accepted { entry, executable: invocation.executable, compile, test })
+    Ok(Accepted { entry, executable, compile, make, test })
 }
 
-fn is_script(invocation: &Invocation, repository: &Repository) -> bool {
-    ["sh", "bash", "py", "pl", "rb", "js"].contains(&names::ending(&invocation.executable))
-        || repository.has_script(&invocation.executable)
+fn is_script(name: &str, repository: &Repository) -> bool {
+    ["sh", "bash", "py", "pl", "rb", "js"].contains(&names::ending(name))
+        || repository.has_script(name)
 }
 
 /// `./sum` comes from `sum.c`, unless the user names the task and no such file is in sight.
 fn likely_source(test: &Accepted, repository: &Repository, wanted: Option<&str>) -> Option<String> {
     let path = format!("{}.c", test.executable);
     let name = names::base(&path);
-    let is_likely = repository.has(&path) || wanted.is_none() && name != "a.out.c";
+    let is_likely = repository.has(&path) || wanted.is_none() && name != "a.out.c" && name != ".c";
     (is_likely && is_plain_name(name)).then(|| name.into())
 }

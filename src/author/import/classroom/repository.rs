@@ -1,10 +1,11 @@
 //! The repository around a list of tests, and the files in it that tests use.
 
-use super::shell::Invocation;
 use crate::author::import::folder::is_inside;
+use crate::author::import::shell::{self, Invocation};
+use crate::c::{is_header, is_makefile};
 use crate::suite::settings::are_arguments;
-use crate::suite::{Input, LARGEST_CASE_FILE};
-use crate::util::files;
+use crate::suite::{Input, LARGEST_CASE_FILE, Way};
+use crate::util::{files, text};
 use anyhow::Result;
 use std::fs::File;
 use std::io::Read;
@@ -88,6 +89,30 @@ impl Repository {
             let is_plain = path.components().all(|step| matches!(step, Component::Normal(_)));
             if is_plain && self.root.join(&path).is_file() {
                 input.files.insert(path.to_string_lossy().into(), self.read(name)?);
+            }
+        }
+        Ok(input)
+    }
+
+    /// It is given the files that it names, and those that they name, but not the student's own.
+    pub fn input_of_command(&mut self, command: &str, stdin: Vec<u8>) -> Result<Input, String> {
+        let mut input = Input { stdin, way: Way::Command(command.into()), ..Input::default() };
+        let mut texts = vec![command.to_owned()];
+        while let Some(text) = texts.pop() {
+            for name in shell::words(&text).map(|word| word.trim_start_matches("./")) {
+                let is_plain =
+                    Path::new(name).components().all(|step| matches!(step, Component::Normal(_)));
+                let is_own = name.ends_with(".c") || is_header(name) || is_makefile(name);
+                if is_plain && !is_own && self.has(name) && !input.files.contains_key(name) {
+                    let bytes = self.read(name)?;
+                    texts.extend(
+                        (bytes.starts_with(b"#!") || name.ends_with(".sh"))
+                            .then(|| text::decode(&bytes)),
+                    );
+                    if bytes.starts_with(b"#!") || !files::is_executable(&bytes) {
+                        input.files.insert(name.into(), bytes);
+                    }
+                }
             }
         }
         Ok(input)

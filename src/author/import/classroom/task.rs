@@ -2,7 +2,8 @@
 
 use super::listing::Dialect;
 use super::{Accepted, label};
-use crate::author::import::plan::{ImportedCase, ImportedTask};
+use crate::author::import::plan::{ImportedCase, ImportedTask, ROOMY_COUNT};
+use crate::suite::settings::BuildSettings;
 use anyhow::Result;
 
 /// A test's limit covers the set-up too. A loop would use all of it.
@@ -47,12 +48,35 @@ pub(super) fn build(
 }
 
 fn set_build(task: &mut ImportedTask, tests: &[Accepted]) {
+    let has_commands = tests.iter().any(|own| !own.test.input.way.is_program());
+    task.limits.processes = has_commands.then_some(ROOMY_COUNT);
+    let program = tests.iter().map(|test| &test.executable).find(|name| !name.is_empty()).cloned();
+    if let Some(command) = tests.iter().find_map(|test| test.make.clone()) {
+        task.handed_in.clear();
+        task.build =
+            Some(BuildSettings { program: program.filter(|_| command != "true"), command });
+        return;
+    }
     let Some(compile) = tests.iter().find_map(|test| test.compile.as_ref()) else {
         let note =
             "No plain compiler command names its source, so check [submission] and the flags.";
         return task.notes.push(note.into());
     };
     task.handed_in = compile.sources.clone();
+    // A command calls it by the name that the source gave it.
+    let is_renamed =
+        !matches!(&compile.sources[..], [one] if *one == format!("{}.c", compile.executable));
+    if has_commands && is_renamed {
+        let words = ["cc", "-o", &compile.executable]
+            .map(String::from)
+            .into_iter()
+            .chain(compile.sources.clone())
+            .chain(compile.flags.clone());
+        task.build = Some(BuildSettings {
+            command: Vec::from_iter(words).join(" "),
+            program: Some(compile.executable.clone()),
+        });
+    }
     task.flags = Some(compile.flags.clone());
     for flag in &compile.other_flags {
         task.omissions.add(flag, "a compiler flag that is not copied; add it if it is needed");

@@ -149,7 +149,7 @@ impl Data {
         for key in OUTPUT_ARGS {
             flags.extend(self.words(path, key)?);
         }
-        let compare = match task.custom.contains_key("validator") {
+        let compare = match task.has_judge() {
             true if flags.is_empty() => return Ok(None),
             true => {
                 Err("c4grade passes none to a package's own validator; build them into it".into())

@@ -21,8 +21,8 @@ use std::sync::LazyLock;
 pub const SETTINGS: &str = "problem.yaml";
 
 const VERSIONS: [&str; 3] = ["legacy", "2023-07", "2025-09"];
-const UNFIT_TYPES: [&str; 3] = ["interactive", "multi-pass", "submit-answer"];
-const TYPES: [&str; 5] = ["pass-fail", "scoring", "default", "custom", "score"];
+const UNFIT_TYPES: [&str; 2] = ["multi-pass", "submit-answer"];
+const TYPES: [&str; 6] = ["interactive", "pass-fail", "scoring", "default", "custom", "score"];
 /// Those that are carried over, and then those that only describe the problem.
 const KEYS: [&str; 20] = [
     "problem_format_version",
@@ -65,11 +65,18 @@ pub fn read(mut folder: Folder, name: &str) -> Result<ImportedTask> {
     problem.omit_all_but(&KEYS, &mut task.omissions);
     set_limits(&mut task, &problem, &mut folder)?;
     let is_custom = problem.keywords("validation")?.iter().any(|word| word == "custom");
+    let kinds = [problem.keywords("type")?, problem.keywords("validation")?].concat();
+    let is_interactive = kinds.iter().any(|word| word == "interactive");
     let has_validator = is_custom
+        || is_interactive
         || !folder.names_under("output_validator").is_empty()
         || !is_legacy && !folder.names_under("output_validators").is_empty();
     if has_validator {
-        programs::take_output_validator(&mut folder, &mut task)?;
+        programs::take_output_validator(
+            &mut folder,
+            &mut task,
+            if is_interactive { "interactor" } else { "validator" },
+        )?;
     }
     let data = Data::take(&mut folder, &mut task.omissions)?;
     let places = data.take_cases(&mut folder, &problem, &mut task)?;
@@ -114,7 +121,7 @@ fn check_type(problem: &Config) -> Result<()> {
         for word in problem.keywords(key)? {
             if UNFIT_TYPES.contains(&word.as_str()) {
                 let cause = format!(
-                    "is {word}, which cannot be imported: c4grade gives a program its whole input, once"
+                    "is {word}, which cannot be imported: c4grade runs a program once on each input"
                 );
                 return Err(problem.fault(key, &cause));
             }

@@ -3,7 +3,7 @@
 use crate::author::import::folder::Folder;
 use crate::author::import::names;
 use crate::author::import::plan::ImportedTask;
-use crate::suite::CPP_ENDINGS;
+use crate::c::Language;
 use crate::suite::settings::is_plain_name;
 use crate::util::problem::refuse;
 use crate::util::text;
@@ -53,7 +53,7 @@ impl Program {
 }
 
 fn is_source(path: &str) -> bool {
-    names::ending(path) == "c" || CPP_ENDINGS.contains(&names::ending(path))
+    matches!(Language::of(path), Some(Language::C | Language::Cpp))
 }
 
 fn is_script(path: &str) -> bool {
@@ -98,7 +98,11 @@ fn programs_in(folder: &Folder, parents: &[&str]) -> Vec<Option<Program>> {
 }
 
 /// Refuses a validator that cannot be carried over, since no comparison can stand in for it.
-pub fn take_output_validator(folder: &mut Folder, task: &mut ImportedTask) -> Result<()> {
+pub fn take_output_validator(
+    folder: &mut Folder,
+    task: &mut ImportedTask,
+    setting: &'static str,
+) -> Result<()> {
     let whole = Program::from_files("output_validator", &folder.names_under("output_validator"));
     let programs = match whole {
         Some(program) => vec![Some(program)],
@@ -111,8 +115,8 @@ pub fn take_output_validator(folder: &mut Folder, task: &mut ImportedTask) -> Re
             folder.path.display()
         );
     };
-    let path = program.take("validator", folder, task)?;
-    task.custom.insert("validator", path);
+    let path = program.take(setting, folder, task)?;
+    task.custom.insert(setting, path);
     Ok(())
 }
 
@@ -134,7 +138,7 @@ pub fn take_solution(folder: &mut Folder, task: &mut ImportedTask) -> Result<()>
     };
     let path = program.take("reference", folder, task)?;
     // What a validator reads as the answer need not be an output, so a solution cannot supply it.
-    if task.custom.contains_key("validator") {
+    if task.has_judge() {
         task.model = Some(path);
     } else {
         task.custom.insert("reference", path);

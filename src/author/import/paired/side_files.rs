@@ -110,7 +110,9 @@ fn carry_over(
         test.input.args = args;
     } else if let (true, Ok(status)) = (is(&STATUS), text.trim().parse::<u8>()) {
         test.stated.status = Some(status.into());
-    } else if !is(&STDERR) || !text.is_empty() {
+    } else if is(&STDERR) {
+        test.stated.stderr = Some(bytes);
+    } else {
         return Err("a test with a further file, without which it might mean something else");
     }
     Ok(())

@@ -44,11 +44,15 @@ impl FileRules {
         version() >= 1
     }
 
-    pub fn new(program: &Program, scratch: &Scratch) -> Result<FileRules> {
+    pub fn new(program: &Program, scratch: &Scratch, is_traced: bool) -> Result<FileRules> {
         let read = AccessFs::from_read(WRITTEN_FOR);
         let write = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
-        // Plain files only, so that one listing of the directory counts all that was made.
-        let own = write | AccessFs::ReadDir | AccessFs::MakeReg | AccessFs::RemoveFile;
+        let mut own = write | AccessFs::ReadDir | AccessFs::MakeReg | AccessFs::RemoveFile;
+        // Only a tracer can keep count of these.
+        if is_traced {
+            own |= AccessFs::MakeDir | AccessFs::RemoveDir | AccessFs::MakeSym | AccessFs::MakeFifo;
+            own |= AccessFs::Refer | AccessFs::Execute;
+        }
         let [stdin, stdout, stderr] = scratch.stream_paths();
         let ruleset = Ruleset::default()
             .handle_access(AccessFs::from_all(WRITTEN_FOR))?

@@ -32,6 +32,17 @@ impl CallFilter {
     /// Binds the calling thread and all that it starts, if the system allows that.
     pub fn install(profile: Profile) -> Result<CallFilter> {
         let spawn_key = getrandom::u64().map_err(|cause| anyhow::anyhow!("no key: {cause}"))?;
+        if profile.is_traced {
+            // Each run has a filter of its own. A thread that ends shows whether it can.
+            let trial = std::thread::spawn(|| apply(&[answer(libc::SECCOMP_RET_ALLOW)], 0).is_ok());
+            let is_in_force = trial.join().unwrap_or(false);
+            return Ok(CallFilter {
+                spawn_key,
+                is_in_force,
+                needs_signal_filter: false,
+                tracer: None,
+            });
+        }
         let needs_signal_filter = system_calls::needs_signal_filter(profile.role);
         let tracer = (profile.role != Role::Tool).then(Tracer::start).transpose()?;
         let installed = install_all(profile, spawn_key, tracer.as_ref());
@@ -62,6 +73,23 @@ impl CallFilter {
         }
         let own_id = rustix::process::getpid().as_raw_nonzero().get();
         apply(&SignalFilter::new(own_id).steps, 0).map(drop)
+    }
+}
+
+/// The filter of one run whose processes are traced. Any call that it does not allow goes to the tracer.
+pub struct TreeFilter(BpfProgram);
+
+impl TreeFilter {
+    pub(super) fn new(rules: CallRules) -> Result<TreeFilter> {
+        let processor = std::env::consts::ARCH.try_into()?;
+        let filter =
+            SeccompFilter::new(rules, SeccompAction::Trace(0), SeccompAction::Allow, processor)?;
+        Ok(TreeFilter(filter.try_into()?))
+    }
+
+    /// Binds the calling process. It does not allocate.
+    pub fn enter(&self) -> io::Result<()> {
+        apply(&self.0, 0).map(drop)
     }
 }
 

@@ -4,13 +4,16 @@ mod accounts;
 mod files;
 mod filter;
 mod fork_server;
+mod refusals;
 mod system_calls;
 mod tracer;
+mod tree;
 
 pub use accounts::Accounts;
 pub use files::FileRules;
 pub use filter::CallFilter;
 pub use fork_server::ForkServer;
+pub use tree::{Members, Tree};
 
 use super::child::check;
 use super::watchdog::Usage;
@@ -57,7 +60,7 @@ pub fn private_directory() -> Result<PathBuf> {
     fs::write("/proc/self/gid_map", format!("{gid} {gid} 1"))?;
     rustix::mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
     let flags = MountFlags::NOSUID | MountFlags::NODEV;
-    rustix::mount::mount("tmpfs", place, "tmpfs", flags, c"size=256m,nr_inodes=1024,mode=700")?;
+    rustix::mount::mount("tmpfs", place, "tmpfs", flags, c"size=256m,nr_inodes=4096,mode=700")?;
     Ok(place.into())
 }
 
@@ -88,7 +91,13 @@ pub fn fix_addresses() -> bool {
 }
 
 /// Like `vfork`, which copies no memory, but showing the key that the filter asks for.
-pub fn spawn(filter: &CallFilter, become_program: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
+///
+/// # Safety
+/// The child shares this memory, so `become_program` must make only system calls, and not allocate.
+pub unsafe fn spawn(
+    filter: &CallFilter,
+    become_program: &dyn Fn() -> io::Result<()>,
+) -> io::Result<Pid> {
     struct Start<'a> {
         become_program: &'a dyn Fn() -> io::Result<()>,
         failure: Cell<Option<io::Error>>,
@@ -126,18 +135,24 @@ pub fn spawn(filter: &CallFilter, become_program: &dyn Fn() -> io::Result<()>) -
 /// `None` where `/proc` does not show the process.
 pub fn usage(pid: Pid) -> Option<Usage> {
     let pid = pid.as_raw_nonzero().get();
-    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let (state, memory) = state_and_memory(pid, pid)?;
+    let io = fs::read_to_string(format!("/proc/{pid}/io")).unwrap_or_default();
+    Some(Usage {
+        cpu: cpu_time(pid)?,
+        is_asleep: matches!(state, 'S' | 'T'),
+        memory,
+        written: accounts::parse_bytes_written(&io),
+    })
+}
+
+/// The letter for what one thread is doing, and the resident bytes of its process.
+fn state_and_memory(process: libc::pid_t, thread: libc::pid_t) -> Option<(char, u64)> {
+    let stat = fs::read(format!("/proc/{process}/task/{thread}/stat")).ok()?;
     // The fields after the program's name, which may itself hold anything.
     let stat = String::from_utf8_lossy(&stat);
     let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
     let resident_pages: u64 = fields.get(21)?.parse().ok()?;
-    let io = fs::read_to_string(format!("/proc/{pid}/io")).unwrap_or_default();
-    Some(Usage {
-        cpu: cpu_time(pid)?,
-        is_asleep: matches!(*fields.first()?, "S" | "T"),
-        memory: resident_pages * rustix::param::page_size() as u64,
-        written: accounts::parse_bytes_written(&io),
-    })
+    Some((fields[0].chars().next()?, resident_pages * rustix::param::page_size() as u64))
 }
 
 /// Finer than the hundredths of a second in `/proc`.

@@ -1,6 +1,6 @@
 //! Seccomp: the list of system calls that a program may make. Every other one fails with EPERM.
 //!
-//! Left out on purpose:
+//! Left out on purpose, though the tracer of a run that may start others allows some within bounds:
 //!
 //! | Calls | Reason |
 //! |---|---|
@@ -67,6 +67,14 @@ const FOR_TOOLS: &[c_long] = &[
     SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
 ];
 
+/// For a run that is traced. Its groups and sessions are its own, and it has no other user to become.
+#[rustfmt::skip]
+const FOR_TREES: &[c_long] = &[
+    SYS_pipe2, SYS_setpgid, SYS_setsid, SYS_close_range, SYS_eventfd2, SYS_signalfd4,
+    SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_sendto, SYS_recvfrom, SYS_shutdown,
+    SYS_setuid, SYS_setgid, SYS_setresuid, SYS_setresgid,
+];
+
 /// Older forms of the calls above, which newer architectures never had.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
@@ -78,6 +86,7 @@ mod older {
         SYS_pause, SYS_arch_prctl, SYS_getrlimit, SYS_setrlimit, SYS_getpgrp, SYS_fadvise64,
     ];
     pub const FOR_TOOLS: &[c_long] = &[SYS_fork, SYS_vfork, SYS_pipe, SYS_epoll_wait];
+    pub const FOR_TREES: &[c_long] = &[SYS_pipe, SYS_epoll_wait];
     pub const OPEN: Option<c_long> = Some(SYS_open);
 }
 
@@ -86,6 +95,7 @@ mod older {
     /// On Arm, `rename` is `renameat`, whose number the `libc` crate does not give everywhere.
     pub const ALWAYS: &[libc::c_long] = if cfg!(target_arch = "aarch64") { &[38] } else { &[] };
     pub const FOR_TOOLS: &[libc::c_long] = &[];
+    pub const FOR_TREES: &[libc::c_long] = &[];
     pub const OPEN: Option<libc::c_long> = None;
 }
 
@@ -125,6 +135,20 @@ pub fn allowed(role: Role, spawn_key: u64) -> Result<CallRules> {
     }
     let for_tools = FOR_TOOLS.iter().chain(older::FOR_TOOLS).filter(|_| role == Role::Tool);
     rules.extend(ALWAYS.iter().chain(older::ALWAYS).chain(for_tools).map(|&call| (call, vec![])));
+    Ok(rules)
+}
+
+/// What a traced run may do without asking. The tracer rules on those calls that are `watched`, and
+/// on a read of stdin if there is a terminal.
+pub fn allowed_in_tree(watched: &[c_long], has_terminal: bool) -> Result<CallRules> {
+    let mut rules = allowed(Role::Student, 0)?;
+    rules.extend(FOR_TREES.iter().chain(older::FOR_TREES).map(|&call| (call, vec![])));
+    // A pair of this kind can reach nothing but itself.
+    rules.insert(SYS_socketpair, vec![all(&[(0, Eq, AF_UNIX), (1, MaskedEq(0xf), SOCK_STREAM)])?]);
+    rules.retain(|call, _| !watched.contains(call) && *call != SYS_seccomp);
+    for call in [SYS_read, SYS_readv].into_iter().filter(|_| has_terminal) {
+        rules.insert(call, vec![all(&[(0, Ne, 0)])?]);
+    }
     Ok(rules)
 }
 

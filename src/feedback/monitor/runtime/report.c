@@ -24,6 +24,7 @@ int c4g_overflow;
 static int zero_divisor;
 static long zero_divisor_step;
 static char report_path[4096];
+static pid_t first_process;
 
 void *c4g_reserve(uintptr_t address, size_t bytes)
 {
@@ -33,6 +34,17 @@ void *c4g_reserve(uintptr_t address, size_t bytes)
         _exit(1);
     }
     return start;
+}
+
+/* Of several processes, the first to meet a fault has the last word. */
+static int is_fault_reported(void)
+{
+    const char ended[] = "{\"event\":\"ended";
+    char start[sizeof ended] = "";
+    int file = open(report_path, O_RDONLY);
+    int is_reported = file >= 0 && read(file, start, sizeof start - 1) > 0 && memcmp(start, ended, sizeof ended);
+    close(file);
+    return is_reported;
 }
 
 static void write_report(const char *event)
@@ -53,6 +65,9 @@ static void write_report(const char *event)
         is_written ? "true" : "false");
     /* The program may have used up its descriptors. */
     close(STDIN_FILENO);
+    if (is_fault_reported()) {
+        return;
+    }
     int file = open(report_path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     if (write(file, text, (size_t)length) != length) {
         _exit(1);
@@ -117,10 +132,13 @@ static void read_orders(void)
         _exit(1);
     }
     close(file);
-    unlink(ORDERS_FILE);
+    /* A command may run the program again. */
+    if (text[0] == '0') {
+        unlink(ORDERS_FILE);
+    }
     strcat(report_path, "/" REPORT_FILE);
     struct orders *orders = &c4g_orders;
-    sscanf(text, "%ld %ld %ld %ld %ld %ld %ld %ld %511[^\n]", &orders->checks_memory, &orders->fill,
+    sscanf(text + 1, "%ld %ld %ld %ld %ld %ld %ld %ld %511[^\n]", &orders->checks_memory, &orders->fill,
         &orders->origins_filled, &orders->use, &orders->most_steps, &orders->most_seconds,
         &orders->most_bytes, &orders->offset, orders->file);
 }
@@ -129,6 +147,7 @@ static void read_orders(void)
 __attribute__((constructor(101))) static void start_monitor(void)
 {
     c4g_stack_top = (uintptr_t)environ;
+    first_process = getpid();
     read_orders();
     c4g_start_steps();
     c4g_start_bounds();
@@ -140,12 +159,17 @@ __attribute__((constructor(101))) static void start_monitor(void)
 __attribute__((destructor(101))) static void end_monitor(void)
 {
     c4g_details = (struct details){0};
-    write_report(c4g_orders.checks_memory && c4g_find_leak() ? "leak" : "ended");
+    /* A child need not free what it inherits. */
+    if (getpid() == first_process) {
+        write_report(c4g_orders.checks_memory && c4g_find_leak() ? "leak" : "ended");
+    }
 }
 
 void c4g_lib__exit(int status)
 {
-    write_report("ended");
+    if (getpid() == first_process) {
+        write_report("ended");
+    }
     _exit(status);
 }
 

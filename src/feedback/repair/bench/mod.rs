@@ -8,7 +8,6 @@ mod plan;
 pub use plan::{AMPLE_STEPS, Trial};
 
 use crate::exec::{Executor, Job, Limits, Role, Run, Runner};
-use crate::feedback::compile::linked_name;
 use crate::feedback::edits::switchboard::{Switch, Switchboard};
 use crate::util::hash;
 use anyhow::{Context, Result, bail};
@@ -96,7 +95,7 @@ impl Bench {
                 return Ok(Bench { runner: runner.into(), site_count: board.site_count() });
             }
             debug!("some edits do not compile: {}", built.account());
-            let unlinked = built.error.as_ref().and_then(|error| linked_name(&error.headline));
+            let unlinked = built.errors.first().and_then(|error| error.linked_name());
             let dropped = unlinked.map_or(0, |name| board.drop_using(name));
             if dropped + board.drop_named(&built.files_at_fault, builds_left == 1) == 0 {
                 break;

@@ -2,6 +2,7 @@
 
 use crate::author::import::names;
 use crate::suite::settings::is_plain_name;
+use std::ops::Range;
 
 /// Flags that only choose a dialect, warnings, macros or a system library.
 const KEPT_FLAGS: [&str; 11] =
@@ -43,12 +44,7 @@ pub fn steps(line: &str) -> Vec<Step> {
     let line = line.replace("\r\n", "\n");
     let mut steps = Vec::new();
     let mut start = 0;
-    let ends = unquoted(&line).into_iter().filter_map(|(at, sign)| match sign {
-        ';' | '\n' => Some(at..at + 1),
-        '&' if line[at..].starts_with("&&") => Some(at..at + 2),
-        _ => None,
-    });
-    for end in ends.chain(std::iter::once(line.len()..line.len())) {
+    for end in separators(&line).chain(std::iter::once(line.len()..line.len())) {
         let command = line.get(start..end.start).unwrap_or_default().trim();
         if !command.is_empty() {
             steps.push(plain_step(command).unwrap_or_else(|| Step::Other(command.into())));
@@ -56,6 +52,44 @@ pub fn steps(line: &str) -> Vec<Step> {
         start = end.end;
     }
     steps
+}
+
+/// What is left of a line after the commands that only build or prepare. A last `make` is a test.
+pub fn after_builds(mut line: &str, keeps_last: bool) -> &str {
+    loop {
+        let end = separators(line).next().unwrap_or(line.len()..line.len());
+        let (command, rest) = (line[..end.start].trim(), &line[end.end..]);
+        let is_last = rest.trim().is_empty();
+        let is_plain = !command.contains(['|', '>', '<', '`', '(']);
+        if line.trim().is_empty()
+            || is_last && keeps_last
+            || !command.is_empty() && !(is_plain && only_prepares(command))
+        {
+            return line.trim();
+        }
+        line = rest;
+    }
+}
+
+fn separators(line: &str) -> impl Iterator<Item = Range<usize>> {
+    unquoted(line).into_iter().filter_map(|(at, sign)| match sign {
+        ';' | '\n' => Some(at..at + 1),
+        '&' if line[at..].starts_with("&&") => Some(at..at + 2),
+        _ => None,
+    })
+}
+
+/// The pieces of a command that may be paths.
+pub fn words(command: &str) -> impl Iterator<Item = &str> {
+    command
+        .split(|c: char| c.is_whitespace() || "'\";|&<>()`=".contains(c))
+        .filter(|word| !word.is_empty())
+}
+
+/// Those of a compiler's words that a task can keep.
+pub fn is_kept_flag(word: &str) -> bool {
+    let starts_with_any = |starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
+    starts_with_any(&KEPT_FLAGS) && !starts_with_any(&PASSING_FLAGS) && !word.contains('$')
 }
 
 /// Whether it only installs, compiles or tidies, and so leaves nothing for a program to read.
@@ -129,12 +163,11 @@ fn compile(args: &[String]) -> Option<CompilerCall> {
         if ["-o", "-D", "-U", "-l", "-I", "-L"].contains(&word.as_str()) {
             word += &args.next()?;
         }
-        let starts_with_any = |starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
         if let Some(executable) = word.strip_prefix("-o") {
             compile.executable = executable.trim_start_matches("./").into();
         } else if ["-c", "-S", "-E"].contains(&word.as_str()) {
             return None;
-        } else if starts_with_any(&KEPT_FLAGS) && !starts_with_any(&PASSING_FLAGS) {
+        } else if is_kept_flag(&word) {
             compile.flags.push(word);
         } else if word.starts_with('-') {
             compile.other_flags.push(word);

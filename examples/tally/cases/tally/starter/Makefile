@@ -1,0 +1,1 @@
+# Add a rule that builds `tally`.

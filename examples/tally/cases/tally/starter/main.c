@@ -1,0 +1,6 @@
+#include "counts.h"
+
+int main(void)
+{
+    return 0;
+}

@@ -1,0 +1,4 @@
+CFLAGS = -std=gnu17 -Wall
+
+tally: main.o counts.o
+	$(CC) -o tally main.o counts.o

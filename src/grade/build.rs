@@ -1,0 +1,92 @@
+//! From a student's files to a program that runs each kind of case.
+
+use super::Work;
+use super::unit_tests::WithUnitTests;
+use crate::c::Language;
+use crate::exec::{Built, Executor, Make, Recipe, Role};
+use crate::suite::Suite;
+use crate::util::text;
+use anyhow::Result;
+
+/// Compiles, makes or loads the work. An `Err` is the machine's fault.
+pub fn build(executor: &dyn Executor, suite: &Suite, work: &Work) -> Result<Built> {
+    let settings = &suite.settings.compile;
+    if let Some(recipe) = recipe(suite, work) {
+        return if suite.settings.build.is_some() {
+            make(executor, suite, &recipe)
+        } else {
+            compile(executor, suite, &recipe)
+        };
+    }
+    let needs_source = !settings.provided.is_empty()
+        || !settings.forbid.is_empty()
+        || suite.settings.build.is_some()
+        || !suite.test_files().is_empty();
+    let loaded = match needs_source {
+        true => Err("this task needs your source, and not an executable".into()),
+        false => executor.load(work.bytes.clone(), Role::Student),
+    };
+    Ok(match loaded {
+        Ok(runner) => Built { runner: Some(runner), ..Built::default() },
+        Err(cause) => {
+            let refusal = format!("{} cannot be run: {cause}.", text::one_line(&work.file));
+            Built { refusal: Some(refusal), ..Built::default() }
+        }
+    })
+}
+
+/// The work's files and staff's, with the task's flags. An executable has none.
+pub fn recipe(suite: &Suite, work: &Work) -> Option<Recipe> {
+    let settings = &suite.settings.compile;
+    let sources = suite.whole_program(work.source.as_ref()?).forbidding(&settings.forbid);
+    Some(Recipe { sources, flags: settings.flags.clone() })
+}
+
+/// By one call of the compiler, whatever the task's `[build]` says.
+pub fn compile(executor: &dyn Executor, suite: &Suite, recipe: &Recipe) -> Result<Built> {
+    let main =
+        suite.needs_main().then(|| executor.build(&recipe.sources, &recipe.flags, Role::Student));
+    with_unit_tests(executor, suite, recipe, main.transpose()?)
+}
+
+/// By the task's `[build]`.
+pub fn make(executor: &dyn Executor, suite: &Suite, recipe: &Recipe) -> Result<Built> {
+    let command = suite.settings.build.as_ref().map_or("make", |build| &build.command);
+    let made = executor.make(&recipe.sources, Make { command, program: suite.built_program() })?;
+    if made.runner.is_none() && !suite.needs_main() {
+        return Ok(made);
+    }
+    // A build that stopped half way was not seen to compile all its files.
+    let seen = made.seen.clone().filter(|_| made.runner.is_some());
+    with_unit_tests(executor, suite, seen.as_ref().unwrap_or(recipe), Some(made))
+}
+
+/// Unit tests can do without the `main` program, so a fault that is only in that costs them nothing.
+fn with_unit_tests(
+    executor: &dyn Executor,
+    suite: &Suite,
+    recipe: &Recipe,
+    main: Option<Built>,
+) -> Result<Built> {
+    let has_main = main.is_some();
+    let mut built = main.unwrap_or_default();
+    if suite.test_files().is_empty() {
+        return Ok(built);
+    }
+    if recipe.sources.language() != Language::C {
+        return Ok(Built {
+            refusal: Some("This task's unit tests need a program in C.".into()),
+            ..Built::default()
+        });
+    }
+    let mut program = WithUnitTests::new(executor.toolchain()?, suite, recipe);
+    let objects = program.compile_own_units()?;
+    if !objects.errors.is_empty() || objects.refusal.is_some() {
+        return Ok(if has_main && built.runner.is_none() { built } else { objects });
+    }
+    if !has_main {
+        built.messages = objects.messages;
+    }
+    program.main = built.runner.take().ok_or(built.first_error().unwrap_or_default());
+    Ok(Built { runner: Some(Box::new(program)), ..built })
+}
