@@ -23,7 +23,7 @@ pub fn new_test(
     }
     if suite.known_features().is_empty() {
         refuse!(
-            "{}: found no new input; under [custom], name a `reference`, and a `generator` that can make one",
+            "{}: found no new input; under [custom], name a `reference`, and add a public case or a `generator`",
             suite.settings_files.task.path.display()
         );
     }

@@ -54,6 +54,7 @@ fn is_large(declaration: Node) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::c::Sources;
 
     #[test]
     fn only_what_is_plainly_small_or_made_once_is_passed_over() {
@@ -66,7 +67,7 @@ mod tests {
             ("int main(void) { for (;;) { int a[9]; } }", true),
             ("#define BUFFER a[9]\nvoid f(void) { int BUFFER; }", true),
         ] {
-            assert_eq!(may_be_large(&Sources::of_text("a.c", source)), is_large, "{source}");
+            assert_eq!(may_be_large(Sources::of_text("a.c", source).files()), is_large, "{source}");
         }
     }
 }

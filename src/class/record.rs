@@ -4,7 +4,8 @@ use super::batch::Batch;
 use super::inputs::Inputs;
 use crate::exec::sandbox::Granted;
 use crate::results::{
-    FORMAT, Grading, Layout, Outcome, Outcomes, Protections, TaskRecord, rubric_marks,
+    FORMAT, GradeRun, Grading, Layout, Outcome, Outcomes, Protections, Status, TaskRecord,
+    rubric_marks,
 };
 use crate::suite::Suite;
 use crate::util::text::{self, counted, one_line};
@@ -111,7 +112,9 @@ pub fn add_warnings(outcomes: &mut Outcomes, batch: &Batch) {
         warnings.extend(suite.published_hidden_in_words());
         warnings.extend(untimed(suite, batch));
         let entries = outcomes.submissions.iter().flat_map(|own| &own.entries);
-        warnings.extend(wrong_task(&suite.name, entries.map(|entry| &*entry.outcome)));
+        let own = entries.map(|entry| &*entry.outcome).filter(|own| own.task == suite.name);
+        warnings.extend(wrong_task(&suite.name, own.clone()));
+        warnings.extend(disagreement(&suite.name, &outcomes.grading.run, own));
     }
     let mut seen = HashSet::new();
     warnings.retain(|warning| seen.insert(warning.clone()));
@@ -133,9 +136,31 @@ fn untimed(suite: &Suite, batch: &Batch) -> Option<String> {
     })
 }
 
+/// If programs that pass every case differ on other inputs.
+fn disagreement<'a>(
+    task: &str,
+    run: &GradeRun,
+    all: impl Iterator<Item = &'a Outcome>,
+) -> Option<String> {
+    let passing =
+        Vec::from_iter(all.filter(|own| own.status == Status::Graded && own.passed == own.total));
+    let count = passing.iter().filter(|own| own.strays).count();
+    let word = |path: &Path| text::shell_word(&path.to_string_lossy());
+    let cases =
+        run.cases.as_deref().map(|own| format!(" --cases {}", word(own))).unwrap_or_default();
+    let whom = if count < passing.len() { "the others" } else { "the reference" };
+    (count > 0).then(|| format!(
+        "{task}: {count} of the {} programs that pass every case disagree with {whom} on other inputs; see \
+         `c4grade case audit --task {} --against {}{cases}`.",
+        passing.len(),
+        text::shell_word(task),
+        word(&run.submissions)
+    ))
+}
+
 /// If most of one task's programs seem to be written for another.
 fn wrong_task<'a>(task: &str, all: impl Iterator<Item = &'a Outcome>) -> Option<String> {
-    let programs = Vec::from_iter(all.filter(|own| own.task == task && own.source.is_some()));
+    let programs = Vec::from_iter(all.filter(|own| own.source.is_some()));
     let others = Vec::from_iter(programs.iter().filter_map(|own| own.looks_like.as_ref()));
     let (count, all, other) = (others.len(), programs.len(), others.first()?);
     (count * 2 > all).then(|| format!(

@@ -3,7 +3,7 @@
 use super::options::Common;
 use super::{Exit, output};
 use crate::exec::doctor::{self, Finding};
-use crate::feedback::monitor;
+use crate::exec::monitor;
 use crate::report::style::{BAD, GOOD, WARNING, paint};
 use anyhow::Result;
 use clap::Args;

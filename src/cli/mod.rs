@@ -9,6 +9,7 @@ mod import;
 mod init;
 mod input;
 mod mark;
+mod new;
 mod options;
 mod output;
 mod reference;
@@ -33,7 +34,8 @@ use std::process::ExitCode;
 Examples:
   c4grade check                 Check ./connect.c (students)
   c4grade grade download.zip    Grade a class into reports/ (TAs)
-  c4grade import old-tests      Make a suite from your course's tests (instructors)
+  c4grade new sum --from sum.c  Make a task from a solution (instructors)
+  c4grade import old-tests      Or from your course's tests
   c4grade init my-course        Or start from the built-in Connect Four suite
 
 Exit status: 0 done; 1 check, verify or audit found a failure; 2 bad usage or input;
@@ -53,6 +55,7 @@ enum Command {
     Check(check::Check),
     Reference(reference::Reference),
     Doctor(doctor::Doctor),
+    New(new::New),
     Init(init::Init),
     Import(import::Import),
     #[command(subcommand)]
@@ -120,6 +123,7 @@ fn dispatch(Cli { command, common }: Cli) -> Result<Exit> {
         Command::Check(check) => check.run(&common),
         Command::Reference(reference) => reference.run(&common),
         Command::Doctor(doctor) => doctor.run(&common),
+        Command::New(new) => new.run(&common),
         Command::Init(init) => init.run(),
         Command::Import(import) => import.run(&common),
         Command::Case(case) => case.run(&common),

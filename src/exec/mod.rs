@@ -9,6 +9,7 @@ pub mod doctor;
 pub mod fake;
 pub mod machine;
 mod make;
+pub mod monitor;
 mod objects;
 mod python;
 mod runner;

@@ -4,11 +4,12 @@ use super::reproduce::name_program;
 use super::{Effort, Subject, appeals, compile};
 use crate::c::Language;
 use crate::exec::Executor;
-use crate::grade::{self, Scope, Tested, Work};
+use crate::grade::{self, Allowance, BRIEF, Scope, Tested, Tester, Work};
 use crate::results::{Diagnosis, Outcome, Reason, Verdict};
 use crate::suite::Suite;
 use crate::util::{pattern, text};
 use regex_lite::Regex;
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 /// Never fails: the harness's own trouble with this one program becomes the status `error`.
@@ -63,6 +64,8 @@ pub fn assess_in_steps(
     if let Some(tester) = &tester {
         if matches!(scope, Scope::All) {
             appeals::keep_outputs(&mut outcome, suite, &runs);
+            let has_passed = outcome.passed == outcome.total;
+            outcome.strays = has_passed && !matches!(effort, Effort::Quick) && strays(tester);
         }
         let subject = Subject::new(executor, tester, recipe);
         let feedback = match scope {
@@ -75,6 +78,19 @@ pub fn assess_in_steps(
     outcome.diagnoses.splice(0..0, mended.or(compile_error));
     note_other_task(&mut outcome, suite, work);
     outcome
+}
+
+/// The built-in tasks' cases have been audited already.
+fn strays(tester: &Tester) -> bool {
+    let suite = tester.suite;
+    let probes = match suite.learned() {
+        _ if suite.definition.rulebook.is_some() => &[],
+        Some(learned) => learned.probes(suite),
+        None => suite.probes().unwrap_or_default(),
+    };
+    let runs = probes.iter().map(|test| tester.run(Cow::Borrowed(test), Allowance::AtMost(BRIEF)));
+    runs.take_while(|run| !run.is_stopped_early)
+        .any(|run| run.is_failure() && !run.is_rounding(suite))
 }
 
 /// A hint is a guess. Hidden cases that fail as a shown input does most likely share its cause.

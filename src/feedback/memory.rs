@@ -1,9 +1,9 @@
 //! What the check for faults of memory adds to a result: diagnoses, and any penalty.
 
 use super::Feedback;
-use super::monitor::MachineFault;
 use super::observe::check::Checked;
 use super::observe::{Unwatchable, is_observation};
+use crate::exec::monitor::MachineFault;
 use crate::results::Reason;
 use crate::util::text;
 

@@ -16,7 +16,6 @@ mod evidence;
 pub mod failure;
 mod format;
 mod memory;
-pub mod monitor;
 mod no_input;
 mod observe;
 mod refusals;
@@ -32,8 +31,8 @@ mod waiting;
 pub use assess::{assess, assess_in_steps};
 
 use crate::c::{Language, Sources};
+use crate::exec::monitor::Monitor;
 use crate::exec::{End, Executor, Recipe};
-use crate::feedback::monitor::Monitor;
 use crate::grade::{JudgedRun, Tester};
 use crate::results::{Diagnosis, Failure, Flag, Outcome, Verdict};
 use crate::suite::{Suite, Test};
@@ -221,8 +220,9 @@ impl<'a> Subject<'a> {
         let Some(start) = evidence.most_useful_failure() else {
             return debug!("no input that may be shown fails, so there is nothing to diagnose");
         };
-        let is_welcome = |input: &_| self.suite().may_show(input);
-        let shrunk = shrink::shrink(self.tester, start, evidence.pace, &is_welcome);
+        let is_welcome = |test: &Test| self.suite().may_show(&test.input);
+        let learned = self.suite().learned_in_public();
+        let shrunk = shrink::shrink(self.tester, start, evidence.pace, learned, &is_welcome);
         let smallest = shrunk.as_ref().unwrap_or(start);
         let causes = causes::find(self, evidence, smallest);
         self.add_transcript(

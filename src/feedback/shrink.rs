@@ -6,7 +6,7 @@ use crate::grade::{Allowance, JudgedRun, Tester};
 use crate::results::Verdict;
 use crate::suite::settings::Match;
 use crate::suite::task::Shrinker;
-use crate::suite::{Input, Test};
+use crate::suite::{Learned, Test};
 use std::borrow::Cow;
 use std::collections::HashSet;
 use tracing::debug;
@@ -17,19 +17,24 @@ const MOST_SLOW_RUNS: usize = 12;
 const MOST_INVALID_CUTS: usize = 600;
 const MOST_BYTES_TRIED: usize = 256 << 20;
 
-/// `None` if no smaller input that is welcome fails too.
+/// `None` if no smaller input that is welcome fails too. What is `learned` stands in for a validator.
 pub fn shrink<'a>(
     tester: &Tester<'a>,
     start: &JudgedRun,
     pace: Pace,
-    is_welcome: &dyn Fn(&Input) -> bool,
+    learned: Option<&Learned>,
+    is_welcome: &dyn Fn(&Test) -> bool,
 ) -> Option<JudgedRun<'a>> {
     // Any other way of matching needs an answer that a person wrote for that input.
     let is_compared_whole =
         tester.suite.compare(&start.test).matching == Match::Whole && start.test.can_vary();
-    let Some(shrinker) = tester.suite.definition.shrinker.as_deref().filter(|_| is_compared_whole)
-    else {
-        debug!("the input is not shrunk; that takes a reference and an input validator");
+    let suite = tester.suite;
+    let can_judge = learned.is_some()
+        || suite.definition.generator.is_some()
+        || suite.settings.custom().input_validator.is_some();
+    let shrinker = suite.definition.shrinker.as_deref();
+    let Some(shrinker) = shrinker.filter(|_| is_compared_whole && can_judge) else {
+        debug!("the input is not shrunk; that takes a reference, and a way to tell a valid input");
         return None;
     };
     let hangs = start.verdict() == Verdict::Timeout;
@@ -38,6 +43,7 @@ pub fn shrink<'a>(
         tester,
         shrinker,
         start,
+        learned,
         is_welcome,
         allowance: if hangs || is_cheap { Allowance::AtMost(BRIEF) } else { Allowance::Full },
         runs_left: if is_cheap { MOST_RUNS } else { MOST_SLOW_RUNS },
@@ -60,7 +66,8 @@ struct Shrinking<'s, 'a> {
     tester: &'s Tester<'a>,
     shrinker: &'s dyn Shrinker,
     start: &'s JudgedRun<'s>,
-    is_welcome: &'s dyn Fn(&Input) -> bool,
+    learned: Option<&'s Learned>,
+    is_welcome: &'s dyn Fn(&Test) -> bool,
     allowance: Allowance,
     runs_left: usize,
     invalid_cuts_left: usize,
@@ -81,16 +88,15 @@ impl<'a> Shrinking<'_, 'a> {
             }
             let test = current.with_stdin((cuts.make)(index));
             self.bytes_left = self.bytes_left.saturating_sub(test.input.stdin.len());
-            if !tried.insert(blake3::hash(&test.input.stdin))
-                || !(self.is_welcome)(&test.input)
-                || !self.is_valid(&test)
-            {
+            if !tried.insert(blake3::hash(&test.input.stdin)) || !self.is_valid(&test) {
                 continue;
             }
             self.runs_left -= 1;
             let run = self.tester.run(Cow::Owned(test), self.allowance);
             if run.verdict() == self.start.verdict()
                 && run.judgement.outlet == self.start.judgement.outlet
+                && self.learned.is_none_or(|own| own.vet(self.tester.suite, &run.test).is_some())
+                && (self.is_welcome)(&run.test)
             {
                 self.last_cut = index;
                 return Some(run);
@@ -100,6 +106,11 @@ impl<'a> Shrinking<'_, 'a> {
     }
 
     fn is_valid(&mut self, test: &Test) -> bool {
+        if let Some(learned) = self.learned {
+            let is_allowed = learned.allows(self.tester.suite, &test.input);
+            self.invalid_cuts_left -= usize::from(!is_allowed);
+            return is_allowed;
+        }
         match self.tester.suite.definition.task.objection(&test.input) {
             Ok(None) => return true,
             Ok(Some(_)) => self.invalid_cuts_left -= 1,

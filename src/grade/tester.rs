@@ -3,6 +3,7 @@
 use super::judge::{Judgement, Outlet, judge};
 use crate::exec::{End, Limits, Run, Runner};
 use crate::results::Verdict;
+use crate::suite::compare::differ_by_rounding;
 use crate::suite::prompts::Prompts;
 use crate::suite::settings::Ignore;
 use crate::suite::{Case, Suite, Test};
@@ -70,6 +71,15 @@ impl JudgedRun<'_> {
     pub fn refused_calls(&self) -> Option<String> {
         let calls = &self.run.as_ref().filter(|_| self.is_failure())?.refused_calls;
         (!calls.is_empty()).then(|| text::listed(calls.iter().map(|call| format!("`{call}`")), 8))
+    }
+
+    /// Whether the output is wrong only by one in the last decimal place of some numbers, as it can
+    /// be between `float` and `double`.
+    pub fn is_rounding(&self, suite: &Suite) -> bool {
+        let answers = self.run.as_ref().zip(suite.expected(&self.test).ok());
+        matches!(self.verdict(), Verdict::Wrong | Verdict::Format)
+            && answers
+                .is_some_and(|(run, expected)| differ_by_rounding(&run.stdout, &expected.stdout))
     }
 
     /// How long it took, if it came to an end.

@@ -42,6 +42,9 @@ pub struct Outcome {
     /// For staff: why the search for an edit could not be run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unsearched: Option<String>,
+    /// For staff: it passes every case, and differs from the reference on some other input.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub strays: bool,
     /// The shortest input found on which the program fails.
     pub smallest_failure: Option<Failure>,
     pub failures: Vec<Failure>,

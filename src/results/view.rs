@@ -94,6 +94,7 @@ fn outcome_view(outcome: &Outcome, reveal_hidden: bool) -> Outcome {
             .filter_map(|said| diagnosis_view(said, outcome.hint_level))
             .collect(),
         unsearched: None,
+        strays: false,
         inputs_searched: outcome.inputs_searched,
         smallest_failure: outcome.smallest_failure.as_ref().map(failure_view),
         failures: failures.map(failure_view).collect(),

@@ -166,6 +166,11 @@ impl Test {
         matches!(self.input.way, Way::Program | Way::Command(_)) && is_silent && !takes_any_stdout
     }
 
+    /// Whether it shows what inputs are like: it can vary, and is not about bad input.
+    pub fn is_usual(&self) -> bool {
+        self.can_vary() && self.stated.status.unwrap_or(0) == 0 && self.stated.compare.is_none()
+    }
+
     pub fn test_file(&self) -> Option<&Arc<TestFile>> {
         if let Way::UnitTest(file) = &self.input.way { Some(file) } else { None }
     }

@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 const PROBE_SEED: u64 = 0xC4;
 const USUAL_TRIES: usize = 20_000;
+const LEARNED_TRIES: usize = 3;
 /// A generator that is a program is too slow to be asked over and over.
 const MOST_TRIES_OF_A_PROGRAM: usize = 200;
 
@@ -69,7 +70,13 @@ impl Suite {
         let Some(generator) =
             self.definition.generator.as_ref().filter(|_| self.can_answer_new_inputs())
         else {
-            return Ok(None);
+            let learned = self.learned_in_public();
+            return Ok(learned.and_then(|learned| {
+                let tries = 0..tries.min(MOST_TRIES_OF_A_PROGRAM);
+                let mut proposed =
+                    tries.filter_map(|_| learned.propose(self, &learned.examples, random));
+                proposed.find(|test| is_welcome(test) && learned.vet(self, test).is_some())
+            }));
         };
         let is_program = self.settings.custom().generator.is_some();
         for _ in 0..if is_program { tries.min(MOST_TRIES_OF_A_PROGRAM) } else { tries } {
@@ -84,26 +91,32 @@ impl Suite {
     }
 
     /// The reference's output is no pattern, nor the part of an output that must be there.
-    fn can_answer_new_inputs(&self) -> bool {
-        self.settings.has_reference() && self.settings.compare.matching == Match::Whole
+    pub fn can_answer_new_inputs(&self) -> bool {
+        self.settings.has_reference()
+            && !self.has_referee()
+            && self.settings.compare.matching == Match::Whole
     }
 
     /// A generator makes only stdin, so arguments and files are those of a public case.
     fn set_up(&self, stdin: Vec<u8>, random: &mut Random) -> Test {
         let tests = self.public_cases().iter().map(|case| &case.test);
-        let usual: Vec<&Test> = tests
-            .filter(|test| test.stated.status.unwrap_or(0) == 0 && test.stated.compare.is_none())
-            .filter(|test| test.can_vary())
-            .collect();
+        let usual = Vec::from_iter(tests.filter(|test| test.is_usual()));
         if usual.iter().all(|test| test.is_plain()) {
             return Test::plain(stdin);
         }
         usual[random.random_range(0..usual.len())].with_stdin(stdin)
     }
 
+    /// Whether it has a generator, or can do without.
+    pub fn can_make_inputs(&self) -> bool {
+        self.can_answer_new_inputs()
+            && (self.definition.generator.is_some() || self.learned_in_public().is_some())
+    }
+
     /// A random test that a student may be shown, if the task can make and answer one.
     pub fn random_test(&self, random: &mut Random, wanted: &[String]) -> Result<Option<Test>> {
-        self.generate(random, wanted, USUAL_TRIES, |test| self.may_show(&test.input))
+        let tries = if self.definition.generator.is_some() { USUAL_TRIES } else { LEARNED_TRIES };
+        self.generate(random, wanted, tries, |test| self.may_show(&test.input))
     }
 
     /// Generated tests for finding out what a failing program does. The same in every run.

@@ -76,6 +76,7 @@ impl Suite {
             cases: Vec::new(),
             unused_files: Vec::new(),
             probes: Default::default(),
+            learned: Default::default(),
         }
     }
 }

@@ -8,6 +8,7 @@ pub mod cuts;
 mod deliverable;
 pub mod dialogue;
 pub mod generate;
+mod learned;
 mod load;
 mod origin;
 mod programs;
@@ -16,6 +17,7 @@ pub mod referee;
 #[cfg(test)]
 pub mod sample;
 pub mod settings;
+pub mod shape;
 mod slips;
 pub mod task;
 mod tool;
@@ -24,6 +26,7 @@ pub mod unit_tests;
 pub use case::{Case, Expected, Files, Input, Stated, Test, Way};
 pub use course::Course;
 pub use deliverable::Deliverable;
+pub use learned::Learned;
 pub use load::Inspection;
 pub use origin::{LAB_FILE, LARGEST_CASE_FILE, Origin, SETTINGS_FILE};
 
@@ -55,6 +58,8 @@ pub struct Suite {
     /// A warning for each.
     unused_files: Vec<String>,
     probes: OnceLock<Result<Vec<Test>, String>>,
+    /// From the public cases, and from all.
+    learned: [OnceLock<Option<Learned>>; 2],
 }
 
 impl Suite {

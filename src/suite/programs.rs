@@ -9,6 +9,7 @@ use super::settings::{Compare, Ignore, Settings};
 use super::task::{Definition, Generator, InvalidInput, Ruling, Task};
 use super::tool::{Tool, saying};
 use super::{Expected, Input, Stated, Test};
+use crate::exec::monitor::Observations;
 use crate::exec::{ACCEPTED, End, Executor, Job, Partner, REJECTED, Referee};
 use crate::util::text;
 use anyhow::{Context, Result, bail};
@@ -37,7 +38,7 @@ pub(super) fn definition(
         provided: provided.into(),
         ..tool
     });
-    let can_shrink = settings.has_reference() && input_validator.is_some();
+    let can_shrink = settings.has_reference() && (input_validator.is_some() || generator.is_none());
     let task = Programs {
         name: settings.executable().into(),
         input_file: custom.input_file.clone(),
@@ -71,7 +72,7 @@ struct Programs {
 impl Task for Programs {
     /// Spacing may matter to such a task, so only the last line end is mended.
     fn clean(&self, text: &str) -> Result<String, InvalidInput> {
-        Ok(with_last_newline(text))
+        Ok(text::with_last_newline(text))
     }
 
     fn objection(&self, input: &Input) -> Result<Option<String>> {
@@ -112,6 +113,16 @@ impl Task for Programs {
         Ok(expected)
     }
 
+    fn watch(&self, test: &Test) -> Result<Observations> {
+        let reference = self.reference.as_ref().context("this suite has no reference")?;
+        reference.watch(&test.job(&self.name, self.input_file.as_deref()))
+    }
+
+    fn source(&self) -> String {
+        let bytes = self.reference.as_ref().and_then(|own| std::fs::read(&own.path).ok());
+        bytes.filter(|own| text::is_text(own)).map(|own| text::decode(&own)).unwrap_or_default()
+    }
+
     fn dialogue(&self, test: &Test) -> Result<Test> {
         let reference = self
             .reference
@@ -150,11 +161,6 @@ impl Generator for Tool {
     fn propose(&self, random: &mut Random, _: &[String]) -> Result<Option<String>> {
         let arguments = vec![random.random_range(0..i32::MAX).to_string()];
         let run = self.run(&Job { name: "generator".into(), arguments, ..Job::default() }, &[0])?;
-        Ok(Some(with_last_newline(&text::decode(&run.stdout))))
+        Ok(Some(text::with_last_newline(&text::decode(&run.stdout))))
     }
-}
-
-fn with_last_newline(text: &str) -> String {
-    let is_whole = text.is_empty() || text.ends_with('\n');
-    if is_whole { text.to_owned() } else { format!("{text}\n") }
 }

@@ -3,6 +3,7 @@
 use super::generate::Random;
 use super::{Expected, Input, Test};
 use crate::exec::Referee;
+use crate::exec::monitor::Observations;
 use crate::results::{Diagnosis, Picture};
 use anyhow::Result;
 use std::sync::Arc;
@@ -30,6 +31,16 @@ pub trait Task: Send + Sync {
 
     /// What the reference does on this test.
     fn expected(&self, test: &Test) -> Result<Expected>;
+
+    /// What the monitor sees of the reference on this test.
+    fn watch(&self, _test: &Test) -> Result<Observations> {
+        anyhow::bail!("this task has no reference in C")
+    }
+
+    /// The reference's text, if it is a program of staff's.
+    fn source(&self) -> String {
+        String::new()
+    }
 
     /// The same test, as the dialogue that the reference has when its input is typed.
     fn dialogue(&self, _test: &Test) -> Result<Test> {

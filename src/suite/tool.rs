@@ -2,6 +2,7 @@
 
 use super::settings::Settings;
 use crate::c::{Language, Sources};
+use crate::exec::monitor::{Monitor, Observations};
 use crate::exec::{End, Executor, Job, Limits, Role, Run, Runner};
 use crate::util::{files, text};
 use anyhow::{Context, Result, anyhow, bail};
@@ -19,6 +20,7 @@ pub struct Tool {
     pub flags: Vec<String>,
     pub limits: Limits,
     pub runner: OnceLock<Result<Box<dyn Runner>, String>>,
+    pub monitor: OnceLock<Option<Monitor>>,
 }
 
 impl Tool {
@@ -36,6 +38,7 @@ impl Tool {
             flags: settings.staff_flags(),
             limits,
             runner: OnceLock::new(),
+            monitor: OnceLock::new(),
         }
     }
 
@@ -57,6 +60,16 @@ impl Tool {
             Ok(runner) => Ok(&**runner),
             Err(cause) => bail!("{}: {cause}", self.path.display()),
         }
+    }
+
+    /// One run under the monitor, which takes a program in C.
+    pub fn watch(&self, job: &Job) -> Result<Observations> {
+        let sources = self.runner()?.sources().filter(|own| own.language() == Language::C);
+        let monitor = self.monitor.get_or_init(|| {
+            let built = Monitor::build(&*self.executor, sources?, &self.flags);
+            built.inspect_err(|cause| tracing::debug!("{}: {cause:#}", self.path.display())).ok()
+        });
+        Ok(monitor.as_ref().context("it cannot be watched")?.survey(job, self.limits)?.report)
     }
 
     pub fn failure(&self, run: &Run, successes: &[i32]) -> anyhow::Error {

@@ -150,6 +150,11 @@ pub fn shell_word(word: &str) -> String {
 }
 
 /// With its first letter as a capital.
+pub fn with_last_newline(text: &str) -> String {
+    let is_whole = text.is_empty() || text.ends_with('\n');
+    if is_whole { text.to_owned() } else { format!("{text}\n") }
+}
+
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

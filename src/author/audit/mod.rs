@@ -1,88 +1,84 @@
 //! Tests the tests: which wrong programs does a suite let through, and on what input would they fail?
 
 mod mutants;
+mod pool;
+mod proposals;
+mod suspect;
 mod switched;
 
+pub use pool::Order;
+pub use proposals::{Doubt, Proposal};
+
 use super::model::Model;
+use crate::c::Language;
+use crate::exec::monitor::Monitor;
 use crate::exec::{Executor, Recipe};
-use crate::feedback::shrink::{Pace, shrink};
+use crate::feedback::edits::ParsedProgram;
 use crate::grade::{self, Allowance, JudgedRun, Tester, Work};
 use crate::results::Verdict;
-use crate::suite::{Case, Suite, Test, generate};
-use crate::util::problem::{bad_input, refuse};
+use crate::suite::{Case, Suite, Test};
+use crate::util::problem::refuse;
 use anyhow::{Result, bail};
-use mutants::Mutant;
+use pool::Pool;
+use proposals::Jury;
 use rayon::prelude::*;
-use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::time::Duration;
+use suspect::Suspect;
 use switched::{Lead, Switched};
 
-/// A mutant that takes this much longer than the model's slowest case counts as hanging.
+/// A program that takes this much longer than the slowest case does counts as hanging.
 const SLACK: u32 = 10;
 const LEAST_ALLOWANCE: Duration = Duration::from_millis(150);
+/// Of a class's programs, so many of the longest lead the search for inputs.
+const MOST_GUIDES: usize = 4;
 
-/// What the suite made of one program.
-pub enum Detection {
-    /// It does not compile, or compiles to the model itself.
+/// What an audit found.
+#[derive(Default)]
+pub struct Findings {
+    /// They do not compile, or compile to the model itself.
+    pub unviable: usize,
+    pub caught_by_public: usize,
+    pub caught_by_hidden: usize,
+    /// Those that pass every case. Proposals name them by their index here.
+    pub passing: Vec<String>,
+    pub inputs_tried: usize,
+    pub proposals: Vec<Proposal>,
+    pub doubts: Vec<Doubt>,
+    /// Inputs that take the reference a way that no case does.
+    pub novel: Vec<Test>,
+}
+
+/// What the cases make of one program.
+enum Screened<'a> {
     Unviable,
     CaughtByPublic,
     CaughtByHidden,
-    /// It passes every case, but fails on this test.
-    Missed(Box<Test>),
-    /// It passes every case, and every generated test.
-    Survived,
-}
-
-/// One audited program.
-pub struct Audited {
-    /// A mutant's change, or a student's id.
-    pub program: String,
-    pub detection: Detection,
+    Passes(Suspect<'a>),
 }
 
 pub struct Audit<'a> {
     executor: &'a dyn Executor,
     suite: &'a Suite,
-    /// What a program that passes every case is tried on.
-    pub generated: Vec<Test>,
+    order: Order,
     /// One from each group in turn, which finds a failure soonest.
     cases: Vec<&'a Case>,
+    /// Is told how many programs there are, each time that one is done.
+    on_progress: &'a (dyn Fn(usize) + Sync),
 }
 
 impl<'a> Audit<'a> {
-    /// Generates this many inputs, if the task can.
     pub fn new(
         executor: &'a dyn Executor,
         suite: &'a Suite,
-        inputs: usize,
-        seed: u64,
-    ) -> Result<Audit<'a>> {
-        let orders = suite.probe_orders();
-        let generated = (0..inputs).into_par_iter().map(|index| {
-            // Half are made to order, since some features hardly ever come up by chance.
-            let order =
-                orders.get(index / 2 % orders.len().max(1)).filter(|_| index.is_multiple_of(2));
-            suite.random_test(&mut generate::stream(seed, index), order.map_or(&[], Vec::as_slice))
-        });
-        let generated: Vec<_> = generated
-            .collect::<Result<_>>()
-            .map_err(|error| bad_input!("the generator fails: {error:#}"))?;
-        Ok(Audit {
-            executor,
-            suite,
-            generated: generated.into_iter().flatten().collect(),
-            cases: in_turns(&suite.cases),
-        })
+        order: Order,
+        on_progress: &'a (dyn Fn(usize) + Sync),
+    ) -> Audit<'a> {
+        Audit { executor, suite, order, cases: in_turns(&suite.cases), on_progress }
     }
 
-    pub fn count_mutants(model: &Model) -> usize {
-        let _ = model;
-        0
-    }
-
-    /// A finding for each mutant of the model.
-    pub fn mutants(&self, model: &Model, on_progress: &(dyn Fn() + Sync)) -> Result<Vec<Audited>> {
+    pub fn mutants(&self, model: &Model) -> Result<Findings> {
         let (baseline, recipe) = model.tester(self.executor, self.suite)?;
         let runs = baseline.run_cases(&self.suite.cases);
         if let Some(run) = runs.iter().find(|run| run.verdict() != Verdict::Pass) {
@@ -93,97 +89,137 @@ impl<'a> Audit<'a> {
                 run.name()
             );
         }
-        let model = &recipe;
-        let slowest = runs.iter().filter_map(JudgedRun::duration).max().unwrap_or_default();
-        let allowance = Allowance::AtMost((slowest * SLACK).max(LEAST_ALLOWANCE));
-        let mutants = mutants::list(&model.sources.text());
-        let switched = Switched::build(self, model, &mutants, &baseline, allowance);
-        let text = model.sources.text();
-        let findings = mutants.par_iter().enumerate().with_max_len(1).map(|(index, mutant)| {
-            let lead = switched.as_ref().map_or(Lead::Unknown, |switched| switched.lead(index));
-            Ok(Audited {
-                program: format!("line {}: {}", mutant.line, mutant.in_words(&text)),
-                detection: self.mutant(model, mutant, &baseline, allowance, lead)?,
-            })
+        if recipe.sources.language() != Language::C {
+            refuse!(
+                "{}: mutants are made only of C; audit a class with --against",
+                model.path.display()
+            );
+        }
+        let allowance = allowance(runs.iter().filter_map(JudgedRun::duration));
+        let pool = Pool::new(self.suite, self.order, &[])?;
+        let program = ParsedProgram::new(&recipe.sources);
+        let mutants = mutants::list(&program);
+        let switched = Switched::build(
+            self,
+            &program,
+            &recipe.flags,
+            &mutants,
+            &baseline,
+            allowance,
+            &pool.tests,
+        );
+        let switched = switched
+            .inspect_err(|cause| tracing::debug!("each mutant is built alone: {cause:#}"))
+            .ok();
+        let screened = mutants.par_iter().enumerate().with_max_len(1).map(|(index, mutant)| {
+            let first = match switched.as_ref().map_or(Lead::Unknown, |own| own.lead(index)) {
+                Lead::FailsInPublic => return Ok(Screened::CaughtByPublic),
+                Lead::PassesGenerated(count) => count,
+                Lead::Unknown => 0,
+            };
+            let sources = program.edited(std::slice::from_ref(mutant));
+            let recipe = Recipe { sources, flags: recipe.flags.clone() };
+            let built = grade::compile(self.executor, self.suite, &recipe)?;
+            let runner = built.runner.filter(|runner| runner.id() != baseline.runner.id());
+            let tester = runner.map(|runner| Tester { suite: self.suite, runner });
+            let mut screened =
+                self.screen(mutants::in_words(&program, mutant), tester, allowance)?;
+            if let Screened::Passes(suspect) = &mut screened {
+                suspect.try_on(&pool.tests, first);
+            }
+            Ok(screened)
         });
-        findings.inspect(|_| on_progress()).collect()
+        let screened = screened.inspect(|_| (self.on_progress)(mutants.len()));
+        let (findings, suspects) = tally(screened.collect::<Result<_>>()?);
+        Ok(self.conclude(findings, &suspects, pool, false))
     }
 
-    fn mutant(
+    /// The same for real programs, each with its student's id.
+    pub fn class(&self, works: &[(String, Work)]) -> Result<Findings> {
+        let screened = works.par_iter().with_max_len(1).map(|(id, work)| {
+            let runner = grade::build(self.executor, self.suite, work)?.runner;
+            let tester = runner.map(|runner| Tester { suite: self.suite, runner });
+            self.screen(id.clone(), tester, Allowance::Full)
+        });
+        let (findings, mut suspects) = tally(screened.collect::<Result<_>>()?);
+        let pool = match suspects.is_empty() {
+            true => Pool::default(),
+            false => Pool::new(self.suite, self.order, &self.guides(&suspects))?,
+        };
+        let count = suspects.len();
+        suspects.par_iter_mut().with_max_len(1).for_each(|suspect| {
+            suspect.try_on(&pool.tests, 0);
+            (self.on_progress)(count);
+        });
+        Ok(self.conclude(findings, &suspects, pool, true))
+    }
+
+    fn screen(
         &self,
-        model: &Recipe,
-        mutant: &Mutant,
-        baseline: &Tester,
-        allowance: Allowance,
-        lead: Lead,
-    ) -> Result<Detection> {
-        let generated = match lead {
-            Lead::FailsInPublic => return Ok(Detection::CaughtByPublic),
-            Lead::PassesGenerated(count) => &self.generated[count..],
-            Lead::Unknown => &self.generated,
-        };
-        let sources = model.sources.with_text(&mutant.apply(&model.sources.text()));
-        let runner = grade::compile(
-            self.executor,
-            self.suite,
-            &Recipe { sources, flags: model.flags.clone() },
-        )?
-        .runner;
-        match runner.filter(|runner| runner.id() != baseline.runner.id()) {
-            Some(runner) => {
-                self.detect(&Tester { suite: self.suite, runner }, allowance, generated)
+        name: String,
+        tester: Option<Tester<'a>>,
+        most: Allowance,
+    ) -> Result<Screened<'a>> {
+        let Some(tester) = tester else { return Ok(Screened::Unviable) };
+        let mut durations = Vec::new();
+        for case in &self.cases {
+            let run = tester.run_case(case, most);
+            match run.verdict() {
+                Verdict::Pass => durations.extend(run.duration()),
+                Verdict::Error => bail!("{}", run.judgement.for_staff),
+                _ if case.is_hidden() => return Ok(Screened::CaughtByHidden),
+                _ => return Ok(Screened::CaughtByPublic),
             }
-            None => Ok(Detection::Unviable),
         }
+        let allowance = allowance(durations.into_iter());
+        Ok(Screened::Passes(Suspect { name, tester, allowance, failures: Vec::new() }))
     }
 
-    /// The same for a real program.
-    pub fn submission(&self, student: &str, work: &Work) -> Result<Audited> {
-        let detection = match grade::build(self.executor, self.suite, work)?.runner {
-            Some(runner) => self.detect(
-                &Tester { suite: self.suite, runner },
-                Allowance::Full,
-                &self.generated,
-            )?,
-            None => Detection::Unviable,
-        };
-        Ok(Audited { program: student.into(), detection })
+    /// The longest have the most branches that the reference lacks.
+    fn guides(&self, suspects: &[Suspect]) -> Vec<Monitor> {
+        let mut sources =
+            Vec::from_iter(suspects.iter().filter_map(|own| own.tester.runner.sources()));
+        sources.retain(|own| own.language() == Language::C && self.suite.learned().is_some());
+        sources.sort_by_cached_key(|own| Reverse(own.text().matches([';', '{']).count()));
+        let flags = &self.suite.settings.compile.flags;
+        let longest = sources.par_iter().take(MOST_GUIDES);
+        longest.filter_map(|own| Monitor::build(self.executor, own, flags).ok()).collect()
     }
 
-    fn detect(
+    fn conclude(
         &self,
-        tester: &Tester,
-        allowance: Allowance,
-        generated: &[Test],
-    ) -> Result<Detection> {
-        let cases = self.cases.iter().map(|case| tester.run_case(case, allowance));
-        let generated = generated.iter().map(|test| tester.run(Cow::Borrowed(test), allowance));
-        let Some(run) = cases.chain(generated).find(|run| run.verdict() != Verdict::Pass) else {
-            return Ok(Detection::Survived);
-        };
-        if run.verdict() == Verdict::Error {
-            bail!("{}", run.judgement.for_staff);
+        findings: Findings,
+        suspects: &[Suspect],
+        pool: Pool,
+        is_class: bool,
+    ) -> Findings {
+        let proposals = Jury { suite: self.suite, suspects, is_class }.propose(&pool.tests);
+        Findings {
+            passing: suspects.iter().map(|own| own.name.clone()).collect(),
+            inputs_tried: pool.tests.len(),
+            proposals: proposals.cases,
+            doubts: proposals.doubts,
+            novel: pool.novel,
+            ..findings
         }
-        Ok(match run.case {
-            Some(case) if case.is_hidden() => Detection::CaughtByHidden,
-            Some(_) => Detection::CaughtByPublic,
-            None => {
-                let smallest = shrink(tester, &run, Pace::Quick, &|_| true).unwrap_or(run);
-                Detection::Missed(Box::new(smallest.test.into_owned()))
-            }
-        })
     }
 }
 
-/// The tests that would catch the missed programs, each once.
-pub fn tests_found(findings: &[Audited]) -> Vec<Test> {
-    let mut by_input = BTreeMap::new();
-    for finding in findings {
-        if let Detection::Missed(test) = &finding.detection {
-            by_input.insert(&test.input, Test::clone(test));
+fn allowance(durations: impl Iterator<Item = Duration>) -> Allowance {
+    Allowance::AtMost((durations.max().unwrap_or_default() * SLACK).max(LEAST_ALLOWANCE))
+}
+
+fn tally(screened: Vec<Screened>) -> (Findings, Vec<Suspect>) {
+    let (mut findings, mut suspects) = (Findings::default(), Vec::new());
+    for program in screened {
+        match program {
+            Screened::Unviable => findings.unviable += 1,
+            Screened::CaughtByPublic => findings.caught_by_public += 1,
+            Screened::CaughtByHidden => findings.caught_by_hidden += 1,
+            Screened::Passes(suspect) => suspects.push(suspect),
         }
     }
-    by_input.into_values().collect()
+    (findings, suspects)
 }
 
 /// The public cases and then the hidden, each with the first of every group before any second.

@@ -2,14 +2,13 @@
 //! built alone, and spared the generated inputs that they pass here.
 
 use super::Audit;
-use super::mutants::Mutant;
-use crate::exec::Recipe;
-use crate::feedback::edits::ParsedProgram;
 use crate::feedback::edits::switchboard::{Switch, Switchboard};
+use crate::feedback::edits::{Edit, ParsedProgram};
 use crate::feedback::repair::bench::{Bench, Trial};
 use crate::grade::{Allowance, Tester};
 use crate::results::Verdict;
-use anyhow::{Context, Result, ensure};
+use crate::suite::Test;
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use std::borrow::Cow;
 use tracing::debug;
@@ -34,41 +33,34 @@ pub struct Switched<'a> {
 }
 
 impl<'a> Switched<'a> {
-    /// `None` if each mutant needs a build of its own.
+    /// The `Err` says why each mutant needs a build of its own.
     pub fn build(
         audit: &'a Audit<'a>,
-        model: &Recipe,
-        mutants: &[Mutant],
+        program: &ParsedProgram,
+        flags: &[String],
+        mutants: &[Edit],
         baseline: &Tester,
         allowance: Allowance,
-    ) -> Option<Switched<'a>> {
-        let built = Switched::try_build(audit, model, mutants, baseline, allowance);
-        built.inspect_err(|cause| debug!("each mutant is built alone: {cause:#}")).ok()
-    }
-
-    fn try_build(
-        audit: &'a Audit<'a>,
-        model: &Recipe,
-        mutants: &[Mutant],
-        baseline: &Tester,
-        allowance: Allowance,
+        generated: &'a [Test],
     ) -> Result<Switched<'a>> {
+        let suite = audit.suite;
         ensure!(
-            !model.flags.iter().any(|flag| flag.starts_with("-fsanitize=")),
+            !flags.iter().any(|own| own.starts_with("-fsanitize=")),
             "the bench has no sanitizers"
         );
-        let program = ParsedProgram::new(&model.sources);
-        let file = program.files.iter().position(|file| file.name == model.sources.name());
-        let file = file.context("the model cannot be parsed")?;
-        let mut board = Switchboard::new(&program);
-        let mut switches: Vec<_> =
-            mutants.iter().map(|mutant| board.add(&mutant.edit(file))).collect();
-        let bench = Bench::build(audit.executor, &mut board, &model.flags)?;
+        ensure!(
+            suite.cases.iter().all(|case| case.test.input.way.is_program())
+                && !suite.has_referee()
+                && suite.settings.limits.for_sandbox().is_single(),
+            "the bench is one process, which gets all its input at once"
+        );
+        let mut board = Switchboard::new(program);
+        let mut switches: Vec<_> = mutants.iter().map(|mutant| board.add(mutant)).collect();
+        let bench = Bench::build(audit.executor, &mut board, flags)?;
         for own in &mut switches {
             own.take_if(|own| !own.iter().all(|&switch| board.has(switch)));
         }
-        let trials: Vec<_> = audit
-            .generated
+        let trials: Vec<_> = generated
             .par_iter()
             .map(|test| {
                 let judged = baseline.run(Cow::Borrowed(test), allowance);

@@ -21,9 +21,11 @@ mod yaml;
 pub use plan::{ImportedTask, Omissions, Plan};
 
 use crate::c::Language;
+use crate::suite::Test;
 use crate::suite::settings::is_plain_name;
 use crate::util::problem::refuse;
 use anyhow::Result;
+use plan::ImportedCase;
 use std::path::Path;
 
 /// What to import, and where to.
@@ -62,9 +64,39 @@ pub fn import(request: &ImportRequest) -> Result<Plan> {
     Ok(plan)
 }
 
+/// Writes a task that has a reference and these cases, which are all it takes to grade.
+pub fn start(request: &ImportRequest, public: &[Test], hidden: &[Test]) -> Result<()> {
+    check_names(request)?;
+    let name = request.task.unwrap_or_default();
+    let language = Language::of(&request.source.to_string_lossy());
+    let ending = request.source.extension().filter(|_| language.is_some());
+    let file =
+        format!("{name}.{}", ending.map_or("c".into(), |own| own.to_string_lossy().to_lowercase()));
+    let mut task = ImportedTask {
+        name: name.into(),
+        kind: "a solution",
+        handed_in: vec![file],
+        ..Default::default()
+    };
+    let group = task.group("tests")?;
+    for (stem, tests) in [("sample", public), ("grown", hidden)] {
+        task.cases.extend(tests.iter().zip(1..).map(|(test, number)| ImportedCase {
+            name: format!("{stem}-{number}"),
+            group,
+            is_hidden: stem == "grown",
+            test: test.clone(),
+        }));
+    }
+    task.weigh_cases_equally();
+    let mut plan = Plan { tasks: vec![task], ..Plan::default() };
+    reference::attach_file(&mut plan.tasks[0], request.source)?;
+    plan.tasks[0].finish()?;
+    place::write(&mut plan, request.destination)
+}
+
 fn check_names(request: &ImportRequest) -> Result<()> {
     if let Some(task) = request.task.filter(|task| !is_plain_name(task)) {
-        refuse!("--task: `{task}` cannot name a folder; use letters, digits, `-`, `_` and `.`");
+        refuse!("`{task}` cannot name a task's folder; use letters, digits, `-`, `_` and `.`");
     }
     if let Some(file) =
         request.file.filter(|file| !is_plain_name(file) || !Language::is_source(file))

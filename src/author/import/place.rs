@@ -44,7 +44,7 @@ fn check_room(plan: &Plan, entries: &[String], destination: &Path) -> Result<()>
         refuse!(
             "{}: it exists already, and nothing is overwritten; choose another folder with --cases{}",
             taken.display(),
-            if plan.is_lab { "" } else { ", or another name with --task" }
+            if plan.is_lab { "" } else { ", or another name for the task" }
         );
     }
     let others = Origin::Folder(destination.into()).tasks();
@@ -126,7 +126,7 @@ fn prove(stage: &Path, destination: &Path) -> Result<()> {
         let fault =
             format!("{error:#}").replace(&*stage.to_string_lossy(), &destination.to_string_lossy());
         let first = fault.lines().next().unwrap_or_default();
-        bad_input!("nothing was imported, because the suite would have a fault: {first}")
+        bad_input!("nothing was written, because the suite would have a fault: {first}")
     })
 }
 

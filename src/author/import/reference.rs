@@ -47,7 +47,7 @@ pub fn attach(plan: &mut Plan, path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn attach_file(task: &mut ImportedTask, path: &Path) -> Result<()> {
+pub fn attach_file(task: &mut ImportedTask, path: &Path) -> Result<()> {
     if path.exists() && !path.is_file() {
         refuse!("{}: it is not an ordinary file; name a solution", path.display());
     }

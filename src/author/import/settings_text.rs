@@ -30,8 +30,7 @@ pub fn lab(plan: &Plan) -> String {
 
 /// The text of `task.toml`. In a new lab it leaves out what is usual, so that `lab.toml` can change that.
 pub fn task(task: &ImportedTask, is_in_new_lab: bool) -> Result<String> {
-    let mut text =
-        format!("# Imported from {}.\nformat = {FORMAT}\nrules = \"custom\"\n", task.kind);
+    let mut text = format!("# Made from {}.\nformat = {FORMAT}\nrules = \"custom\"\n", task.kind);
     if let Some(model) = &task.model {
         text += "# A right solution, for `case verify` and `case audit`.\n";
         text += &setting("model", model.as_str());

@@ -215,11 +215,6 @@ impl Sources {
         self.files.iter().find(|(path, _)| path == name).map(|(_, bytes)| text::decode(bytes))
     }
 
-    /// The same files, with other text in the first.
-    pub fn with_text(&self, text: &str) -> Sources {
-        self.with_file(self.name(), text)
-    }
-
     /// The same files, with this one changed or added. An added file is not compiled by itself.
     pub fn with_file(&self, name: &str, contents: &(impl AsRef<[u8]> + ?Sized)) -> Sources {
         let mut sources = self.clone();

@@ -1,8 +1,8 @@
 //! `c4grade case audit`.
 
 use super::commit;
-use super::findings::account;
-use crate::author::audit::{Audit, Audited, tests_found};
+use super::findings::{Programs, account};
+use crate::author::audit::{Audit, Findings, Order};
 use crate::author::draft::{CaseSlot, Draft, Naming};
 use crate::author::generate::fitting_group;
 use crate::author::model::Model;
@@ -12,6 +12,7 @@ use crate::cli::options::{Common, Trust};
 use crate::cli::{Exit, output};
 use crate::exec::cache::Cache;
 use crate::exec::machine::Machine;
+use crate::grade::Work;
 use crate::lms::download::{self, OwnFolders};
 use crate::report::style::{STRONG, paint};
 use crate::suite::{Suite, Test};
@@ -19,11 +20,7 @@ use crate::util::problem::refuse;
 use crate::util::text::counted;
 use anyhow::Result;
 use clap::Args;
-use rayon::prelude::*;
 use std::path::{Path, PathBuf};
-
-const USUAL_INPUTS: usize = 1000;
-const USUAL_SEED: u64 = 1;
 
 /// Test the tests: find wrong programs that the suite lets through
 #[derive(Args)]
@@ -41,7 +38,7 @@ pub struct AuditFlags {
     /// Try a class's real programs in place of mutants
     #[arg(long, value_name = "SUBMISSIONS", conflicts_with = "model")]
     against: Option<PathBuf>,
-    /// Add the inputs that were found, as hidden cases
+    /// Add the cases that are proposed, as hidden ones
     #[arg(long)]
     add: bool,
     /// Add them as public cases instead
@@ -51,11 +48,11 @@ pub struct AuditFlags {
     /// group with the most marks]
     #[arg(long, value_name = "G", requires = "add")]
     group: Option<String>,
-    /// How many generated inputs each survivor is tried on
-    #[arg(long, value_name = "N", default_value_t = USUAL_INPUTS)]
-    search: usize,
+    /// How many new inputs a program that passes every case is tried on
+    #[arg(long, value_name = "N", default_value_t = Order::USUAL.inputs as u32, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    search: u32,
     /// Picks those inputs
-    #[arg(long, default_value_t = USUAL_SEED)]
+    #[arg(long, default_value_t = Order::USUAL.seed)]
     seed: u64,
     #[command(flatten)]
     trust: Trust,
@@ -98,7 +95,11 @@ impl AuditFlags {
         if !self.add {
             let found = self.find_tests(machine, &suite, class)?;
             if !found.is_empty() {
-                output::say(format!("Pass --add to add {}.", counted(found.len(), "case")));
+                let cases = counted(found.len(), "case");
+                output::say(format!(
+                    "Hold the inputs against the handout, and pass --add to add {cases}. A group's \
+                     cases share its marks, so the marks of those who fail some already may move too."
+                ));
             }
             return Ok(Exit::failed_if(!found.is_empty()));
         }
@@ -122,45 +123,63 @@ impl AuditFlags {
         class: Option<&Class>,
     ) -> Result<Vec<Test>> {
         output::say(format!("\n{}\n{}", paint(STRONG.underline(), &suite.name), coverage(suite)));
-        let audit = Audit::new(machine, suite, self.search, self.seed)?;
-        let findings = match class {
-            Some(class) => self.audit_class(&audit, suite, class)?,
-            None => audit_mutants(&audit, suite, &model(suite, self.model.as_deref())?)?,
+        let order = Order { inputs: self.search as usize, seed: self.seed };
+        let (findings, programs) = match class {
+            Some(class) => {
+                let works = self.works(suite, class);
+                (
+                    with_progress(machine, suite, order, &|audit| audit.class(&works))?,
+                    Programs::Class,
+                )
+            }
+            None => {
+                let model = model(suite, self.model.as_deref())?;
+                (
+                    with_progress(machine, suite, order, &|audit| audit.mutants(&model))?,
+                    Programs::Mutants,
+                )
+            }
         };
-        output::say(account(
-            &findings,
-            if class.is_some() { "program" } else { "mutant" },
-            audit.generated.len(),
-        ));
-        Ok(tests_found(&findings))
+        output::say(account(suite, &findings, programs));
+        Ok(findings.proposals.into_iter().map(|own| own.test).collect())
     }
 
-    fn audit_class(&self, audit: &Audit, suite: &Suite, class: &Class) -> Result<Vec<Audited>> {
+    fn works(&self, suite: &Suite, class: &Class) -> Vec<(String, Work)> {
         let grader = Grader {
             tasks: &class.tasks,
             adjustments: &Default::default(),
             allows_executables: self.trust.allow_executables,
         };
-        let people = &class.intake.people;
-        let bar = output::progress(format!("Auditing {}", suite.name), people.len());
-        let works = people
-            .par_iter()
-            .inspect(|_| bar.inc(1))
-            .filter_map(|person| Some((person, grader.latest_work(person, suite)?)));
-        works.map(|(person, work)| audit.submission(&person.student.id, &work)).collect()
+        let people = class.intake.people.iter();
+        people
+            .filter_map(|own| Some((own.student.id.clone(), grader.latest_work(own, suite)?)))
+            .collect()
     }
 }
 
 /// Adds whatever hidden cases an audit with the usual flags asks for.
 pub fn top_up(machine: &Machine, suite: Suite, model: &Model) -> Result<()> {
-    let findings =
-        audit_mutants(&Audit::new(machine, &suite, USUAL_INPUTS, USUAL_SEED)?, &suite, model)?;
+    let findings = with_progress(machine, &suite, Order::USUAL, &|audit| audit.mutants(model))?;
     let mut draft = Draft::new(suite)?;
-    for test in tests_found(&findings) {
+    for test in findings.proposals.into_iter().map(|own| own.test) {
         let place = CaseSlot { group: fitting_group(&draft.suite, &test), is_public: false };
         draft.add(place, Naming::Features(&[]), test, false)?;
     }
     commit(draft)
+}
+
+pub fn with_progress(
+    machine: &Machine,
+    suite: &Suite,
+    order: Order,
+    run: &dyn Fn(&Audit) -> Result<Findings>,
+) -> Result<Findings> {
+    let bar = output::progress(format!("Auditing {}", suite.name), 0);
+    let on_progress = |count: usize| {
+        bar.set_length(count as u64);
+        bar.inc(1);
+    };
+    run(&Audit::new(machine, suite, order, &on_progress))
 }
 
 fn coverage(suite: &Suite) -> String {
@@ -178,9 +197,4 @@ fn model(suite: &Suite, named: Option<&Path>) -> Result<Model> {
             suite.name
         ),
     }
-}
-
-fn audit_mutants(audit: &Audit, suite: &Suite, model: &Model) -> Result<Vec<Audited>> {
-    let bar = output::progress(format!("Auditing {}", suite.name), Audit::count_mutants(model));
-    audit.mutants(model, &|| bar.inc(1))
 }

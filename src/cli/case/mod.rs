@@ -1,8 +1,8 @@
 //! `c4grade case`.
 
 mod add;
-mod audit;
-mod findings;
+pub mod audit;
+pub mod findings;
 mod generate;
 mod list;
 mod verify;

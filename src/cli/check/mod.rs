@@ -81,7 +81,7 @@ impl Check {
         let mut programs = Vec::new();
         for suite in &suites {
             // In a lab, a search is for those exercises that can make inputs.
-            let can_search = suites.len() == 1 || suite.definition.generator.is_some();
+            let can_search = suites.len() == 1 || self.search.is_some() && suite.can_make_inputs();
             programs.push(CheckTarget {
                 machine: &machine,
                 suite,
@@ -149,7 +149,7 @@ impl Check {
         };
         match suite.probes() {
             Err(cause) => refuse!("the generator of `{}` fails: {cause}", suite.name),
-            Ok([]) => refuse!(
+            Ok(_) if !suite.can_make_inputs() => refuse!(
                 "the task `{}` cannot make random inputs here; leave out --search",
                 suite.name
             ),

@@ -78,7 +78,7 @@ impl<'a> Screen<'a> {
                 "No random input failed (seed {seed}). Tried {tried}{shortfall}."
             ));
         }
-        let can_search = suite.definition.generator.is_some() && suite.settings.has_reference();
+        let can_search = suite.can_answer_new_inputs();
         let advice = "Grading uses more cases than these. --search tries random inputs too.";
         (matches!(scope, Scope::Public) && can_search).then(|| paint(FAINT, advice))
     }

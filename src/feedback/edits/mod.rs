@@ -29,7 +29,6 @@ mod values;
 pub use formats::NumberStyles;
 pub use kind::EditKind;
 pub use logging::LOGGED;
-pub use statements::SIMPLE_STATEMENTS;
 pub use strings::Vocabulary;
 
 use crate::c::{Sources, is_header, syntax};

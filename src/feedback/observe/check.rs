@@ -3,8 +3,8 @@
 
 use super::Observer;
 use super::faults::{self, CHECK, MEMORY_LEAK};
+use crate::exec::monitor::{MachineFault, Orders};
 use crate::feedback::Subject;
-use crate::feedback::monitor::{MachineFault, Orders};
 use crate::grade::JudgedRun;
 use crate::results::{Diagnosis, Verdict};
 use crate::suite::Way;

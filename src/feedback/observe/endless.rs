@@ -3,8 +3,8 @@
 
 use super::look;
 use crate::exec::End;
+use crate::exec::monitor::{Event, Monitored, Observations, Orders};
 use crate::feedback::Subject;
-use crate::feedback::monitor::{Event, Monitored, Observations, Orders};
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::{Diagnosis, Verdict};
 

@@ -2,8 +2,8 @@
 
 use super::{Observer, look, words};
 use crate::exec::End;
+use crate::exec::monitor::{Event, Fill, MachineFault, Monitored, Orders};
 use crate::feedback::Subject;
-use crate::feedback::monitor::{Event, Fill, MachineFault, Monitored, Orders};
 use crate::grade::JudgedRun;
 use crate::results::{Diagnosis, Verdict};
 use anyhow::Result;

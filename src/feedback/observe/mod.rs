@@ -8,9 +8,9 @@ pub mod output;
 mod words;
 
 use super::Subject;
-use crate::exec::{Limits, Recipe};
-use crate::feedback::monitor::instrument::Site;
-use crate::feedback::monitor::{MachineFault, Monitor, Monitored, Orders};
+use crate::exec::Recipe;
+use crate::exec::monitor::instrument::Site;
+use crate::exec::monitor::{MachineFault, Monitor, Monitored, Orders};
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::Diagnosis;
 use crate::suite::Test;
@@ -18,14 +18,10 @@ use crate::util::{pattern, text};
 use anyhow::{Result, anyhow};
 use regex_lite::Regex;
 use std::sync::LazyLock;
-use std::time::Duration;
 use tracing::debug;
 
 /// For the line that an edit comes nearest to mending.
 pub const LIKELY_LINE: &str = "likely-line";
-
-/// What the monitor holds for itself, besides its gaps around each block.
-const MONITOR_BYTES: u64 = 128 << 20;
 
 /// Why the monitor cannot be used on a program that is not at fault for that.
 #[derive(Debug)]
@@ -73,12 +69,7 @@ impl<'s> Observer<'s> {
 
     fn run(&self, judged: &JudgedRun, orders: &Orders) -> Result<Monitored> {
         let usual = self.subject.tester.limits(Allowance::Full);
-        let limits = Limits {
-            cpu: Duration::from_secs(orders.most_seconds + 1),
-            memory: usual.memory * 4 + MONITOR_BYTES,
-            ..usual
-        };
-        self.monitor.run(&self.subject.suite().job(&judged.test), limits, orders)
+        self.monitor.run(&self.subject.suite().job(&judged.test), usual, orders)
     }
 
     /// The first of these sites that is the student's.

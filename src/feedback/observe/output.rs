@@ -2,11 +2,11 @@
 
 use super::faults::MEMORY_ERROR;
 use super::{Observer, line_from, look, offset};
+use crate::exec::monitor::instrument::Site;
+use crate::exec::monitor::{Event, Observations, Orders, WantedByte};
 use crate::exec::{End, REJECTED, Run};
 use crate::feedback::Subject;
 use crate::feedback::difference::Comparison;
-use crate::feedback::monitor::instrument::Site;
-use crate::feedback::monitor::{Event, Observations, Orders, WantedByte};
 use crate::grade::JudgedRun;
 use crate::grade::judge::{Outlet, file_left};
 use crate::results::{Diagnosis, Verdict};

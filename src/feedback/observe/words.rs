@@ -3,8 +3,8 @@
 
 use super::faults::{MEMORY_ERROR, MEMORY_LEAK};
 use super::{Observer, line_from};
-use crate::feedback::monitor::instrument::{Site, Unset};
-use crate::feedback::monitor::{Event, Observations};
+use crate::exec::monitor::instrument::{Site, Unset};
+use crate::exec::monitor::{Event, Observations};
 use crate::results::Diagnosis;
 use crate::util::text::{self, counted};
 

@@ -19,9 +19,9 @@ mod words;
 use super::{Subject, format};
 use crate::feedback::edits::switchboard::Switchboard;
 use crate::feedback::edits::{Edit, ParsedProgram};
-use crate::grade::JudgedRun;
 use crate::grade::judge::Outlet;
-use crate::results::{Diagnosis, HintLevel};
+use crate::grade::{Allowance, BRIEF as BRIEF_RUN, JudgedRun};
+use crate::results::{Diagnosis, HintLevel, Verdict};
 use crate::suite::{Suite, Way};
 use anyhow::Result;
 use bench::Bench;
@@ -29,10 +29,12 @@ use candidates::{Candidate, Candidates};
 use proof::{Prover, Repair};
 use sample::Sample;
 use search::EditSearch;
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use tracing::debug;
 
 const MOST_EDITS: usize = 3;
+const MOST_STOPPED: usize = 3;
 /// In the bench's steps, of which some 200 million take a second.
 const SCREENING_WORK: u64 = 20_000_000;
 
@@ -87,7 +89,17 @@ pub fn add_edits(
         return Ok(());
     };
     let program = ParsedProgram::new(&recipe.sources);
-    match find(subject, &program, runs, smallest, &budget, diagnoses)? {
+    let learned = learned_runs(subject, runs);
+    let (to_mend, to_keep): (Vec<_>, Vec<_>) = learned.iter().partition(|run| run.is_failure());
+    let runs = [runs, &to_keep].concat();
+    let mut prover = Prover::new(subject, &program, &runs, &to_mend);
+    let found = find(subject, &mut prover, &runs, &to_mend, smallest, &budget, diagnoses)?;
+    match prover
+        .second_best
+        .take()
+        .filter(|_| matches!(found, Finding::Nearest(_)))
+        .map_or(found, Finding::Repair)
+    {
         Finding::Repair(repair) => {
             placing::add_edits(&program, diagnoses, words::diagnoses(&program, repair))
         }
@@ -97,6 +109,21 @@ pub fn add_edits(
         }
     }
     Ok(())
+}
+
+/// On inputs in the shape of the cases. An edit must break none, and had better mend the rest.
+fn learned_runs<'a>(subject: &Subject<'a>, runs: &[&JudgedRun]) -> Vec<JudgedRun<'a>> {
+    let suite = subject.suite();
+    let probes = suite.learned_in_public().map_or(&[][..], |own| own.probes(suite));
+    let new = probes.iter().filter(|test| runs.iter().all(|run| run.test.input != test.input));
+    let learned =
+        new.map(|test| subject.tester.run(Cow::Borrowed(test), Allowance::AtMost(BRIEF_RUN)));
+    let mut stops = 0;
+    let quick = learned.take_while(|run| {
+        stops += usize::from(run.is_stopped_early);
+        stops <= MOST_STOPPED
+    });
+    quick.filter(|run| run.verdict() != Verdict::Error && !run.is_rounding(suite)).collect()
 }
 
 /// The bench is one process, which gets all its input at once, and is built for one `failure`'s program.
@@ -126,13 +153,14 @@ fn budget(suite: &Suite, diagnoses: &[Diagnosis]) -> Option<Budget> {
 
 fn find<'a>(
     subject: &'a Subject<'a>,
-    program: &'a ParsedProgram<'a>,
+    prover: &mut Prover<'a>,
     runs: &[&'a JudgedRun],
+    to_mend: &[&'a JudgedRun],
     smallest: &JudgedRun,
     budget: &Budget,
     seen: &[Diagnosis],
 ) -> Result<Finding> {
-    let suite = subject.suite();
+    let (suite, program) = (subject.suite(), prover.program);
     let mut flags =
         subject.recipe_for(&smallest.test).map(|own| own.flags.clone()).unwrap_or_default();
     // The bench compares all that is printed.
@@ -143,8 +171,7 @@ fn find<'a>(
     let mut board = Switchboard::new(program);
     let newline = program.last_newline().and_then(|edit| Candidate::new(&mut board, edit, 0));
     let (bench, newline) = build(&mut board, Vec::from_iter(newline))?;
-    let sample = &Sample::take(suite, &bench, &benched)?;
-    let prover = &mut Prover::new(subject, program, runs);
+    let sample = &Sample::take(suite, &bench, &benched, to_mend)?;
     let mut search = EditSearch::new(suite, &board, &bench, sample, &newline, prover, budget.work);
     if let Some(repair) = search.mend_text_only()? {
         return Ok(Finding::Repair(repair));
@@ -185,6 +212,10 @@ fn find<'a>(
             return Ok(Finding::Repair(repair));
         }
         work_left = later.work_left;
+    }
+    // Several edits that pass are likelier chance than one that passes every case.
+    if search.prover.second_best.is_some() {
+        return Ok(Finding::Nearest(None));
     }
     let nearest = search.nearest_edit(&attempts);
     let repair = match search.build_on(attempts, budget.depth)? {

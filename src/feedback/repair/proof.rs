@@ -29,10 +29,14 @@ pub struct Repair {
 
 pub struct Prover<'a> {
     subject: &'a Subject<'a>,
-    program: &'a ParsedProgram<'a>,
+    pub program: &'a ParsedProgram<'a>,
     /// Every public case, and the generated inputs so far. The failures come first.
     tests: Vec<&'a Test>,
+    /// Made-up inputs that the program fails. They may be ruled out, or show another fault.
+    to_mend: Vec<&'a Test>,
     tried: Vec<Vec<Edit>>,
+    /// The first that passes all but some of those.
+    pub second_best: Option<Repair>,
 }
 
 impl<'a> Prover<'a> {
@@ -40,6 +44,7 @@ impl<'a> Prover<'a> {
         subject: &'a Subject<'a>,
         program: &'a ParsedProgram<'a>,
         runs: &[&'a JudgedRun],
+        to_mend: &[&'a JudgedRun],
     ) -> Prover<'a> {
         let mut runs: Vec<&JudgedRun> = runs
             .iter()
@@ -51,7 +56,9 @@ impl<'a> Prover<'a> {
             subject,
             program,
             tests: runs.iter().map(|run| &*run.test).collect(),
+            to_mend: to_mend.iter().map(|run| &*run.test).collect(),
             tried: Vec::new(),
+            second_best: None,
         }
     }
 
@@ -97,7 +104,15 @@ impl<'a> Prover<'a> {
             debug!("{edits:?} passes only by what happens to be in memory");
             return Ok(None);
         }
-        let fresh = (0..FRESH_INPUTS)
+        let mends = |test: &&Test| {
+            let run = tester.run(Cow::Borrowed(test), Allowance::AtMost(BRIEF * 8));
+            run.verdict() == Verdict::Pass || run.is_rounding(suite)
+        };
+        let is_whole = self.to_mend.iter().all(mends);
+        if !is_whole && self.second_best.is_some() {
+            return Ok(None);
+        }
+        let fresh = (0..if suite.definition.generator.is_some() { FRESH_INPUTS } else { 0 })
             .into_par_iter()
             .map(|index| suite.random_test(&mut generate::stream(FRESH_SEED, index), &[]));
         let fresh: Vec<Test> = fresh.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
@@ -111,7 +126,14 @@ impl<'a> Prover<'a> {
         }
         debug!("{edits:?} passes");
         let generated_inputs = self.tests.len() - suite.public_cases().len() + fresh.len();
-        Ok(Some(Repair { edits, generated_inputs }))
+        if is_whole {
+            return Ok(Some(Repair {
+                edits,
+                generated_inputs: generated_inputs + self.to_mend.len(),
+            }));
+        }
+        self.second_best = Some(Repair { edits, generated_inputs });
+        Ok(None)
     }
 
     /// Whether the edited program has a kind of fault that the student's is not seen to have. One that

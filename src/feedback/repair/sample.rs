@@ -32,6 +32,8 @@ pub struct Sample<'a> {
     pub trials: Vec<Trial<'a>>,
     /// All the tests that have just one right output.
     pub strict: Vec<Trial<'a>>,
+    /// Tests that an edit need not pass, though the better ones do.
+    pub optional: Vec<Trial<'a>>,
     /// About how many bits a program has to get right to pass them all.
     bits: usize,
     surveyed: Vec<Surveyed<'a>>,
@@ -40,7 +42,12 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn take(suite: &Suite, bench: &Bench, runs: &[&'a JudgedRun]) -> Result<Sample<'a>> {
+    pub fn take(
+        suite: &Suite,
+        bench: &Bench,
+        runs: &[&'a JudgedRun],
+        optional: &[&'a JudgedRun],
+    ) -> Result<Sample<'a>> {
         let mut inputs = HashSet::new();
         let mut runs: Vec<&JudgedRun> =
             runs.iter().copied().filter(|run| run.verdict() != Verdict::Error).collect();
@@ -78,7 +85,9 @@ impl<'a> Sample<'a> {
         let strict = every.into_iter().filter(|trial| is_strict(suite, trial)).collect();
         let outputs = runs.iter().filter_map(|run| Some((&run.judgement.cuts, run.run.as_ref()?)));
         let prompts = outputs.flat_map(|(cuts, run)| cuts.texts(&run.stdout)).collect();
-        Ok(Sample { trials, strict, bits, surveyed, prompts })
+        let optional = optional.iter().filter_map(|run| trial(suite, run));
+        let optional = optional.filter(|trial| is_strict(suite, trial)).collect();
+        Ok(Sample { trials, strict, optional, bits, surveyed, prompts })
     }
 
     /// The bench cannot see a program read, so it goes by their text. The real build has the last word.

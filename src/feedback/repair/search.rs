@@ -244,14 +244,27 @@ impl<'s, 'a> EditSearch<'s, 'a> {
         let counts = self.bench.screen(strict, &switches, &mut work_left)?;
         self.work_left = self.work_left.min(work_left);
         let mut survivors = Vec::new();
-        for (edits, count) in passing.iter().zip(counts) {
+        for (index, count) in counts.into_iter().enumerate() {
             match count.map(|count| strict.get(count)) {
-                Some(None) => survivors.push(self.edits(edits)),
+                Some(None) => survivors.push(index),
                 Some(Some(failed)) => self.add_trial(failed),
                 None => {}
             }
         }
-        self.prover.prove_any(survivors.into_iter().take(MOST_PROVED))
+        let optional = &self.sample.optional;
+        if !optional.is_empty() && !survivors.is_empty() {
+            let switches = Vec::from_iter(survivors.iter().map(|&at| switches[at]));
+            let counts = self.bench.screen(optional, &switches, &mut work_left)?;
+            let mut ranked = Vec::from_iter(counts.into_iter().zip(survivors));
+            ranked.retain(|(count, _)| {
+                self.prover.second_best.is_none() || *count == Some(optional.len())
+            });
+            ranked.sort_by_key(|(count, _)| Reverse(*count));
+            survivors = ranked.into_iter().map(|(_, at)| at).collect();
+        }
+        let best =
+            Vec::from_iter(survivors.iter().take(MOST_PROVED).map(|&at| self.edits(&passing[at])));
+        self.prover.prove_any(best)
     }
 
     fn add_trial(&mut self, trial: &Trial<'a>) {

@@ -4,6 +4,9 @@ mod encoding;
 mod extra_text;
 mod format;
 mod numbers;
+mod rounding;
+
+pub use rounding::differ_by_rounding;
 
 pub use extra_text::find_lines;
 pub use format::squeeze;

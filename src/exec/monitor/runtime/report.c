@@ -47,22 +47,29 @@ static int is_fault_reported(void)
     return is_reported;
 }
 
+static const char *truth(int value)
+{
+    return value ? "true" : "false";
+}
+
 static void write_report(const char *event)
 {
     const char *name = c4g_details.name ? c4g_details.name : "";
     int name_length = (int)strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     struct position writer = {0, 0, 0};
     int is_written = c4g_find_writer(&writer);
-    char text[1024];
+    int has_input_ended = feof(stdin);
+    static char text[1024 + COVERAGE_BYTES];
     int length = snprintf(text, sizeof text,
         "{\"event\":\"%s\",\"at\":[%d,%d,%d],\"origin\":%d,\"value\":%ld,\"size\":%ld,\"name\":\"%.*s\","
         "\"uses\":%ld,\"origins\":%ld,\"last_filled\":%d,\"depth\":%ld,\"overflow\":%d,\"running_loop\":%d,"
-        "\"has_input_ended\":%s,\"writer\":[%d,%d,%d],\"is_written\":%s}",
+        "\"has_input_ended\":%s,\"has_short_read\":%s,\"has_unread_input\":%s,\"coverage\":[%s],"
+        "\"writer\":[%d,%d,%d],\"is_written\":%s}",
         event, c4g_here.site, c4g_here.caller, c4g_here.last, c4g_details.origin, c4g_details.value,
         c4g_details.size, name_length < 80 ? name_length : 80, name, c4g_uses, c4g_origins,
         c4g_last_filled_origin(), c4g_depth, c4g_overflow, c4g_running_loop(),
-        feof(stdin) ? "true" : "false", writer.site, writer.caller, writer.last,
-        is_written ? "true" : "false");
+        truth(has_input_ended), truth(c4g_has_short_read), truth(c4g_has_unread_input()), c4g_coverage(),
+        writer.site, writer.caller, writer.last, truth(is_written));
     /* The program may have used up its descriptors. */
     close(STDIN_FILENO);
     if (is_fault_reported()) {
@@ -138,9 +145,9 @@ static void read_orders(void)
     }
     strcat(report_path, "/" REPORT_FILE);
     struct orders *orders = &c4g_orders;
-    sscanf(text + 1, "%ld %ld %ld %ld %ld %ld %ld %ld %511[^\n]", &orders->checks_memory, &orders->fill,
+    sscanf(text + 1, "%ld %ld %ld %ld %ld %ld %ld %ld %ld %511[^\n]", &orders->checks_memory, &orders->fill,
         &orders->origins_filled, &orders->use, &orders->most_steps, &orders->most_seconds,
-        &orders->most_bytes, &orders->offset, orders->file);
+        &orders->most_bytes, &orders->covers, &orders->offset, orders->file);
 }
 
 /* Before any constructor of the program's. */

@@ -2,12 +2,31 @@
  * smaller than they were told does no harm until the input is long enough. */
 #include "monitor.h"
 
+int c4g_has_short_read;
+
+int c4g_has_unread_input(void)
+{
+    char letter;
+    return c4g_orders.covers && !isatty(STDIN_FILENO) && scanf(" %c", &letter) == 1;
+}
+
+/* A last `%c` is left out, since it often only takes the end of a line. */
+static int wanted_values(const char *format)
+{
+    int count = 0;
+    for (; (format = strchr(format, '%')) && format[1]; format += 2) {
+        count += !strchr("%*n", format[1]) && strcmp(format, "%c");
+    }
+    return count;
+}
+
 static int scan_stream(FILE *stream, const char *format, va_list arguments)
 {
     va_list targets;
     va_copy(targets, arguments);
     c4g_check_range(stream, 1);
     int count = vfscanf(stream, format, arguments);
+    c4g_has_short_read |= stream == stdin && (count < 0 ? 0 : count) < wanted_values(format);
     c4g_check_scanned(format, targets, count);
     va_end(targets);
     return count;

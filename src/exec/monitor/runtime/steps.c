@@ -16,14 +16,36 @@ int c4g_has_main_returned;
 
 static struct loop *loops;
 static int last_loop;
+/* How often each pair of statements ran one after the other. Pairs may share a place. */
+static unsigned char edges[EDGES];
 
 void c4g_start_steps(void)
 {
     loops = c4g_reserve(0, SITE_NUMBERS * sizeof *loops);
 }
 
+const char *c4g_coverage(void)
+{
+    static char list[COVERAGE_BYTES];
+    int length = 0;
+    for (int edge = 0; edge < EDGES && c4g_orders.covers; edge++) {
+        int size = 0;
+        while (edges[edge] >> size > 1) {
+            size++;
+        }
+        if (edges[edge]) {
+            length += snprintf(list + length, sizeof list - (size_t)length, ",%d", edge * 8 + size);
+        }
+    }
+    return list + (length > 0);
+}
+
 void c4g_at(int site)
 {
+    if (c4g_orders.covers) {
+        unsigned char *count = &edges[(c4g_here.site * 61 + site) % EDGES];
+        *count += *count < UINT8_MAX;
+    }
     c4g_here.site = site;
     if (IS_OWN(site)) {
         c4g_here.last = site;

@@ -19,11 +19,17 @@ use regex_lite::Regex;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 const ORDERS_FILE: &str = "c4grade-orders";
 const REPORT_FILE: &str = "c4grade-report";
 /// The library's name beside the program's units.
 const OBJECT_FILE: &str = "c4grade-monitor.o";
+
+/// What the monitor holds for itself, besides its gaps around each block.
+const OWN_BYTES: u64 = 128 << 20;
+/// An input that takes more is too slow to be tried on a whole class.
+const SURVEY_STEPS: u64 = 1_000_000;
 
 const PARTS: [&str; 12] = [
     PROBES,
@@ -126,8 +132,13 @@ impl Monitor {
         Ok(Monitor { sites, outside_names, runner })
     }
 
-    /// An `Err` says why there is no report.
-    pub fn run(&self, job: &Job, limits: Limits, orders: &Orders) -> Result<Monitored> {
+    /// `usual` are the limits of an ordinary run. An `Err` says why there is no report.
+    pub fn run(&self, job: &Job, usual: Limits, orders: &Orders) -> Result<Monitored> {
+        let limits = Limits {
+            cpu: Duration::from_secs(orders.most_seconds + 1),
+            memory: usual.memory * 4 + OWN_BYTES,
+            ..usual
+        };
         let mut job = job.clone();
         job.files.push((
             ORDERS_FILE.into(),
@@ -142,6 +153,18 @@ impl Monitor {
             report: serde_json::from_slice(&report).context("its report is damaged")?,
             run,
         })
+    }
+
+    /// A run in which any fault is reported, and so is the way that it went.
+    pub fn survey(&self, job: &Job, limits: Limits) -> Result<Monitored> {
+        let orders = Orders {
+            checks_memory: true,
+            fill: Fill::Mark,
+            most_steps: SURVEY_STEPS,
+            covers: true,
+            ..Orders::REPEAT
+        };
+        self.run(job, limits, &orders)
     }
 }
 

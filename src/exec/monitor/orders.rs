@@ -34,6 +34,8 @@ pub struct Orders {
     pub most_seconds: u64,
     /// In blocks from malloc.
     pub most_bytes: Option<u64>,
+    /// Whether to report which way the run went.
+    pub covers: bool,
     pub wanted: Option<WantedByte>,
 }
 
@@ -45,6 +47,7 @@ impl Orders {
         most_steps: 20_000_000,
         most_seconds: 5,
         most_bytes: None,
+        covers: false,
         wanted: None,
     };
 
@@ -65,6 +68,7 @@ impl fmt::Display for Orders {
             Fill::FirstOrigins(count) => write!(f, "2 {count} 0"),
         }?;
         write!(f, " {} {} {} ", self.most_steps, self.most_seconds, self.most_bytes.unwrap_or(0))?;
+        write!(f, "{} ", u8::from(self.covers))?;
         match &self.wanted {
             Some(WantedByte { file, offset }) => {
                 write!(f, "{offset} {}", file.as_deref().unwrap_or(""))

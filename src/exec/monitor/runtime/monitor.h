@@ -28,6 +28,9 @@
 #define ALLOCA_GAP ((signed char)0xCA)
 #define IS_ON_STACK(address) (c4g_stack_top - (address) < (8UL << 20))
 
+#define EDGES 4096
+#define COVERAGE_BYTES (EDGES * 6 + 1)
+
 enum fill { FILL_ZERO, FILL_MARK, FILL_BY_ORIGIN };
 
 struct orders {
@@ -40,6 +43,7 @@ struct orders {
     long most_steps;
     long most_seconds;
     long most_bytes;
+    long covers;
     /* The byte whose writer is wanted, or -1, and its file, which is empty for stdout. */
     long offset;
     char file[512];
@@ -65,7 +69,7 @@ extern struct orders c4g_orders;
 extern struct position c4g_here;
 extern struct details c4g_details;
 extern long c4g_steps, c4g_uses, c4g_origins, c4g_depth;
-extern int c4g_has_main_returned, c4g_overflow;
+extern int c4g_has_main_returned, c4g_has_short_read, c4g_overflow;
 extern uintptr_t c4g_stack_top, c4g_stack_floor;
 
 void *c4g_reserve(uintptr_t address, size_t bytes);
@@ -74,6 +78,9 @@ _Noreturn void c4g_stop(const char *event, int site);
 
 void c4g_start_steps(void);
 int c4g_running_loop(void);
+/* As a list in JSON, without its brackets. */
+const char *c4g_coverage(void);
+int c4g_has_unread_input(void);
 
 int c4g_last_filled_origin(void);
 void c4g_check_byte(const char *byte);

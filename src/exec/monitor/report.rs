@@ -77,6 +77,12 @@ pub struct Observations {
     pub running_loop: usize,
     /// Whether it had tried to read past the end of stdin.
     pub has_input_ended: bool,
+    /// Whether a `scanf` on stdin found less than its format asks for.
+    pub has_short_read: bool,
+    /// Under `Orders::covers`: whether it left more than white space in stdin.
+    pub has_unread_input: bool,
+    /// Under `Orders::covers`: a number for each step from one statement to another, and about how often.
+    pub coverage: Vec<u16>,
     /// What wrote the wanted byte, or else what last wrote to its file.
     pub writer: Position,
     /// Whether the wanted byte was written.
