@@ -36,8 +36,7 @@ pub fn why_not_c(name: &str, bytes: &[u8]) -> Option<String> {
 /// Compilers read neither UTF-16 nor stray marks. Other encodings keep their bytes, so that a
 /// string prints as it would for its author.
 pub fn for_compiler(bytes: &[u8]) -> Vec<u8> {
-    let is_wide = bytes.iter().take(8).any(|&byte| byte == 0) || bytes.starts_with(b"\xff\xfe");
-    if is_wide || str::from_utf8(bytes).is_ok() {
+    if text::Saved::detect(bytes).is_unicode() {
         return text::decode(bytes).into();
     }
     let mut mended = bytes.to_vec();

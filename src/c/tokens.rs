@@ -4,8 +4,12 @@ use super::syntax;
 use std::collections::HashMap;
 use tree_sitter::Node;
 
-const KEYWORDS: &str = "break case char const continue default do double else enum float for goto \
-    if int long return short signed sizeof static struct switch typedef union unsigned void while";
+#[rustfmt::skip]
+const KEYWORDS: [&str; 28] = [
+    "break", "case", "char", "const", "continue", "default", "do", "double", "else", "enum", "float",
+    "for", "goto", "if", "int", "long", "return", "short", "signed", "sizeof", "static", "struct",
+    "switch", "typedef", "union", "unsigned", "void", "while",
+];
 
 /// Programs this short are alike by necessity.
 const FEWEST_TOKENS_TO_COMPARE: usize = 40;
@@ -28,30 +32,41 @@ impl Token<'_> {
     /// Whether it is a word other than a keyword.
     pub fn is_name(&self) -> bool {
         self.text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            && !KEYWORDS.split(' ').any(|keyword| keyword == self.text)
+            && !KEYWORDS.contains(&self.text)
     }
 }
 
 /// The tokens of a text, those in the bodies of macros included.
 pub fn split(source: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
+    with_comments(source).0
+}
+
+/// Its tokens, and its comments.
+pub fn with_comments(source: &str) -> (Vec<Token<'_>>, Vec<Token<'_>>) {
+    let (mut tokens, mut comments) = (Vec::new(), Vec::new());
     for leaf in leaves(source) {
+        if leaf.is_comment {
+            comments.push(leaf.token);
+            continue;
+        }
         if !leaf.is_macro_body {
             tokens.push(leaf.token);
             continue;
         }
         let body = leaf.token;
-        tokens.extend(leaves(body.text).into_iter().map(|Leaf { token, .. }| Token {
+        let inner = leaves(body.text).into_iter().filter(|own| !own.is_comment);
+        tokens.extend(inner.map(|Leaf { token, .. }| Token {
             text: token.text,
             start: body.start + token.start,
             line: body.line + token.line - 1,
         }));
     }
-    tokens
+    (tokens, comments)
 }
 
 struct Leaf<'a> {
     token: Token<'a>,
+    is_comment: bool,
     /// The grammar leaves these as plain text.
     is_macro_body: bool,
 }
@@ -64,8 +79,13 @@ fn leaves(source: &str) -> Vec<Leaf<'_>> {
         if !is_whole && node.child_count() > 0 {
             return true;
         }
-        let is_macro_body = node.kind() == "preproc_arg";
-        leaves.extend(tokens_in(node, source).map(|token| Leaf { token, is_macro_body }));
+        let [is_comment, is_macro_body] =
+            ["comment", "preproc_arg"].map(|kind| node.kind() == kind);
+        leaves.extend(tokens_in(node, source).map(|token| Leaf {
+            token,
+            is_comment,
+            is_macro_body,
+        }));
         false
     });
     leaves
@@ -73,7 +93,7 @@ fn leaves(source: &str) -> Vec<Leaf<'_>> {
 
 /// One token as a rule. The grammar joins a sign to its number, which C does not.
 fn tokens_in<'a>(leaf: Node, source: &'a str) -> impl Iterator<Item = Token<'a>> {
-    let text = if leaf.kind() == "comment" { "" } else { syntax::text(leaf, source) };
+    let text = syntax::text(leaf, source);
     let is_signed = leaf.kind() == "number_literal" && text.starts_with(['-', '+']);
     let (sign, rest) = text.split_at(usize::from(is_signed));
     let start = leaf.start_byte();

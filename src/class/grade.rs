@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::graded::{GradedClass, Refreshed};
 use super::inputs::Inputs;
-use super::{record, regrade};
+use super::{record, regrade, term};
 use crate::exec::Executor;
 use crate::report::folder::ReportsFolder;
 use crate::results::{Outcomes, Results};
@@ -18,6 +18,8 @@ pub struct Run {
     decisions: Decisions,
     replaces: bool,
     notices: Vec<String>,
+    /// On slip days.
+    remark: Option<String>,
 }
 
 impl Run {
@@ -35,6 +37,7 @@ impl Run {
         batch.add_roster(side_files.roster.as_deref())?;
 
         let outcomes = record::outcomes(&inputs, &batch)?;
+        let remark = term::add_balances(&mut inputs, &outcomes)?;
         if let Some(earlier) = earlier {
             regrade::check_tasks(earlier, &inputs.reports, &outcomes.grading)?;
             regrade::check_students(earlier, &inputs.reports, &outcomes)?;
@@ -55,7 +58,7 @@ impl Run {
         }
         drop(locked);
         let class = GradedClass { inputs, outcomes, is_saved: false };
-        Ok(Run { class, batch, folder, decisions, replaces, notices })
+        Ok(Run { class, batch, folder, decisions, replaces, notices, remark })
     }
 
     pub fn inputs(&self) -> &Inputs {
@@ -88,13 +91,14 @@ impl Run {
         if !score::is_all_run(&class.outcomes, &decisions.adjustments) {
             batch.measure(&mut class.outcomes, &decisions.adjustments, &|| ())?;
         }
-        record::add_warnings(&mut class.outcomes, batch);
+        record::add_warnings(&mut class.outcomes, batch, self.remark.take());
         let mut refreshed = class.publish(folder, &decisions)?;
         if let Some(sources) = &class.inputs.run.sources {
             let bundle = batch.sources(&class.outcomes, &decisions.adjustments);
             bundle.write(&class.inputs.course.join(sources))?;
         }
         refreshed.notices.append(&mut self.notices);
+        refreshed.notices.extend(term::carry_through(&class.inputs)?);
         Ok(refreshed)
     }
 }

@@ -2,12 +2,11 @@
 //! program runs only if a different file is now to be graded.
 
 use super::batch::Batch;
-use super::decisions::{self, DecisionFiles};
+use super::decisions::{self, DecisionFiles, Revision};
 use super::inputs::{Inputs, Launch};
-use super::staleness;
+use super::{staleness, term};
 use crate::report::folder::{KeptAside, ReportsFolder};
 use crate::results::{OUTCOMES_FILE, Outcomes, Results};
-use crate::score::adjustments::Adjustment;
 use crate::score::{self, Decisions};
 use crate::similar;
 use crate::util::problem::refuse;
@@ -43,7 +42,18 @@ impl GradedClass {
         GradedClass::behind(&Results::read_briefly(reports)?, reports, launch)
     }
 
+    /// With no regard to the term's other assignments.
+    pub(super) fn alone(reports: &Path, launch: Launch) -> Result<GradedClass> {
+        GradedClass::read(&Results::read_briefly(reports)?, reports, launch)
+    }
+
     fn behind(published: &Results, reports: &Path, launch: Launch) -> Result<GradedClass> {
+        let mut class = GradedClass::read(published, reports, launch)?;
+        term::add_balances(&mut class.inputs, &class.outcomes)?;
+        Ok(class)
+    }
+
+    fn read(published: &Results, reports: &Path, launch: Launch) -> Result<GradedClass> {
         if !has_outcomes(published, reports) {
             refuse!(
                 "{}: it has no {OUTCOMES_FILE}, which releases before 0.3 did not write; run `c4grade \
@@ -112,13 +122,17 @@ impl GradedClass {
         class.publish(folder, &decisions)
     }
 
-    /// Adds adjustments to their file, or if any is refused changes nothing.
-    pub fn settle(folder: &ReportsFolder, launch: Launch, new: &[Adjustment]) -> Result<Refreshed> {
+    /// Changes the adjustments file, or if any part is refused changes nothing.
+    pub fn settle(
+        folder: &ReportsFolder,
+        launch: Launch,
+        revision: &Revision,
+    ) -> Result<Refreshed> {
         let mut class = GradedClass::open(folder.root(), launch)?;
         staleness::check(&class.inputs, &class.outcomes)?;
         let files = class.decision_files();
         let locked = files.lock();
-        let draft = locked.with_more(&class.outcomes, new)?;
+        let draft = locked.revised(&class.outcomes, revision)?;
         class.run_the_rest(&draft.decisions)?;
         let decisions = draft.save()?;
         drop(locked);
@@ -151,9 +165,9 @@ impl GradedClass {
         decisions: &Decisions,
     ) -> Result<Refreshed> {
         let results = score::results(&self.outcomes, decisions);
-        let programs_hash = similar::programs_hash(&results.students);
+        let programs_hash = similar::programs_hash(&results.students, &self.outcomes.archive);
         if programs_hash != self.outcomes.compared_hash {
-            let pairs = similar::pairs(&results.students, &results.tasks);
+            let pairs = similar::pairs(&results.students, &results.tasks, &self.outcomes.archive);
             drop(results);
             Arc::make_mut(&mut self.outcomes.grading).similar = pairs;
             (self.outcomes.compared_hash, self.is_saved) = (programs_hash, false);

@@ -10,6 +10,7 @@ use crate::games;
 use crate::lms::download::{self, Class, OwnFolders};
 use crate::report::folder;
 use crate::results::{GradeRun, Grading, Results};
+use crate::score::slip_days::Balances;
 use crate::suite::{Course, Origin};
 use crate::util::problem::refuse;
 use anyhow::Result;
@@ -26,6 +27,7 @@ pub struct Inputs {
     pub course: PathBuf,
     pub reports: PathBuf,
     pub side_files: SideFiles,
+    pub slip_days: Arc<Balances>,
     pub uses_cache: bool,
     pub launch: Launch,
 }
@@ -42,6 +44,7 @@ impl Inputs {
             course: course.canonicalize()?,
             reports: reports.into(),
             side_files: SideFiles::used_for(grading, reports)?,
+            slip_days: Arc::default(),
             uses_cache: true,
             launch,
         })
@@ -98,6 +101,7 @@ impl Inputs {
             submissions: from_course(&self.run.submissions),
             cases: self.run.cases.as_ref().map(from_course),
             sources: self.run.sources.as_ref().map(from_course),
+            archive: self.run.archive.iter().map(from_course).collect(),
             ..self.run.clone()
         })
     }
@@ -106,7 +110,11 @@ impl Inputs {
     pub(super) fn decision_files(&self) -> DecisionFiles {
         let usual = self.course.join(ADJUSTMENTS_FILE);
         let adjustments = self.side_files.adjustments.clone().unwrap_or(usual);
-        DecisionFiles { adjustments, reports: self.reports.clone() }
+        DecisionFiles {
+            adjustments,
+            reports: self.reports.clone(),
+            slip_days: self.slip_days.clone(),
+        }
     }
 
     pub fn origin(&self) -> Result<Origin> {
@@ -131,7 +139,9 @@ impl Inputs {
     /// Those that are never a student's, apart from the reports.
     fn own_folders(&self) -> Result<Vec<PathBuf>> {
         let mut folders = Vec::from_iter(self.origin()?.folder().map(PathBuf::from));
-        folders.extend(self.run.sources.as_ref().map(|folder| self.course.join(folder)));
+        folders.extend(
+            self.run.sources.iter().chain(&self.run.archive).map(|own| self.course.join(own)),
+        );
         let marks = self.course.join(MARKS_FOLDER);
         let has_marks = decisions::marks_files(&marks).is_ok_and(|files| !files.is_empty());
         folders.extend(has_marks.then_some(marks));

@@ -1,5 +1,6 @@
 //! A whole class: grading all that was handed in, and keeping its reports true to staff's decisions.
 
+mod archive;
 mod batch;
 mod candidates;
 pub mod decisions;
@@ -13,6 +14,7 @@ mod regrade;
 mod side_files;
 mod staleness;
 pub mod tasks;
+pub mod term;
 #[cfg(test)]
 pub mod tests;
 

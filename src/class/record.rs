@@ -54,6 +54,7 @@ pub fn outcomes(inputs: &Inputs, batch: &Batch) -> Result<Outcomes> {
         download_hash: batch.download_hash.clone(),
         class_hash: hash::digest(&submissions).to_string(),
         compared_hash: String::new(),
+        archive: super::archive::read(inputs, &batch.tasks)?,
         submissions,
     })
 }
@@ -72,7 +73,9 @@ fn task_record(inputs: &Inputs, suite: &Suite, own_flags: &[String]) -> TaskReco
         deadline: settings.deadline.clone(),
         groups: settings.groups.iter().map(|group| group.name.clone()).collect(),
         rubric: settings.rubric.clone(),
-        provided: suite.provided.iter().map(|(_, bytes)| text::decode(bytes)).collect(),
+        provided: (suite.provided.iter().chain(&suite.starter_files().unwrap_or_default()))
+            .map(|(_, bytes)| text::decode(bytes))
+            .collect(),
         failed_cases: Vec::new(),
     }
 }
@@ -104,7 +107,7 @@ fn protections(granted: Granted) -> Protections {
 }
 
 /// Once all has been run, since a generator may fail only then.
-pub fn add_warnings(outcomes: &mut Outcomes, batch: &Batch) {
+pub fn add_warnings(outcomes: &mut Outcomes, batch: &Batch, remarks: Option<String>) {
     let mut warnings = batch.class.warnings.clone();
     warnings.extend(batch.executor.toolchain().iter().flat_map(|machine| machine.caveats()));
     for suite in &batch.suites {
@@ -116,6 +119,7 @@ pub fn add_warnings(outcomes: &mut Outcomes, batch: &Batch) {
         warnings.extend(wrong_task(&suite.name, own.clone()));
         warnings.extend(disagreement(&suite.name, &outcomes.grading.run, own));
     }
+    warnings.extend(remarks);
     let mut seen = HashSet::new();
     warnings.retain(|warning| seen.insert(warning.clone()));
     Arc::make_mut(&mut outcomes.grading).warnings = warnings;

@@ -3,6 +3,7 @@
 use super::options::Common;
 use super::{Exit, output};
 use crate::author::{gradescope, kit};
+use crate::class::term::Term;
 use crate::class::{self, GradedClass};
 use crate::exec::compile::StatedCompiler;
 use crate::lms;
@@ -16,7 +17,7 @@ use crate::util::problem::refuse;
 use crate::util::text;
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const VISIBILITIES: [&str; 4] = ["visible", "after_due_date", "after_published", "hidden"];
 
@@ -32,6 +33,16 @@ pub enum Export {
     /// Fill in a copy of Moodle's grading worksheet
     #[command(after_help = "Example:\n  c4grade export moodle worksheet.csv --out upload.csv")]
     Moodle(Gradebook),
+    /// Fill in a copy of what Blackboard's "Work Offline" downloaded
+    #[command(
+        after_help = "Example:\n  c4grade export blackboard gradebook.xls --column \"Lab 5\" --out upload.xls"
+    )]
+    Blackboard(Gradebook),
+    /// Fill in a copy of the grades that Brightspace exported
+    #[command(
+        after_help = "Example:\n  c4grade export brightspace grades.csv --column \"Lab 5\" --out upload.csv"
+    )]
+    Brightspace(Gradebook),
     /// Zip each student's report for Canvas's "Re-Upload Submissions"
     #[command(after_help = "Example:\n  c4grade export canvas-feedback --out feedback.zip")]
     CanvasFeedback(FeedbackZip),
@@ -99,8 +110,9 @@ pub struct Visibility {
 pub struct Gradebook {
     /// The CSV file that the LMS gave you
     sheet: PathBuf,
-    #[command(flatten)]
-    from: Reports,
+    /// The folder that `grade` wrote [default: reports; beside course.toml, each assignment's]
+    #[arg(long, value_name = "DIR")]
+    results: Option<PathBuf>,
     /// The task whose scores to use; give it twice to add two up [default: a lab's total, or the only one]
     #[arg(long, value_name = "T")]
     task: Vec<String>,
@@ -120,6 +132,8 @@ impl Export {
         match self {
             Export::Canvas(gradebook) => gradebook.fill(SheetKind::Canvas)?,
             Export::Moodle(gradebook) => gradebook.fill(SheetKind::Moodle)?,
+            Export::Blackboard(gradebook) => gradebook.fill(SheetKind::Blackboard)?,
+            Export::Brightspace(gradebook) => gradebook.fill(SheetKind::Brightspace)?,
             Export::CanvasFeedback(zip) => zip.write(feedback::for_canvas)?,
             Export::MoodleFeedback(zip) => zip.write(feedback::for_moodle)?,
             Export::StudentKit { task, out } => {
@@ -189,18 +203,53 @@ impl FeedbackZip {
 impl Gradebook {
     fn fill(self, kind: SheetKind) -> Result<()> {
         let sheet = Sheet::read(&self.sheet)?;
-        let (tasks, column) = (&self.task, self.column.as_deref());
-        let request = ExportRequest { kind, tasks, column, zeroes_missing: self.zero_missing };
-        let filled = gradebook::fill(&sheet, &self.from.current()?, &request)?;
+        let sources = self.sources(kind)?;
+        let results = sources.iter().map(|(from, _)| from.current()).collect::<Result<Vec<_>>>()?;
+        let requests = sources.iter().map(|(_, column)| ExportRequest {
+            kind,
+            tasks: &self.task,
+            column: column.as_deref(),
+            zeroes_missing: self.zero_missing,
+        });
+        let filled = gradebook::fill(&sheet, &Vec::from_iter(results.iter().zip(requests)))?;
         match &self.out {
             None => output::bytes(&filled.bytes)?,
             Some(out) => {
                 filled.check_destination(out, &sheet)?;
-                let kept = folder::write_upload(&self.from.results, out, &filled.bytes)?;
+                let kept = folder::write_upload(&sources[0].0.results, out, &filled.bytes)?;
                 kept.iter().for_each(|kept| output::remark(style::warning(&kept.to_string())));
             }
         }
         filled.remarks.iter().for_each(output::remark);
         Ok(())
+    }
+
+    /// Each assignment's reports, with the words of its column.
+    fn sources(&self, kind: SheetKind) -> Result<Vec<(Reports, Option<String>)>> {
+        let Some(term) = Term::in_folder(Path::new(""))?.filter(|_| self.results.is_none()) else {
+            let results = self.results.clone().unwrap_or("reports".into());
+            return Ok(vec![(Reports { results }, self.column.clone())]);
+        };
+        if kind == SheetKind::Moodle || self.column.is_some() || !self.task.is_empty() {
+            refuse!(
+                "this is for one assignment of those in course.toml; name its reports with --results"
+            );
+        }
+        let mut sources = Vec::new();
+        for listed in &term.assignments {
+            match listed.reports()? {
+                Some(results) => sources.push((Reports { results }, Some(listed.name.clone()))),
+                None => output::remark(format!(
+                    "`{}` is not graded yet, so it is left out.",
+                    text::one_line(&listed.name)
+                )),
+            }
+        }
+        if sources.is_empty() {
+            refuse!(
+                "course.toml: none of its assignments is graded; run `c4grade grade` in each folder first"
+            );
+        }
+        Ok(sources)
     }
 }

@@ -50,6 +50,9 @@ pub struct Grade {
     /// Also write the sources as DIR/<task>/<student>/, for JPlag, Dolos or MOSS
     #[arg(long, value_name = "DIR")]
     sources: Option<PathBuf>,
+    /// Earlier years' work, to compare with and never to grade; may be repeated
+    #[arg(long, value_name = "PATH")]
+    archive: Vec<PathBuf>,
     #[command(flatten)]
     trust: Trust,
 }
@@ -88,6 +91,7 @@ impl Grade {
             submissions: self.submissions,
             cases: common.named_cases().map(PathBuf::from),
             sources: self.sources,
+            archive: self.archive,
             task: self.task,
             layout: self.layout,
             cc,
@@ -102,6 +106,7 @@ impl Grade {
             course: PathBuf::new(),
             reports: self.out,
             side_files: SideFiles { roster: self.roster, adjustments: self.adjustments },
+            slip_days: Default::default(),
             uses_cache: !self.no_cache,
             launch: class::machine,
         })

@@ -181,7 +181,7 @@ fn a_students_reports() {
 #[test]
 fn an_edit_is_shown_to_staff_and_to_students_who_may_see_it() {
     let mut student = doubling_student();
-    let staff = html::staff(&student).unwrap();
+    let staff = html::staff(&student, Vec::new()).unwrap();
     assert!(staff.contains("Take out") && !staff.to_lowercase().contains("your"), "{staff}");
     outcome(&mut student.tasks[0]).hint_level = HintLevel::Edit;
     insta::assert_snapshot!("lines_and_edit", screen(&student.own_view(false).tasks[0]));

@@ -1,5 +1,6 @@
 //! Who has the same mistake or the same program, so that they can be marked one after another.
 
+use crate::c::tokens;
 use crate::results::{Comment, Diagnosis, Outcome, Verdict};
 use crate::score::rubric::MarkedWork;
 use crate::util::hash;
@@ -84,6 +85,9 @@ pub fn moved(comment: &Comment, from: &Outcome, to: &Outcome) -> Comment {
     if wanted.is_some() && theirs.get(line - 1).copied() == wanted {
         return comment.clone();
     }
+    if let Some(line) = by_tokens(from, to, file, line) {
+        return Comment { line: Some(line), ..comment.clone() };
+    }
     if suspected(from, &comment.text).as_ref() == Some(comment) {
         return suspected(to, &comment.text).unwrap_or(on_whole);
     }
@@ -94,9 +98,23 @@ pub fn moved(comment: &Comment, from: &Outcome, to: &Outcome) -> Comment {
     }
 }
 
+/// Programs that are the same but for names, comments and spacing have their tokens in one order.
+fn by_tokens(from: &Outcome, to: &Outcome, file: &str, line: usize) -> Option<usize> {
+    (program(from) == program(to)).then_some(())?;
+    let place = tokens::split(text(from, file)).iter().position(|token| token.line >= line)?;
+    Some(tokens::split(text(to, file)).get(place)?.line)
+}
+
+fn text<'a>(result: &'a Outcome, file: &str) -> &'a str {
+    result
+        .source_texts()
+        .into_iter()
+        .find(|source| source.name == file)
+        .map_or("", |source| source.text)
+}
+
 fn lines<'a>(result: &'a Outcome, file: &str) -> Vec<&'a str> {
-    let found = result.source_texts().into_iter().find(|source| source.name == file);
-    found.map_or("", |source| source.text).lines().map(str::trim).collect()
+    text(result, file).lines().map(str::trim).collect()
 }
 
 fn suspected(result: &Outcome, text: &str) -> Option<Comment> {

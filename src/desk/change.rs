@@ -5,6 +5,7 @@ use super::editor::MarksEditor;
 use super::page::{self, View};
 use super::session::Session;
 use crate::class::GradedClass;
+use crate::class::decisions::Revision;
 use crate::report::folder::{KeptAside, ReportsFolder};
 use crate::results::{Comment, Marks, Outcome};
 use crate::score::adjustments::Adjustment;
@@ -29,6 +30,8 @@ enum Change {
     Reopen,
     Overrule,
     Item { criterion: String, item: Option<String>, name: String, marks: Marks },
+    RemoveItem { item: String },
+    Undo { adjustment: usize, seen_hash: String },
     Comment(CommentChange),
     Settle(Box<Settlement>),
 }
@@ -43,6 +46,9 @@ struct CommentChange {
     text: Option<String>,
     #[serde(default)]
     audience: Audience,
+    /// Whether a change to a comment is to this student's copy alone.
+    #[serde(default)]
+    is_alone: bool,
 }
 
 #[derive(Deserialize)]
@@ -54,21 +60,35 @@ struct Settlement {
     adjustment: Adjustment,
 }
 
-/// Gives any edited reports that had to be moved aside.
-pub fn make(session: &mut Session, view: &View, posted: Posted) -> Result<Option<KeptAside>> {
+/// What came of a change, besides that it is saved.
+#[derive(Default)]
+pub struct Made {
+    /// Edited reports that had to be moved aside.
+    pub kept: Option<KeptAside>,
+    /// For the marker.
+    pub remark: Option<String>,
+}
+
+pub fn make(session: &mut Session, view: &View, posted: Posted) -> Result<Made> {
     session.reload()?;
     let Session { class: graded, results, marker, .. } = &*session;
     let subject = view.subject(results);
     let class = page::class(results, subject);
     let work = shown_work(&class, view, &posted.files)?;
-    if let Change::Settle(settlement) = &posted.change {
+    let revision = match &posted.change {
+        Change::Settle(settlement) => Some(Revision {
+            added: settlement.adjustments(work, results.is_lab)?,
+            ..Revision::default()
+        }),
+        Change::Undo { adjustment, seen_hash } => {
+            Some(undoing(session, work, *adjustment, seen_hash))
+        }
+        _ => None,
+    };
+    if let Some(revision) = revision {
         let folder = ReportsFolder::claim_briefly(&graded.inputs.reports, false)?;
-        return Ok(GradedClass::settle(
-            &folder,
-            graded.inputs.launch,
-            &settlement.adjustments(work, results.is_lab)?,
-        )?
-        .kept);
+        let kept = GradedClass::settle(&folder, graded.inputs.launch, &revision)?.kept;
+        return Ok(Made { kept, remark: None });
     }
     // Another server may have saved since, so the change is made to what the files hold now.
     let files = graded.decision_files();
@@ -76,6 +96,7 @@ pub fn make(session: &mut Session, view: &View, posted: Posted) -> Result<Option
     let markers = files.markers()?;
     let register = Register::new(results, &markers);
     let mut editor = MarksEditor::new(subject, &markers, &register, marker);
+    let mut remark = None;
     match posted.change {
         Change::Toggle { item } => editor.toggle(work, &item),
         Change::Finish => editor.set_done(work, true),
@@ -84,10 +105,25 @@ pub fn make(session: &mut Session, view: &View, posted: Posted) -> Result<Option
         Change::Item { criterion, item, name, marks } => {
             editor.put_item(&criterion, item, &name, marks)
         }
-        Change::Comment(change) => change.make(&mut editor, work, &class),
-        Change::Settle(_) => Ok(()),
+        Change::Comment(change) => change.make(&mut editor, work, &class).map(|own| remark = own),
+        Change::RemoveItem { item } => editor.remove_item(&item),
+        Change::Settle(_) | Change::Undo { .. } => Ok(()),
     }?;
-    locked.save_marks(marker, editor.file).map(|()| None)
+    locked.save_marks(marker, editor.file).map(|()| Made { kept: None, remark })
+}
+
+/// What was done for a whole team is undone for it too.
+fn undoing(session: &Session, work: &MarkedWork, index: usize, seen_hash: &str) -> Revision {
+    let own = page::adjustments(session, work.student).into_iter().find(|made| made.index == index);
+    let mates =
+        session.results.students.iter().filter(|card| work.owners[1..].contains(&&*card.id));
+    let theirs = mates.filter_map(|card| {
+        page::adjustments(session, card)
+            .into_iter()
+            .rfind(|made| own.is_some_and(|own| own.is_like(made)))
+    });
+    let removed = own.into_iter().chain(theirs).map(|made| made.index).collect();
+    Revision { removed, seen_hash: Some(seen_hash.into()), added: Vec::new() }
 }
 
 fn shown_work<'a, 'r>(
@@ -126,7 +162,7 @@ impl CommentChange {
         editor: &mut MarksEditor<'a>,
         work: &MarkedWork<'a>,
         class: &[MarkedWork<'a>],
-    ) -> Result<()> {
+    ) -> Result<Option<String>> {
         let file = shown_file(work, self.file)?;
         if file.result.source.is_none() {
             refuse!("This file was not graded, so settle that before commenting on it.");
@@ -134,26 +170,26 @@ impl CommentChange {
         if self.line.is_some_and(|line| !(1..=file.lines).contains(&line)) {
             refuse!("That file has no such line.");
         }
-        let [old, new] = [self.old_text, self.text].map(|text| {
-            Some(Comment {
-                file: self.line.map(|_| file.name.into()),
-                line: self.line,
-                text: text?,
-            })
-        });
-        for member in self.audience.members(work, class) {
-            let theirs = member.part(&file.result.task);
-            let Some(result) = theirs.outcomes.first().filter(|_| theirs.files.is_some()) else {
-                continue;
-            };
-            if let Some(old) = &old {
-                editor.uncomment(&theirs, &alike::moved(old, file.result, result));
-            }
-            if let Some(new) = &new {
-                editor.comment(&theirs, alike::moved(new, file.result, result))?;
-            }
+        let comment =
+            |text| Comment { file: self.line.map(|_| file.name.into()), line: self.line, text };
+        let own = work.part(&file.result.task);
+        if let Some(old) = self.old_text.map(comment) {
+            return editor.reword(&own, &old, self.text.as_deref(), !self.is_alone).map(|()| None);
         }
-        Ok(())
+        let new = comment(self.text.unwrap_or_default());
+        let parts = Vec::from_iter(class.iter().map(|other| other.part(&file.result.task)));
+        let members = self.audience.members(&own, &parts);
+        let mut unplaced = 0;
+        for theirs in &members {
+            let moved = alike::moved(&new, file.result, theirs.outcomes[0]);
+            unplaced += usize::from(moved.line.is_none() && new.line.is_some());
+            editor.comment(theirs, moved, (members.len() > 1).then(|| work.student.id.clone()))?;
+        }
+        let words = format!(
+            "For {unplaced} of the {}, no line is like this one, so it is on their whole program.",
+            members.len()
+        );
+        Ok((unplaced > 0).then_some(words))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What one marker can do. Each change is to a copy of their own file.
 
-use crate::results::{Comment, Marks, folded};
+use crate::results::{Comment, Item, Marks, folded};
 use crate::score::rubric::{
     self, ItemEdit, MarkedWork, Markers, Marking, MarksFile, Overruling, Register, Rubric,
     StoredComment, Subject,
@@ -115,6 +115,26 @@ impl<'a> MarksEditor<'a> {
             Some(id) => refuse!("The rubric has no item `{}`.", one_line(id)),
             None => self.unused(criterion.item_id(&name)),
         };
+        self.edit(&criterion.name, Item { id, name, marks }, false);
+        Ok(())
+    }
+
+    /// Takes back an item that a marker added, from everyone.
+    pub fn remove_item(&mut self, id: &str) -> Result<()> {
+        let added = self
+            .rubric
+            .criteria
+            .iter()
+            .filter(|_| rubric::stated_marks(self.subject, id).is_none());
+        let mut items = added.flat_map(|own| own.items.iter().map(move |item| (own, item)));
+        let Some((criterion, item)) = items.find(|(_, item)| item.id == id) else {
+            refuse!("Only an item that was added in this page can be removed here.");
+        };
+        self.edit(&criterion.name, item.clone(), true);
+        Ok(())
+    }
+
+    fn edit(&mut self, criterion: &str, Item { id, name, marks }: Item, removed: bool) {
         let (assignment, task) = self.subject.keys();
         let edits = self.markers.0.values().flat_map(|file| file.items.iter().chain(&file.lapsed));
         let earlier =
@@ -122,7 +142,8 @@ impl<'a> MarksEditor<'a> {
         let edit = ItemEdit {
             revision: earlier.map(|edit| edit.revision).max().unwrap_or(0).saturating_add(1),
             was: rubric::stated_marks(self.subject, &id),
-            criterion: criterion.name.clone(),
+            criterion: criterion.into(),
+            removed,
             assignment,
             task,
             id,
@@ -134,19 +155,23 @@ impl<'a> MarksEditor<'a> {
             Some(own) => *own = edit,
             None => self.file.items.push(edit),
         }
-        Ok(())
     }
 
     /// An item that was renamed still has the id of its first name.
     fn unused(&self, mut id: String) -> String {
-        while self.rubric.has(&id) {
+        while self.rubric.has(&id) || self.rubric.removed.contains(&id) {
             id.push('+');
         }
         id
     }
 
     /// `work` is one task's, even in a lab.
-    pub fn comment(&mut self, work: &MarkedWork<'a>, comment: Comment) -> Result<()> {
+    pub fn comment(
+        &mut self,
+        work: &MarkedWork<'a>,
+        comment: Comment,
+        shared_from: Option<String>,
+    ) -> Result<()> {
         let Some(files) = work.files.clone() else {
             refuse!("No program was graded here, so there is none to comment on.");
         };
@@ -159,6 +184,7 @@ impl<'a> MarksEditor<'a> {
             text: checked(&comment.text)?.into(),
             file: comment.file,
             line: comment.line,
+            shared_from,
         };
         if !self.file.comments.contains(&stored) {
             self.file.comments.push(stored);
@@ -166,14 +192,32 @@ impl<'a> MarksEditor<'a> {
         Ok(())
     }
 
-    /// Takes back the marker's own comment, if they made it.
-    pub fn uncomment(&mut self, work: &MarkedWork<'a>, comment: &Comment) {
-        self.file.comments.retain(|own| {
-            let is_there = own.file == comment.file && own.line == comment.line;
-            !(is_there
-                && own.text == comment.text
-                && work.is(&own.student, &own.assignment, &own.task, &own.files))
+    /// Rewords the marker's own comment, or with no `text` takes it back. That is done to its copies too,
+    /// or else it is no longer one of them.
+    pub fn reword(
+        &mut self,
+        work: &MarkedWork<'a>,
+        old: &Comment,
+        text: Option<&str>,
+        with_copies: bool,
+    ) -> Result<()> {
+        let text = text.map(checked).transpose()?;
+        let is_it = |own: &StoredComment| {
+            (&own.file, own.line, &own.text) == (&old.file, old.line, &old.text)
+                && work.is(&own.student, &own.assignment, &own.task, &own.files)
+        };
+        let Some(first) = self.file.comments.iter().find(|own| is_it(own)).cloned() else {
+            refuse!("That comment is no longer there.");
+        };
+        self.file.comments.retain_mut(|own| {
+            let is_changed = is_it(own) || with_copies && own.is_copy_of(&first);
+            if let Some(text) = text.filter(|_| is_changed) {
+                own.text = text.into();
+                own.shared_from.take_if(|_| !with_copies);
+            }
+            !is_changed || text.is_some()
         });
+        Ok(())
     }
 }
 

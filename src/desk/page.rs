@@ -6,7 +6,8 @@ use super::mask::Mask;
 use super::session::Session;
 use super::source::{ShownComment, SourcePane};
 use super::template::{ClassRow, Opinion, Page, Paper, Tab};
-use crate::results::{Mark, Results, Scorecard};
+use crate::results::{Mark, Results, Scorecard, Student};
+use crate::score::adjustments::Adjustment;
 use crate::score::rubric::{MarkedWork, Register, Subject, Teams};
 use crate::util::hash;
 use crate::util::problem::refuse;
@@ -177,8 +178,19 @@ fn paper<'a>(
             file: signed.entry.file.clone(),
             line: signed.entry.line,
             text: signed.entry.text.clone(),
+            copies: (session.decisions.markers.0[signed.marker].comments.iter())
+                .filter(|other| other.is_copy_of(signed.entry))
+                .count(),
         });
-        panes.extend(SourcePane::for_each_file(result, comments.collect(), &mask));
+        let parts = Vec::from_iter(class.iter().map(|other| other.part(&result.task)));
+        let [same_program, same_mistake] = [Audience::SameProgram, Audience::SameMistake]
+            .map(|who| who.members(&own, &parts).len());
+        let files = SourcePane::for_each_file(result, comments.collect(), &mask);
+        panes.extend(files.into_iter().map(|pane| SourcePane {
+            same_program,
+            same_mistake,
+            ..pane
+        }));
     }
     Paper {
         row: row(results, work, view),
@@ -187,6 +199,11 @@ fn paper<'a>(
         files: work.files.clone().unwrap_or_default(),
         applied: register.items_for(work, &session.marker),
         opinions: opinions.collect(),
+        is_draft: register.draft(work, &session.marker).is_some(),
+        is_finished: register.finished(work).iter().any(|signed| signed.marker == session.marker),
+        adjustments: adjustments(session, work.student),
+        adjustments_hash: session.decisions.adjustments.hash.as_deref().unwrap_or_default(),
+        stated_criteria: work.subject.criteria(),
         criteria: rubric.criteria.clone(),
         disputed_items: rubric.disputed.clone(),
         same_program: Audience::SameProgram.members(work, class).len(),
@@ -195,6 +212,15 @@ fn paper<'a>(
         panes,
         mask,
     }
+}
+
+/// On any of the student's tasks, in the order of the file.
+pub fn adjustments<'a>(session: &'a Session, student: &Student) -> Vec<&'a Adjustment> {
+    let tasks = session.results.tasks.iter().map(|record| Some(record.task.as_str())).chain([None]);
+    let mut all =
+        Vec::from_iter(tasks.flat_map(|task| session.decisions.adjustments.of(student, task)));
+    all.sort_by_key(|made| made.index);
+    all
 }
 
 /// Any marker's, the most used first.

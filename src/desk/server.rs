@@ -1,11 +1,11 @@
 //! The few addresses that are served. None is ever a path on the disk.
 
-use super::change::{self, Posted};
+use super::change::{self, Made, Posted};
 use super::guard::Guard;
 use super::page::{self, View};
 use super::session::Session;
 use super::template::{SCRIPT, STYLES};
-use crate::class::{GradedClass, Launch};
+use crate::class::{GradedClass, Launch, term};
 use crate::report::folder::ReportsFolder;
 use crate::util::problem::{BadInput, bad_input};
 use crate::util::shutdown::{self, lock};
@@ -143,9 +143,9 @@ impl Server {
                 let posted: Posted = serde_json::from_slice(body)
                     .map_err(|error| bad_input!("That is no change that is known here: {error}"))?;
                 let mut session = lock(&self.session);
-                let kept = change::make(&mut session, &view, posted)?;
+                let Made { kept, remark } = change::make(&mut session, &view, posted)?;
                 kept.iter().for_each(|kept| (self.warn)(&kept.to_string()));
-                plain(200, "Saved.")
+                plain(200, &remark.map_or("Saved.".into(), |own| format!("Saved. {own}")))
             }
             _ => plain(404, "There is no such page."),
         }
@@ -180,6 +180,7 @@ impl Server {
             let folder = ReportsFolder::claim_briefly(&inputs.reports, false)?;
             let kept = GradedClass::refresh(&folder, inputs.launch)?.kept;
             drop(folder);
+            term::carry_through(&inputs)?.iter().for_each(|words| (self.warn)(words));
             kept.iter().for_each(|kept| (self.warn)(&kept.to_string()));
             let progress = &mut lock(&self.session).progress;
             progress.is_published = progress.revision == before.revision;

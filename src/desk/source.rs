@@ -12,6 +12,8 @@ pub struct ShownComment {
     pub file: Option<String>,
     pub line: Option<usize>,
     pub text: String,
+    /// How many students it was written for together, or 0.
+    pub copies: usize,
 }
 
 /// One file.
@@ -20,6 +22,9 @@ pub struct SourcePane {
     pub(super) is_graded: bool,
     /// Whether staff must choose between it and others.
     pub(super) is_one_of_several: bool,
+    /// How many students have this in its task, this one included.
+    pub(super) same_program: usize,
+    pub(super) same_mistake: usize,
     /// Those that have no line here.
     pub(super) comments: Vec<ShownComment>,
     pub(super) lines: Vec<HighlightedLine>,
@@ -53,6 +58,8 @@ impl SourcePane {
                 name: mask.apply(name),
                 is_graded: result.source.is_some(),
                 is_one_of_several: result.status == Status::Ambiguous,
+                same_program: 0,
+                same_mistake: 0,
                 comments: Vec::new(),
                 lines: lines(text, mask),
             });

@@ -7,6 +7,7 @@ use crate::report::{failure, score};
 use crate::results::{
     Criterion, Failure, Mark, MarkingState, Marks, Outcome, Reason, Scorecard, Status, TaskResult,
 };
+use crate::score::adjustments::Adjustment;
 use crate::util::text;
 use askama::Template;
 use askama::filters::Safe;
@@ -74,6 +75,13 @@ pub struct Paper<'a> {
     pub applied: Vec<String>,
     pub disputed_items: Vec<String>,
     pub opinions: Vec<Opinion>,
+    /// Of this marker's own marking.
+    pub is_draft: bool,
+    pub is_finished: bool,
+    pub adjustments: Vec<&'a Adjustment>,
+    pub adjustments_hash: &'a str,
+    /// As the settings give them.
+    pub stated_criteria: &'a [Criterion],
     /// How many students have it, this one included.
     pub same_program: usize,
     pub same_mistake: usize,
@@ -178,10 +186,16 @@ impl Paper<'_> {
         )
     }
 
-    fn adjustments(&self) -> Vec<String> {
-        let in_total = self.student.total.iter().flat_map(|total| &total.adjustments);
-        let all = self.results.iter().flat_map(|result| &result.mark.adjustments).chain(in_total);
-        all.flat_map(|made| made.in_words()).collect()
+    fn is_added(&self, id: &str) -> bool {
+        self.stated_criteria.iter().flat_map(|own| &own.items).all(|item| item.id != id)
+    }
+
+    /// The exercises that keep a lab from having a score.
+    fn waits_for(&self) -> Vec<&str> {
+        let open = self.results.iter().filter(|own| own.mark.score.is_none());
+        open.filter(|own| !std::ptr::eq(&own.mark, self.row.mark))
+            .map(|own| own.task.as_str())
+            .collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use super::editor::MarksEditor;
 use super::{alike, page};
 use crate::class::GradedClass;
+use crate::class::decisions::Revision;
 use crate::class::tests::{Term, scripted, student};
 use crate::report::folder::ReportsFolder;
 use crate::results::{Comment, MarkingState, TaskResult};
@@ -99,7 +100,7 @@ fn a_criterion_whose_items_add_starts_from_nothing() {
 fn marks_and_comments_belong_to_the_files_that_were_marked() {
     let term = Term::with_student(STYLE);
     let comment = Comment { file: Some("one.c".into()), line: Some(1), text: "Neat".into() };
-    term.edit("a", ONE, |editor, work| editor.comment(work, comment).unwrap());
+    term.edit("a", ONE, |editor, work| editor.comment(work, comment, None).unwrap());
     term.give("a", ONE, &["Names"]);
     term.write("class/s/one.c", "passes 3\n");
     assert_eq!(term.outcome(), "stale none");
@@ -234,7 +235,8 @@ fn a_new_adjustment_leaves_what_the_ta_wrote() {
         ..Default::default()
     };
     let folder = ReportsFolder::claim_briefly(&term.path("reports"), false).unwrap();
-    GradedClass::settle(&folder, scripted, &[new]).unwrap();
+    GradedClass::settle(&folder, scripted, &Revision { added: vec![new], ..Revision::default() })
+        .unwrap();
     let text = term.read("adjustments.toml");
     let added =
         "[[adjustment]]\nstudent = \"s\"\nassignment = \"one\"\ndays_late = 0\nreason = \"Ill\"\n";

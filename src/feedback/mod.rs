@@ -19,6 +19,7 @@ mod memory;
 mod no_input;
 mod observe;
 mod refusals;
+mod rejected;
 pub mod repair;
 pub mod reproduce;
 pub mod shrink;

@@ -95,7 +95,7 @@ impl<'a> Shrinking<'_, 'a> {
             let run = self.tester.run(Cow::Owned(test), self.allowance);
             if run.verdict() == self.start.verdict()
                 && run.judgement.outlet == self.start.judgement.outlet
-                && self.learned.is_none_or(|own| own.vet(self.tester.suite, &run.test).is_some())
+                && self.learned.is_none_or(|own| own.vet(self.tester.suite, &run.test).is_kept)
                 && (self.is_welcome)(&run.test)
             {
                 self.last_cut = index;

@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 const MOST_LINKS: usize = 8;
 /// How the flags start that hold students to a standard, which staff's tests need not meet.
 const STRICT_FLAGS: [&str; 7] =
-    ["-W", "-pedantic", "-ansi", "-std=c8", "-std=c9", "-std=gnu8", "-std=gnu9"];
+    ["-W", "-pedantic", "-ansi", "-std=c8", "-std=c90", "-std=gnu8", "-std=gnu90"];
 
 pub(super) struct WithUnitTests {
     machine: Machine,

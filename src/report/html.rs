@@ -4,6 +4,7 @@ use super::failure::{self, Reader};
 use super::listing::{LineNote, Listing};
 use super::outline::{Cause, Outline};
 use super::staff::cases;
+use super::staff::pairs::PairPage;
 use super::{board, lab, rubric, score};
 use crate::results::{Detail, Scorecard, StudentView, TaskResult};
 use crate::util::text;
@@ -16,6 +17,8 @@ pub const SIGNATURE: &str = r#"<meta name="generator" content="c4grade">"#;
 
 /// How many lines are quoted on each side of the one that a cause is about.
 const CONTEXT_LINES: usize = 2;
+/// The class page has them all.
+const MOST_PAIRS: usize = 4;
 /// Outputs of more lines than this are folded away, where a diff shows what matters in them.
 const MOST_OPEN_LINES: usize = 6;
 
@@ -24,16 +27,19 @@ const MOST_OPEN_LINES: usize = 6;
 struct StudentPage<'a> {
     student: &'a Scorecard,
     reader: Reader,
+    /// For staff.
+    similar: Vec<PairPage<'a>>,
 }
 
 /// A student's own page.
 pub fn student(view: &StudentView) -> Result<String> {
-    Ok(StudentPage { student: view, reader: Reader::Student }.render()?)
+    Ok(StudentPage { student: view, reader: Reader::Student, similar: Vec::new() }.render()?)
 }
 
 /// The same for staff, with hidden cases, flags and edits.
-pub fn staff(student: &Scorecard) -> Result<String> {
-    Ok(StudentPage { student, reader: Reader::Staff }.render()?)
+pub fn staff<'a>(student: &'a Scorecard, mut similar: Vec<PairPage<'a>>) -> Result<String> {
+    similar.truncate(MOST_PAIRS);
+    Ok(StudentPage { student, reader: Reader::Staff, similar }.render()?)
 }
 
 impl StudentPage<'_> {

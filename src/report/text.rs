@@ -12,7 +12,8 @@ const CONTEXT_LINES: usize = 2;
 
 pub fn report(student: &StudentView) -> String {
     let tasks: String = student.tasks.iter().map(|result| format!("\n{}", task(result))).collect();
-    plain(&format!("{OPENING}{}\n{}{tasks}", student.label(), lab::in_text(student)))
+    let slip_days = student.slip_days.map(|days| format!("{days}\n")).unwrap_or_default();
+    plain(&format!("{OPENING}{}\n{slip_days}{}{tasks}", student.label(), lab::in_text(student)))
 }
 
 pub fn task(result: &TaskResult) -> String {

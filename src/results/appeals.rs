@@ -20,6 +20,15 @@ pub struct CaseRecord {
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct CaseOutput {
     pub actual: String,
+    /// How many lines come before it.
+    #[serde(default, skip_serializing_if = "super::is_zero")]
+    pub skipped_lines: usize,
+    /// The answer from the same place on, where the start of both is left out.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub expected: String,
+    /// Those of `actual` that the task's comparison rejects, each run from its first to its last, counted from 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wrong_lines: Vec<[usize; 2]>,
     /// The file that `actual` is of. Absent, it is of stdout.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compared_file: Option<String>,

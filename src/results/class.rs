@@ -1,6 +1,6 @@
 //! The two files that hold a whole class: what was measured, and what is derived from it.
 
-use super::{GradeRun, Grading, Scorecard, Submission, TaskResult, migrate};
+use super::{Archived, GradeRun, Grading, Scorecard, Submission, TaskResult, migrate};
 use crate::util::problem::refuse;
 use anyhow::Result;
 use serde::de::DeserializeOwned;
@@ -37,6 +37,8 @@ pub struct Outcomes {
     pub class_hash: String,
     /// Of the programs that the similar pairs were found among.
     pub compared_hash: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub archive: Vec<Archived>,
     /// In the order of their ids.
     pub submissions: Vec<Submission>,
 }

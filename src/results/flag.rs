@@ -29,6 +29,7 @@ pub enum Reason {
     UnknownTeam,
     RefusedCall,
     UnknownLateness,
+    SlipDays,
     Draft,
     MemoryUnchecked,
     Varies,
@@ -64,6 +65,7 @@ impl Reason {
             OtherTask => "grade with that --task",
             UnknownTeam => "grade with a roster's `team` column, or name a `replacement`",
             UnknownLateness => "give `days_late` or an `extension` in adjustments.toml",
+            SlipDays => "grade and settle the earlier assignments",
             RefusedCall | Draft | MemoryUnchecked | Varies | SameId => {
                 "set a `score` in adjustments.toml"
             }

@@ -50,6 +50,8 @@ pub struct GradeRun {
     pub submissions: PathBuf,
     pub cases: Option<PathBuf>,
     pub sources: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub archive: Vec<PathBuf>,
     pub task: Option<String>,
     pub layout: Option<Layout>,
     pub cc: Option<String>,
@@ -87,7 +89,7 @@ pub struct TaskRecord {
     pub groups: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rubric: Vec<Criterion>,
-    /// The texts of staff's files, which make no two programs similar.
+    /// The texts of staff's files and of the starter code, which make no two programs similar.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub provided: Vec<String>,
     pub failed_cases: Vec<CaseRecord>,

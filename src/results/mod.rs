@@ -41,3 +41,7 @@ macro_rules! display_as_serialised {
     )*};
 }
 display_as_serialised!(Layout, MarkingState, Reason, Speaker, Status, Verdict);
+
+fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
+    *count == T::default()
+}

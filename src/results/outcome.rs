@@ -139,7 +139,7 @@ impl SourceRecord {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SourceFile {
     pub name: String,
     /// BLAKE3.

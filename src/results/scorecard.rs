@@ -19,6 +19,29 @@ pub struct Scorecard {
     /// scores, each after its own penalties.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub total: Option<Mark>,
+    /// Present where the course has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slip_days: Option<SlipDays>,
+}
+
+/// One student's free late days.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct SlipDays {
+    pub for_term: u32,
+    /// On this assignment.
+    pub used: u32,
+    /// After it.
+    pub left: u32,
+    /// Whether an earlier assignment may yet take some.
+    pub is_provisional: bool,
+}
+
+impl std::fmt::Display for SlipDays {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let SlipDays { for_term, used, left, is_provisional } = self;
+        let doubt = if *is_provisional { ", unless an earlier assignment takes some" } else { "" };
+        write!(f, "Slip days: {used} used here, and {left} of {for_term} left{doubt}.")
+    }
 }
 
 /// For a task, or for a lab as a whole.
@@ -29,6 +52,9 @@ pub struct Mark {
     pub score: Option<Marks>,
     pub parts: Option<Parts>,
     pub max_score: Marks,
+    /// Before any slip days.
+    #[serde(skip_serializing_if = "super::is_zero")]
+    pub days_late: u64,
     /// Whether an adjustment gives the score outright.
     #[serde(skip)]
     pub is_set: bool,

@@ -1,5 +1,6 @@
 //! Two programs that are alike. For staff only; it changes no mark.
 
+use super::SourceFile;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -9,9 +10,22 @@ pub struct SimilarPair {
     pub students: [String; 2],
     /// How much of the smaller program is in the other, from 0 to 1.
     pub similarity: f64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_identical: bool,
+    /// Present where the second is no student, but a path in the archive. Empty if it has no matches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub archived: Option<Vec<SourceFile>>,
     /// In the order of the first student's text. Of very many pairs, not all have them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub matches: Vec<[Passage; 2]>,
+}
+
+/// A program from an earlier year, which is compared and never graded.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Archived {
+    pub task: String,
+    pub path: String,
+    pub files: Vec<SourceFile>,
 }
 
 /// Some lines of one file, counted from 1.

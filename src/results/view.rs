@@ -28,6 +28,7 @@ impl Scorecard {
         StudentView(Scorecard {
             student: Student { id, name, lms_id, other_ids, team },
             canvas_file: None,
+            slip_days: self.slip_days,
             total: self.total.as_ref().map(mark_view),
             tasks: self.tasks.iter().map(|task| task_view(task, reveal_hidden)).collect(),
         })
@@ -37,7 +38,8 @@ impl Scorecard {
 impl StudentView {
     /// For a report that a whole group may be sent: with nothing that staff wrote to one member.
     pub fn for_group(mut self) -> StudentView {
-        let Scorecard { tasks, total, .. } = &mut self.0;
+        let Scorecard { tasks, total, slip_days, .. } = &mut self.0;
+        *slip_days = None;
         for mark in tasks.iter_mut().map(|result| &mut result.mark).chain(total) {
             for made in &mut mark.adjustments {
                 *made =
@@ -106,6 +108,7 @@ fn mark_view(mark: &Mark) -> Mark {
         score: mark.score,
         parts: mark.parts,
         max_score: mark.max_score,
+        days_late: mark.days_late,
         is_set: mark.is_set,
         held: Vec::from_iter(mark.held.first().map(|_| Reason::Unsettled)),
         rubric: mark.rubric.as_ref().map(rubric_view),

@@ -1,5 +1,6 @@
 //! Staff's extensions, choices of file, changes of score and comments, and whose each one is.
 
+use super::slip_days::Balances;
 use crate::results::{Assignment, Grading, Outcomes, Reason, Student, Submission, folded, loosely};
 use crate::util::problem::suggestion;
 use crate::util::text;
@@ -9,6 +10,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// One `[[adjustment]]`: a decision about one student's task or lab.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -41,6 +43,9 @@ pub struct Adjustment {
     /// Of the replacement, if there is such a file.
     #[serde(skip)]
     pub replacement_hash: Option<String>,
+    /// Its place in the file, counted from 0.
+    #[serde(skip)]
+    pub index: usize,
 }
 
 /// Those for the tasks of one run.
@@ -50,6 +55,8 @@ pub struct Adjustments {
     pub hash: Option<String>,
     /// The names of the other assignments that the file has any for.
     pub others: BTreeSet<String>,
+    /// What the course's other assignments have left of the slip days.
+    pub slip_days: Arc<Balances>,
     /// By student id, and by task unless they are for a lab as a whole. In the order of the file.
     listed: HashMap<(String, Option<String>), Vec<Adjustment>>,
     /// By their hashes.
@@ -146,6 +153,31 @@ impl<'a> Sorter<'a> {
 }
 
 impl Adjustment {
+    /// Whether the two were made together, for two members of a team.
+    pub fn is_like(&self, other: &Adjustment) -> bool {
+        let bare = |own: &Adjustment| {
+            toml::to_string(&Adjustment { student: String::new(), files: None, ..own.clone() }).ok()
+        };
+        bare(self) == bare(other)
+    }
+
+    /// For staff.
+    pub fn in_words(&self) -> String {
+        let accepted = self.accept.iter().map(|reason| format!("Let the mark stand ({reason})"));
+        let changes = [
+            self.extension.map(|time| format!("Deadline moved to {time}")),
+            self.days_late
+                .map(|days| format!("Counted as {} late", text::counted(days as usize, "day"))),
+            self.file.as_ref().map(|file| format!("Graded the file {file}")),
+            self.replacement.as_ref().map(|_| "Graded a replacement file".into()),
+            self.score.map(|score| format!("Score set to {score}")),
+            self.add.map(|add| format!("{add:+} marks")),
+            self.comment.as_ref().map(|comment| format!("Comment: {comment}")),
+            Some(format!("Reason: {}", self.reason)).filter(|_| !self.reason.is_empty()),
+        ];
+        text::printable(Vec::from_iter(accepted.chain(changes.into_iter().flatten())).join(". "))
+    }
+
     pub fn changes_time(&self) -> bool {
         self.extension.is_some() || self.days_late.is_some()
     }

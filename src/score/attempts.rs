@@ -56,6 +56,21 @@ impl<'a> Attempts<'a> {
         })
     }
 
+    pub fn with_slip_days(&self, days: u32) -> Attempts<'a> {
+        let mut attempts = self.clone();
+        attempts.clock.slip_days = days;
+        attempts
+    }
+
+    pub fn most_days_late(&self) -> u64 {
+        self.submission
+            .attempts
+            .iter()
+            .filter_map(|own| self.clock.days_late(own))
+            .max()
+            .unwrap_or(0)
+    }
+
     /// The last adjustment that says what to grade.
     pub fn instruction(&self) -> Option<&'a Adjustment> {
         self.adjustments.iter().rfind(|made| made.file.is_some() || made.replacement.is_some())

@@ -33,6 +33,8 @@ pub struct Clock<'a> {
     /// From the LMS and from the adjustments.
     extensions: Vec<Time>,
     stated_days: Option<u32>,
+    /// Those that are spent on this assignment.
+    pub slip_days: u32,
 }
 
 impl<'a> Clock<'a> {
@@ -47,6 +49,7 @@ impl<'a> Clock<'a> {
             deadline,
             extensions: from_lms.into_iter().chain(granted).collect(),
             stated_days: adjustments.rev().find_map(|adjustment| adjustment.days_late),
+            slip_days: 0,
         }
     }
 
@@ -73,7 +76,7 @@ impl<'a> Clock<'a> {
     }
 
     pub fn lateness(&self, attempt: &Attempt) -> Lateness {
-        match self.stated_days.map(u64::from).or_else(|| self.days_late(attempt)) {
+        match self.days_late(attempt).map(|days| days.saturating_sub(self.slip_days.into())) {
             Some(0) => Lateness::OnTime,
             Some(days) => Lateness::Days(days),
             None if attempt.is_marked_late && !self.is_extended() => Lateness::Unknown,
@@ -81,8 +84,12 @@ impl<'a> Clock<'a> {
         }
     }
 
-    /// The fewest by any of the student's deadlines, so that an extension never costs marks.
-    fn days_late(&self, attempt: &Attempt) -> Option<u64> {
+    /// Before any slip days. The fewest by any of the student's deadlines, so that an extension
+    /// never costs marks.
+    pub fn days_late(&self, attempt: &Attempt) -> Option<u64> {
+        if let Some(days) = self.stated_days {
+            return Some(days.into());
+        }
         let deadline = self.deadline?;
         let all = self.extensions.iter().copied().chain([deadline.due]);
         all.filter_map(|due| days_after(due, attempt.time?, &deadline.time_zone)).min()
@@ -141,8 +148,9 @@ impl<'a> Clock<'a> {
             None => "Late work is not accepted.".into(),
         };
         Some(format!(
-            "Handed in {} late, counting part of a day as one; it was due {}. {cost}",
+            "Handed in {} late{}, counting part of a day as one; it was due {}. {cost}",
             counted(days as usize, "day"),
+            if self.slip_days > 0 { " beyond your slip days" } else { "" },
             self.show(self.due()?)
         ))
     }

@@ -9,6 +9,7 @@ pub fn holds(reason: Reason, chosen: &Chosen) -> bool {
     match reason {
         Error | NotRun | Ambiguous | Unmarked | Stale | Disputed | Unsettled => true,
         Varies | SameId => true,
+        SlipDays => !chosen.is_missing(),
         UnplacedProgram => chosen.is_missing(),
         WrongName | NoProgram | UnreadFile | OtherAttempt | OtherTask | UnknownTeam => can_rise,
         RefusedCall => can_rise,

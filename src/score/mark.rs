@@ -32,7 +32,7 @@ impl Marking {
         held.sort();
         held.dedup();
         let score = parts.map(|parts| parts.total());
-        Mark { score, parts, max_score, is_set, held, rubric, adjustments: listed }
+        Mark { score, parts, max_score, days_late: 0, is_set, held, rubric, adjustments: listed }
     }
 
     /// Lateness costs the rubric's marks the same share as the tests'.

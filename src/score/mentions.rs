@@ -117,7 +117,7 @@ impl Remarks {
         match (chosen.lateness, clock.needs_time()) {
             (Lateness::Unknown, true) => self.flags.push(Reason::UnknownLateness.flag(MARKED_LATE)),
             (Lateness::Unknown, false) => self.flags.push(Reason::MarkedLate.flag(format!(
-                "{MARKED_LATE}; add [deadline] to task.toml or lab.toml, or waive it with `days_late = 0` in adjustments.toml"
+                "{MARKED_LATE}; add [deadline] to task.toml or lab.toml, or count it as 0 days late in `c4grade mark`"
             ))),
             (_, true) if submission.attempts[chosen.index].lacks_time => {
                 let flag = "others have a time of handing in, and this has none";

@@ -9,6 +9,7 @@ mod holds;
 mod mark;
 mod mentions;
 pub mod rubric;
+pub mod slip_days;
 
 use crate::results::marks::count;
 use crate::results::{
@@ -47,19 +48,30 @@ pub fn results(outcomes: &Outcomes, decisions: &Decisions) -> Results {
         decisions.adjustments.all_hashes(),
         &marks_hash,
     );
+    let slip_days = Some(&*decisions.adjustments.slip_days).filter(|own| own.for_term > 0);
+    let inputs_hash = slip_days.map_or(hash::digest(&inputs), |own| hash::digest(&(&inputs, own)));
     Results {
         grading: grading.clone(),
         adjustments_hash: decisions.adjustments.hash.clone(),
-        inputs_hash: Some(hash::digest(&inputs).to_string()),
+        inputs_hash: Some(inputs_hash.to_string()),
         marks_hash,
         students: outcomes.submissions.iter().map(|own| scorer.card(grading, own)).collect(),
     }
 }
 
-/// Whatever of this student's may count, and has not been run.
+/// Whatever of this student's may count, and has not been run. That is so with any number of slip
+/// days, so that a change to another assignment needs no run.
 pub fn not_run(grading: &Grading, own: &Submission, decided: &Adjustments) -> Vec<Selection> {
-    let all = every_task(grading, own, decided).flat_map(|attempts| attempts.selections());
-    all.filter(|selection| own.entry(selection).is_none()).collect()
+    let mut selections = Vec::new();
+    for attempts in every_task(grading, own, decided) {
+        let with_all = attempts.with_slip_days(decided.slip_days.for_term);
+        for selection in attempts.selections().into_iter().chain(with_all.selections()) {
+            if own.entry(&selection).is_none() && !selections.contains(&selection) {
+                selections.push(selection);
+            }
+        }
+    }
+    selections
 }
 
 pub fn is_all_run(outcomes: &Outcomes, decided: &Adjustments) -> bool {
@@ -68,7 +80,9 @@ pub fn is_all_run(outcomes: &Outcomes, decided: &Adjustments) -> bool {
 
 /// What counts for each task.
 pub fn counted(grading: &Grading, own: &Submission, decided: &Adjustments) -> Vec<Selection> {
-    every_task(grading, own, decided).map(|attempts| attempts.best().selection).collect()
+    let tasks = Vec::from_iter(every_task(grading, own, decided));
+    let days = decided.slip_days.spend(&tasks);
+    tasks.iter().map(|attempts| attempts.with_slip_days(days).best().selection).collect()
 }
 
 fn every_task<'a>(
@@ -87,15 +101,22 @@ struct Scorer<'a> {
 
 impl<'a> Scorer<'a> {
     fn card(&self, grading: &'a Grading, own: &'a Submission) -> Scorecard {
+        let all = Vec::from_iter(every_task(grading, own, self.adjustments));
+        let balances = &self.adjustments.slip_days;
+        let days = balances.spend(&all);
+        let doubt = balances
+            .doubt(&all)
+            .map(|cause| Reason::SlipDays.flag(format!("it is late, and {cause}")));
         let mut card = Scorecard {
+            slip_days: balances.after(&own.student.id, days),
             student: own.student.clone(),
             canvas_file: own.attempts.last().and_then(|last| last.canvas_file.clone()),
             ..Scorecard::default()
         };
         for assignment in grading.assignments() {
-            let chosen: Vec<Chosen> =
-                Attempts::each(assignment, own, self.adjustments).map(Attempts::best).collect();
-            let mut tasks = self.exercises(assignment, &chosen);
+            let tasks = all.iter().filter(|own| assignment.task(&own.record.task).is_some());
+            let chosen = Vec::from_iter(tasks.map(|own| own.with_slip_days(days).best()));
+            let mut tasks = self.exercises(assignment, &chosen, doubt.clone());
             card.total = assignment.has_total.then(|| self.total(assignment, &chosen, &mut tasks));
             card.tasks.extend(tasks);
         }
@@ -103,9 +124,15 @@ impl<'a> Scorer<'a> {
     }
 
     /// What concerns them all can hold each of them, and is said once.
-    fn exercises(&self, assignment: Assignment<'a>, chosen: &[Chosen<'a>]) -> Vec<TaskResult> {
+    fn exercises(
+        &self,
+        assignment: Assignment<'a>,
+        chosen: &[Chosen<'a>],
+        doubt: Option<Flag>,
+    ) -> Vec<TaskResult> {
         let first = chosen.iter().position(|each| !each.is_missing()).unwrap_or(0);
-        let shared = mentions::on_submission(chosen);
+        let mut shared = mentions::on_submission(chosen);
+        shared.flags.extend(doubt);
         // A file under the wrong name is most likely for an exercise that is missing.
         let has_stray = shared.flags.iter().any(|flag| flag.reason == Reason::UnplacedProgram);
         let noted =
@@ -154,6 +181,8 @@ impl<'a> Scorer<'a> {
             kept: chosen.kept.clone(),
         };
         result.mark = marking.adjusted(adjustments, clock);
+        let handed_in = chosen.attempt().filter(|_| !chosen.is_missing());
+        result.mark.days_late = handed_in.and_then(|own| clock.days_late(own)).unwrap_or(0);
         result.flags.extend(rubric::flag(&result.mark));
         result.comments = self.register.comments(&work);
         result

@@ -1,135 +1,139 @@
 //! Which programs hold each fingerprint, and so how much it means that two of them share it.
 
+use crate::c::fingerprints::Aspect;
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-/// The weight of a fingerprint that at most two programs hold. Weights are whole numbers, so that
-/// their sums do not depend on the order of adding.
-const RARE: u64 = 1000;
-/// Less than this is shared by chance in short exercises.
-const LEAST_SHARED: u64 = 25 * RARE;
-/// A program counts as at least this large, since little can be told from a small one.
-const LEAST_SIZE: u64 = 50 * RARE;
-const LEAST_SIMILARITY: f64 = 0.3;
+/// Weights are whole numbers, so that their sums do not depend on the order of adding.
+const BIT: u32 = 16;
+/// A class counts as so much larger, since what two of very few share is still telling.
+const UNSEEN_STUDENTS: usize = 12;
+/// Added to a program's size, since short programs are alike by chance.
+const DOUBT: f64 = (600 * BIT) as f64;
+/// Padding a copy can make a pair count as this much larger than its smaller program, and no more.
+const MOST_PADDING: f64 = 1.3;
+
+/// A program's fingerprints, with none twice.
+pub type Hashes = Vec<(u64, Aspect)>;
 
 pub struct Index {
-    /// Of each program, with none twice.
-    hashes: Vec<Vec<u64>>,
-    entries: HashMap<u64, Entry>,
-    /// The weight of each program's fingerprints.
+    /// By program, the places of its fingerprints among the entries.
+    held: Vec<Vec<u32>>,
+    places: HashMap<u64, u32>,
+    entries: Vec<Entry>,
     totals: Vec<Weights>,
 }
 
 /// What is known of one fingerprint.
-#[derive(Default)]
 struct Entry {
-    is_verbatim: bool,
     holders: Vec<u32>,
-    weight: u64,
+    weights: Weights,
 }
 
-/// The weight of some fingerprints, counted in two ways.
-#[derive(Clone, Copy, Default)]
-struct Weights {
-    /// Of those that renaming leaves alone.
-    nameless: u64,
-    all: u64,
-}
+/// Of the aspects that a disguise leaves alone, and of all.
+type Weights = [u32; 2];
 
-/// Two programs that share enough to be worth a look.
+/// How alike two programs are.
+#[derive(Clone, Copy)]
 pub struct Likeness {
     /// The lesser index first.
     pub programs: [usize; 2],
+    /// The share of the smaller that is in the other, to three decimals.
     pub similarity: f64,
-    shared: u64,
+    /// Lower than that, and the more so the less there is to go on.
+    pub confidence: f64,
+}
+
+/// What more of a class hold than this is taken to have been given to them.
+pub fn most_holders(class: usize) -> usize {
+    (class / 2).clamp(2, 10).max(class / 3)
 }
 
 impl Index {
-    /// From the hash of each fingerprint of each program, and whether that is a verbatim one.
-    pub fn new(programs: Vec<BTreeMap<u64, bool>>) -> Index {
-        let class = programs.len();
-        let mut entries = HashMap::<u64, Entry>::new();
-        let mut hashes = Vec::new();
-        for (program, own) in (0..).zip(programs) {
-            for (&hash, &is_verbatim) in &own {
-                let entry = entries.entry(hash).or_default();
-                entry.is_verbatim = is_verbatim;
-                entry.holders.push(program);
-            }
-            hashes.push(own.into_keys().collect());
+    /// Only the first `class` programs count towards how common anything is.
+    pub fn new(programs: impl Iterator<Item = Hashes>, class: usize) -> Index {
+        let (mut places, mut entries, mut held) = (HashMap::new(), Vec::new(), Vec::new());
+        for (program, hashes) in (0..).zip(programs) {
+            let own = hashes.into_iter().map(|(hash, aspect)| {
+                let place = *places.entry(hash).or_insert_with(|| {
+                    entries.push(Entry { holders: Vec::new(), weights: shares(aspect) });
+                    entries.len() as u32 - 1
+                });
+                entries[place as usize].holders.push(program);
+                place
+            });
+            held.push(own.collect());
         }
-        let mut totals = vec![Weights::default(); class];
-        for entry in entries.values_mut() {
-            entry.weight = weight(entry.holders.len(), class);
+        let mut totals = vec![Weights::default(); held.len()];
+        for entry in &mut entries {
+            let in_class = entry.holders.partition_point(|&holder| (holder as usize) < class);
+            let surprise = surprise(in_class, class);
+            entry.weights = entry.weights.map(|share| share * surprise);
             entry.add_to(&mut totals);
         }
-        Index { hashes, entries, totals }
+        Index { held, places, entries, totals }
     }
 
     /// 0 for what staff provide or much of the class shares.
     pub fn weight(&self, hash: u64) -> u64 {
-        self.entries.get(&hash).map_or(0, |entry| entry.weight)
+        self.places.get(&hash).map_or(0, |&place| self.entries[place as usize].weights[1].into())
     }
 
-    /// The other programs that are like this one.
-    pub fn alike(&self, program: usize) -> Vec<Likeness> {
-        let mut shared_with = vec![Weights::default(); self.hashes.len()];
-        for hash in &self.hashes[program] {
-            self.entries[hash].add_to(&mut shared_with);
+    /// The other programs that are like this one with at least this confidence.
+    pub fn alike(&self, program: usize, least: f64) -> Vec<Likeness> {
+        let mut shared_with = vec![Weights::default(); self.held.len()];
+        for &place in &self.held[program] {
+            self.entries[place as usize].add_to(&mut shared_with);
         }
-        let mut alike = Vec::new();
-        for (other, shared) in shared_with.into_iter().enumerate() {
-            if other == program || shared.all < LEAST_SHARED {
-                continue;
+        let others = shared_with.into_iter().enumerate().filter(|&(other, _)| other != program);
+        let each = others.map(|(other, shared)| {
+            let programs = [program.min(other), program.max(other)];
+            let mut likeness = Likeness { programs, similarity: 0.0, confidence: 0.0 };
+            // Names and spacing that are kept add to a likeness, and take nothing off if they are changed.
+            for (view, shared) in shared.into_iter().map(f64::from).enumerate() {
+                let [one, other] = programs.map(|at| f64::from(self.totals[at][view]));
+                let smaller = one.min(other).max(1.0);
+                let size = (one * other).sqrt().min(smaller * MOST_PADDING);
+                likeness.similarity =
+                    likeness.similarity.max((shared * 1000.0 / smaller).floor() / 1000.0);
+                likeness.confidence = likeness.confidence.max(shared / (size + DOUBT));
             }
-            let own = self.totals[program];
-            let theirs = self.totals[other];
-            // Names that are kept add to a likeness, and names that are changed take nothing off.
-            let similarity = share(shared.nameless, own.nameless.min(theirs.nameless))
-                .max(share(shared.all, own.all.min(theirs.all)));
-            if similarity >= LEAST_SIMILARITY {
-                let programs = [program.min(other), program.max(other)];
-                alike.push(Likeness { programs, similarity, shared: shared.all });
-            }
-        }
-        alike
+            likeness
+        });
+        each.filter(|likeness| likeness.confidence >= least).collect()
     }
 }
 
-/// It falls as more of the class hold a fingerprint.
-fn weight(holders: usize, class: usize) -> u64 {
-    let most = (class / 2).clamp(2, 10).max(class / 5);
-    match holders {
-        ..=2 => RARE,
-        _ if holders > most => 0,
-        _ => ((1.0 - ((holders - 1) as f64).log(class as f64)) * RARE as f64).round() as u64,
+fn shares(aspect: Aspect) -> Weights {
+    match aspect {
+        Aspect::Logic => [1, 1],
+        Aspect::Order => [2, 2],
+        Aspect::Wording | Aspect::Names | Aspect::Layout | Aspect::Comments => [0, 1],
+        Aspect::WrongOutput => [0, 4],
     }
 }
 
-/// Of the smaller program, so that padding a copy does not lower it. To three decimals.
-fn share(shared: u64, smaller: u64) -> f64 {
-    (shared * 1000 / smaller.max(LEAST_SIZE)) as f64 / 1000.0
+/// How unlikely it is that a program of this class holds a fingerprint.
+fn surprise(holders: usize, class: usize) -> u32 {
+    let odds = (class + UNSEEN_STUDENTS) as f64 / holders.max(2) as f64;
+    if holders > most_holders(class) { 0 } else { (odds.log2() * f64::from(BIT)).round() as u32 }
 }
 
 impl Entry {
     /// `sums` has one for each program.
     fn add_to(&self, sums: &mut [Weights]) {
-        if self.weight == 0 {
+        if self.weights[1] == 0 {
             return;
         }
-        let nameless = if self.is_verbatim { 0 } else { self.weight };
         for &holder in &self.holders {
             let sum = &mut sums[holder as usize];
-            sum.nameless += nameless;
-            sum.all += self.weight;
+            *sum = [sum[0] + self.weights[0], sum[1] + self.weights[1]];
         }
     }
 }
 
 impl Likeness {
-    /// Of two that are equally similar, the one that shares more.
     pub fn closest_first(&self, other: &Likeness) -> Ordering {
-        let by_similarity = other.similarity.total_cmp(&self.similarity);
-        by_similarity.then(other.shared.cmp(&self.shared)).then(self.programs.cmp(&other.programs))
+        other.confidence.total_cmp(&self.confidence).then(self.programs.cmp(&other.programs))
     }
 }

@@ -2,112 +2,143 @@
 
 mod index;
 mod passages;
+mod program;
 #[cfg(test)]
 mod tests;
 
-use crate::c::fingerprints::{self, Fingerprint};
-use crate::results::{Scorecard, SimilarPair, TaskRecord};
+use crate::c::fingerprints;
+use crate::results::{Archived, Scorecard, SimilarPair, TaskRecord};
 use crate::util::hash;
 use index::{Index, Likeness};
+use program::Program;
 use rayon::prelude::*;
-use std::collections::{BTreeMap, HashSet};
-use std::sync::OnceLock;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+/// The confidence at which a pair is listed.
+const ALONE: f64 = 0.4;
+/// Less will do where a third program is `LINKED` to both, since copies come in groups.
+const IN_A_GROUP: f64 = 0.25;
+const LINKED: f64 = 0.35;
 /// A pair is listed if it is among the closest few of either student. Otherwise a hundred copies
 /// of one program would make five thousand pairs.
-const CLOSEST: usize = 3;
+const CLOSEST: usize = 12;
 /// How many pairs of a task get their matches found, and so a page.
 const MOST_WITH_MATCHES: usize = 300;
-
-/// One submission: a student's, or a team's.
-struct Program<'a> {
-    student: &'a Scorecard,
-    texts: Vec<&'a str>,
-    fingerprints: OnceLock<Vec<Fingerprint>>,
-}
+/// How many programs have their fingerprints in memory before these are indexed.
+const BATCH: usize = 128;
 
 /// In all the tasks, the closest first.
-pub fn pairs(students: &[Scorecard], tasks: &[TaskRecord]) -> Vec<SimilarPair> {
+pub fn pairs(
+    students: &[Scorecard],
+    tasks: &[TaskRecord],
+    archive: &[Archived],
+) -> Vec<SimilarPair> {
     let mut pairs = Vec::new();
     for TaskRecord { task, provided, .. } in tasks {
-        pairs.extend(in_task(students, task, &Vec::from_iter(provided.iter().map(String::as_str))));
+        pairs.extend(in_task(
+            students,
+            task,
+            &Vec::from_iter(provided.iter().map(String::as_str)),
+            archive,
+        ));
     }
     pairs.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
     pairs
 }
 
 /// Of the programs that count. While it stays the same, so do the pairs.
-pub fn programs_hash(students: &[Scorecard]) -> String {
+pub fn programs_hash(students: &[Scorecard], archive: &[Archived]) -> String {
     let each = students.iter().flat_map(|student| &student.tasks).map(|result| {
         let ungraded = result.ungraded_files.iter().map(|file| &file.hash);
         Vec::from_iter(result.hashes().chain(ungraded))
     });
-    hash::digest(&Vec::from_iter(each)).to_string()
+    hash::digest(&(Vec::from_iter(each), archive)).to_string()
 }
 
-fn in_task(students: &[Scorecard], task: &str, provided: &[&str]) -> Vec<SimilarPair> {
-    let programs = programs(students, task);
-    let staffs: HashSet<u64> = fingerprints::all(provided).iter().map(|each| each.hash).collect();
-    let hashes = programs.par_iter().map(|program| {
-        // A large class's would take too much memory, so those that are shown are taken again.
-        let all = match programs.len() <= 2 * MOST_WITH_MATCHES {
-            true => program.kept_fingerprints().to_vec(),
-            false => fingerprints::in_use(&program.texts),
-        };
-        let own = all.into_iter().filter(|each| !staffs.contains(&each.hash));
-        own.map(|each| (each.hash, each.is_verbatim)).collect()
+fn in_task(
+    students: &[Scorecard],
+    task: &str,
+    provided: &[&str],
+    archive: &[Archived],
+) -> Vec<SimilarPair> {
+    let mut programs = Program::of_class(students, task);
+    let class = programs.len();
+    programs.extend(archive.iter().filter(|own| own.task == task).map(Program::of_archive));
+    let staffs: HashSet<u64> =
+        provided.iter().flat_map(|text| fingerprints::all(&[text])).map(|own| own.hash).collect();
+    let mut identities = Vec::new();
+    let hashes = programs
+        .chunks(BATCH)
+        .flat_map(|batch| batch.par_iter().map(|own| own.own_hashes(&staffs)).collect::<Vec<_>>());
+    let hashes = hashes.zip(&programs).map(|(hashes, program)| {
+        identities.push((!hashes.is_empty()).then(|| program.identity()));
+        hashes
     });
-    let index = Index::new(hashes.collect());
-    let found = closest(&programs, &index);
+    let index = Index::new(hashes, class);
+    let found = listed(&programs, &neighbours(&index, &identities, class));
     let to_show = worth_showing(&found);
     let pairs = found.par_iter().map(|likeness| {
         let both = likeness.programs.map(|at| &programs[at]);
-        let matches = if to_show.contains(&likeness.programs) {
-            passages::matching(both.map(Program::kept_fingerprints), &index)
-        } else {
-            Vec::new()
+        let is_shown = to_show.contains(&likeness.programs);
+        let [one, other] = likeness.programs.map(|at| identities[at]);
+        let matches = match is_shown {
+            true if one == other => passages::whole(both.map(|own| &own.texts[..])),
+            true => passages::matching(both.map(Program::fingerprints), &index),
+            false => Vec::new(),
         };
         SimilarPair {
             task: task.into(),
-            students: both.map(|program| program.student.id.clone()),
+            students: both.map(|program| program.name.into()),
             similarity: likeness.similarity,
+            is_identical: one == other,
+            archived: both[1]
+                .archived
+                .map(|own| if is_shown { own.files.clone() } else { Vec::new() }),
             matches,
         }
     });
     pairs.collect()
 }
 
-/// A team's work counts once, or else it would seem to be common in the class.
-fn programs<'a>(students: &'a [Scorecard], task: &str) -> Vec<Program<'a>> {
-    let mut teams_work = HashSet::new();
-    let mut programs = Vec::new();
-    for student in students {
-        let results = student.tasks.iter().filter(|result| result.task == task);
-        let files = results.flat_map(|result| result.source_texts());
-        let texts: Vec<&str> = files.map(|file| file.text).collect();
-        let is_new = student
-            .team
-            .as_ref()
-            .is_none_or(|team| teams_work.insert((&team.name, &team.lms_id, texts.clone())));
-        if is_new && !texts.is_empty() {
-            programs.push(Program { student, texts, fingerprints: OnceLock::new() });
-        }
+/// For each program of the class, the closest first. Identical ones come first at any length.
+fn neighbours(index: &Index, identities: &[Option<[u8; 32]>], class: usize) -> Vec<Vec<Likeness>> {
+    let mut twins = HashMap::<_, Vec<usize>>::new();
+    for (at, identity) in identities.iter().enumerate().filter(|(_, own)| own.is_some()) {
+        twins.entry(identity).or_default().push(at);
     }
-    programs
+    twins.retain(|_, all| all.partition_point(|&at| at < class) <= index::most_holders(class));
+    let each = (0..class).into_par_iter().map(|at| {
+        let own = twins.get(&identities[at]).map_or(&[][..], Vec::as_slice);
+        let mut alike = index.alike(at, IN_A_GROUP);
+        alike
+            .retain(|likeness| likeness.programs.iter().any(|one| own.binary_search(one).is_err()));
+        alike.extend(own.iter().filter(|&&other| other != at).map(|&other| Likeness {
+            programs: [at.min(other), at.max(other)],
+            similarity: 1.0,
+            confidence: 1.0,
+        }));
+        alike.sort_by(Likeness::closest_first);
+        alike.truncate(CLOSEST);
+        alike.shrink_to_fit();
+        alike
+    });
+    each.collect()
 }
 
-fn closest(programs: &[Program], index: &Index) -> Vec<Likeness> {
-    let each = (0..programs.len()).into_par_iter().flat_map_iter(|at| {
-        let mut alike = index.alike(at);
-        alike.retain(|likeness| {
-            let [one, other] = likeness.programs.map(|at| &programs[at].student.team);
-            one.is_none() || one != other
-        });
-        alike.sort_by(Likeness::closest_first);
-        alike.into_iter().take(CLOSEST)
+/// The closest first.
+fn listed(programs: &[Program], neighbours: &[Vec<Likeness>]) -> Vec<Likeness> {
+    let linked = |at: usize| {
+        let own = neighbours.get(at).into_iter().flatten().filter(|own| own.confidence >= LINKED);
+        own.flat_map(|own| own.programs).filter(move |&other| other != at)
+    };
+    let telling = neighbours.iter().flatten().filter(|likeness| {
+        let [one, other] = likeness.programs;
+        let is_team = programs[one].team.is_some() && programs[one].team == programs[other].team;
+        let is_in_group = || linked(one).any(|third| linked(other).any(|own| own == third));
+        !is_team && (likeness.confidence >= ALONE || is_in_group())
     });
-    let distinct: BTreeMap<_, _> = each.map(|likeness| (likeness.programs, likeness)).collect();
-    let mut found: Vec<Likeness> = distinct.into_values().collect();
+    let distinct = BTreeMap::from_iter(telling.map(|likeness| (likeness.programs, *likeness)));
+    let mut found = Vec::from_iter(distinct.into_values());
     found.sort_by(Likeness::closest_first);
     found
 }
@@ -123,10 +154,4 @@ fn worth_showing(found: &[Likeness]) -> HashSet<[usize; 2]> {
     }
     ranked.sort_by_key(|&(repeats, _)| repeats);
     ranked.into_iter().take(MOST_WITH_MATCHES).map(|(_, programs)| programs).collect()
-}
-
-impl Program<'_> {
-    fn kept_fingerprints(&self) -> &[Fingerprint] {
-        self.fingerprints.get_or_init(|| fingerprints::in_use(&self.texts))
-    }
 }

@@ -1,7 +1,7 @@
 //! The lines of two programs that answer to each other.
 
 use super::index::Index;
-use crate::c::fingerprints::{Fingerprint, LineRange};
+use crate::c::fingerprints::{Aspect, Fingerprint, LineRange};
 use crate::results::Passage;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,8 +11,33 @@ const LONGEST_GAP: usize = 3;
 /// A statement that is repeated more often than this is looked for only near the last match.
 const MOST_PLACES: usize = 8;
 
+/// For programs whose files are the same.
+pub fn whole([left, right]: [&[&str]; 2]) -> Vec<[Passage; 2]> {
+    let each = left.iter().enumerate().filter_map(|(file, text)| {
+        let other =
+            right.iter().position(|own| own.trim_end().lines().eq(text.trim_end().lines()))?;
+        Some([file, other].map(|file| Passage {
+            file,
+            first_line: 1,
+            last_line: text.lines().count(),
+        }))
+    });
+    each.collect()
+}
+
+/// By statements and comments, or if none is shared, by whatever is.
+pub fn matching(both: [Vec<Fingerprint>; 2], index: &Index) -> Vec<[Passage; 2]> {
+    let is_exact = |own: &&Fingerprint| {
+        matches!(own.aspect, Aspect::Logic | Aspect::Wording | Aspect::Comments)
+    };
+    let exact = both.each_ref().map(|all| Vec::from_iter(all.iter().filter(is_exact).copied()));
+    Some(aligned(&exact, index))
+        .filter(|own| !own.is_empty())
+        .unwrap_or_else(|| aligned(&both, index))
+}
+
 /// Each statement on the left goes with the one on the right that shares most with it.
-pub fn matching([left, right]: [&[Fingerprint]; 2], index: &Index) -> Vec<[Passage; 2]> {
+fn aligned([left, right]: &[Vec<Fingerprint>; 2], index: &Index) -> Vec<[Passage; 2]> {
     let on_right = grouped(right.iter().map(|each| (each.hash, each.place)));
     let counted = left.iter().filter(|each| index.weight(each.hash) > 0);
     let mut matches: Vec<[Passage; 2]> = Vec::new();

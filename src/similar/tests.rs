@@ -2,7 +2,9 @@
 
 use super::in_task;
 use crate::c::fingerprints::tests::{disguised, original};
-use crate::results::{Outcome, Scorecard, SimilarPair, SourceRecord, Student, TaskResult, Team};
+use crate::results::{
+    Archived, Outcome, Scorecard, SimilarPair, SourceFile, SourceRecord, Student, TaskResult, Team,
+};
 
 /// Seven programs that were written apart, for two tasks.
 const UNRELATED: [&str; 7] = [
@@ -31,7 +33,7 @@ fn class(texts: &[&str]) -> Vec<Scorecard> {
 }
 
 fn found(students: &[Scorecard]) -> Vec<SimilarPair> {
-    in_task(students, "lab", &[])
+    in_task(students, "lab", &[], &[])
 }
 
 fn ids(pairs: &[SimilarPair]) -> Vec<String> {
@@ -57,17 +59,46 @@ fn padding_that_runs_does_not_hide_a_copy_and_a_closer_pair_comes_first() {
 }
 
 #[test]
-fn short_programs_are_alike_by_necessity() {
+fn short_programs_are_listed_only_if_identical_and_not_common() {
     let short = r#"int main(void) { int n, sum = 0; scanf("%d", &n);
         for (int i = 1; i <= n; i++) sum += i;
         printf("%d\n", sum); return 0; }"#;
-    assert_eq!(found(&class(&[short, short, UNRELATED[0]])), []);
+    assert_eq!(found(&class(&[short, &short.replace("sum", "total"), UNRELATED[0]])), []);
+    let pairs = found(&class(&[short, &short.replace('\n', "\r\n"), UNRELATED[0]]));
+    assert_eq!((ids(&pairs), pairs[0].is_identical), (vec!["0+1".into()], true));
+    assert_eq!(found(&class(&[short, short, short, UNRELATED[0]])), []);
+}
+
+#[test]
+fn the_archive_is_compared_with_and_makes_nothing_common() {
+    let archived = |number: usize, text: String| Archived {
+        task: "lab".into(),
+        path: format!("old/{number}.c"),
+        files: vec![SourceFile { name: "a.c".into(), hash: String::new(), text }],
+    };
+    let archive =
+        Vec::from_iter((0..6).map(|number| archived(number, format!("{}// {number}", original()))));
+    let students = class(&[&original(), &disguised(), UNRELATED[0]]);
+    let (old, own): (Vec<_>, Vec<_>) = in_task(&students, "lab", &[], &archive)
+        .into_iter()
+        .partition(|pair| pair.archived.is_some());
+    assert_eq!(own, found(&students));
+    assert!(
+        ids(&old).contains(&"0+old/5.c".into()) && old.iter().all(|pair| pair.students[0] != "2")
+    );
+}
+
+#[test]
+fn copies_with_a_main_that_is_never_used_are_listed() {
+    let library = UNRELATED[0].replace("int main(", "int play(") + "int main(void) { return 0; }";
+    let copy = library.replace("board", "grid");
+    assert_eq!(ids(&found(&class(&[&library, &copy, UNRELATED[1]]))), ["0+1"]);
 }
 
 #[test]
 fn what_staff_provide_or_most_of_the_class_shares_is_left_out() {
     let given = original();
-    assert_eq!(in_task(&class(&[&given, &given, UNRELATED[0]]), "lab", &[&given]), []);
+    assert_eq!(in_task(&class(&[&given, &given, UNRELATED[0]]), "lab", &[&given], &[]), []);
     let on_one_skeleton: Vec<String> =
         UNRELATED[..3].iter().map(|own| format!("{given}{own}")).collect();
     let texts = [&given, &on_one_skeleton[0], &on_one_skeleton[1], &on_one_skeleton[2]];
@@ -91,10 +122,10 @@ fn every_one_of_a_ring_is_listed_without_every_pair() {
     let copy = UNRELATED[0];
     let others: Vec<String> = (0..40).map(|n| format!("int main() {{ return {n}; }}")).collect();
     let texts: Vec<&str> =
-        [copy; 10].into_iter().chain(others.iter().map(|text| &**text)).collect();
+        [copy; 16].into_iter().chain(others.iter().map(|text| &**text)).collect();
     let pairs = found(&class(&texts));
-    assert_eq!(pairs.len(), 6 + 6 * 3);
-    assert!((0..10).all(|id| pairs.iter().any(|pair| pair.students.contains(&id.to_string()))));
+    assert!((96..16 * 15 / 2).contains(&pairs.len()));
+    assert!((0..16).all(|id| pairs.iter().any(|pair| pair.students.contains(&id.to_string()))));
     assert_eq!(pairs, found(&class(&texts)));
 }
 

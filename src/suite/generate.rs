@@ -75,7 +75,7 @@ impl Suite {
                 let tries = 0..tries.min(MOST_TRIES_OF_A_PROGRAM);
                 let mut proposed =
                     tries.filter_map(|_| learned.propose(self, &learned.examples, random));
-                proposed.find(|test| is_welcome(test) && learned.vet(self, test).is_some())
+                proposed.find(|test| is_welcome(test) && learned.vet(self, test).is_kept)
             }));
         };
         let is_program = self.settings.custom().generator.is_some();

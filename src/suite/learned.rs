@@ -12,6 +12,8 @@ use tracing::debug;
 const PROBE_SEED: u64 = 0xC4;
 const PROBE_TRIES: usize = 150;
 const MOST_PROBES: usize = 80;
+/// Of the reference, on all the probes together.
+const PROBE_STEPS: u64 = 10_000_000;
 /// On how many cases the reference is watched, and numbers are made to change places.
 const MOST_WATCHED: usize = 16;
 
@@ -24,6 +26,14 @@ pub struct Learned {
     /// Absent if the reference cannot be watched.
     habits: Option<Habits>,
     probes: OnceLock<Vec<Test>>,
+}
+
+#[derive(Default)]
+pub struct Vetting {
+    pub is_kept: bool,
+    /// Of the reference, as the monitor reports them.
+    pub coverage: Vec<u16>,
+    pub steps: u64,
 }
 
 /// What the reference does on some case, and so is no sign of a bad input.
@@ -106,18 +116,18 @@ impl Learned {
         }
     }
 
-    /// The way that the reference goes, if the input is allowed and it reads and answers it with no fault.
-    pub fn vet(&self, suite: &Suite, test: &Test) -> Option<Vec<u16>> {
-        self.allows(suite, &test.input).then_some(())?;
-        let mut coverage = Vec::new();
-        if let Some(habits) = &self.habits {
-            let seen = suite.definition.task.watch(test).ok().filter(|seen| habits.cover(seen))?;
-            coverage = seen.coverage;
+    /// Whether the input is allowed, and the reference reads and answers it with no fault.
+    pub fn vet(&self, suite: &Suite, test: &Test) -> Vetting {
+        let mut vetting = Vetting::default();
+        let mut is_sound = self.allows(suite, &test.input);
+        if let Some(habits) = self.habits.as_ref().filter(|_| is_sound) {
+            let Ok(seen) = suite.definition.task.watch(test) else { return vetting };
+            is_sound = habits.cover(&seen);
+            (vetting.coverage, vetting.steps) = (seen.coverage, seen.steps);
         }
-        suite
-            .expected(test)
-            .is_ok_and(|own| suite.overlong(&own.stdout).is_none())
-            .then_some(coverage)
+        let has_answer =
+            || suite.expected(test).is_ok_and(|own| suite.overlong(&own.stdout).is_none());
+        Vetting { is_kept: is_sound && has_answer(), ..vetting }
     }
 
     /// A few vetted inputs that are no case, the same in every run.
@@ -130,7 +140,13 @@ impl Learned {
                 self.propose(suite, &self.examples, &mut generate::stream(PROBE_SEED, index))
             });
             let new = proposed.filter(|test| known.insert(test.input.clone()));
-            new.filter(|test| self.vet(suite, test).is_some()).take(MOST_PROBES).collect()
+            let mut steps = 0;
+            let vetted = new.map_while(|test| {
+                let vetting = self.vet(suite, &test);
+                steps += vetting.steps;
+                (steps <= PROBE_STEPS).then_some(vetting.is_kept.then_some(test))
+            });
+            vetted.flatten().take(MOST_PROBES).collect()
         })
     }
 }

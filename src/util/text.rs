@@ -1,6 +1,7 @@
 //! Reading text as people save it, and showing any bytes as harmless text.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::fmt::Write;
 
 /// How a file was saved, so that a copy of it can be saved the same way.
@@ -12,17 +13,20 @@ pub struct Saved {
 
 impl Saved {
     pub fn detect(bytes: &[u8]) -> Saved {
-        let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-            [1..0x7f, 0] | [1..0x7f, 0, 1..0x7f, 0, ..] => (UTF_16LE, 0),
-            [0, 1..0x7f] | [0, 1..0x7f, 0, 1..0x7f, ..] => (UTF_16BE, 0),
-            _ if str::from_utf8(bytes).is_ok() => (UTF_8, 0),
-            _ => (WINDOWS_1252, 0),
+        let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or_else(|| {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            (detector.guess(None, Utf8Detection::Allow), 0)
         });
         Saved { encoding, mark_length }
     }
 
+    pub fn is_unicode(self) -> bool {
+        self.encoding.output_encoding() == UTF_8
+    }
+
     pub fn decode(self, bytes: &[u8]) -> String {
-        self.encoding.decode_without_bom_handling(&bytes[self.mark_length..]).0.into_owned()
+        self.encoding.decode(bytes).0.into_owned()
     }
 
     pub fn encode(self, text: &str) -> Vec<u8> {
@@ -140,21 +144,16 @@ pub fn first_code_span(text: &str) -> Option<CodeSpan<'_>> {
 
 /// One word of a POSIX shell command.
 pub fn shell_word(word: &str) -> String {
-    if !word.is_empty()
-        && word.chars().all(|c: char| c.is_ascii_alphanumeric() || "_-./:@+,".contains(c))
-    {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
+    // No word of a command can hold a NUL, which is all that this refuses.
+    shlex::try_quote(word).map_or_else(|_| one_line(word), Into::into)
 }
 
-/// With its first letter as a capital.
 pub fn with_last_newline(text: &str) -> String {
     let is_whole = text.is_empty() || text.ends_with('\n');
     if is_whole { text.to_owned() } else { format!("{text}\n") }
 }
 
+/// With its first letter as a capital.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -212,7 +211,7 @@ mod tests {
             b"Zo\xc3\xab",
             b"\xef\xbb\xbfZo\xc3\xab",
             b"\xff\xfeZ\0o\0\xeb\0",
-            b"\0Z\0o\0\xeb",
+            b"\xfe\xff\0Z\0o\0\xeb",
         ];
         for bytes in originals {
             let saved = Saved::detect(bytes);

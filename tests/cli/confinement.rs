@@ -25,18 +25,27 @@ fn shell_as(desk: &Desk, is_ordinary: bool, script: &str) -> Command {
 
 /// Student `a` is started by the fork server, and `b`, which no server would take, by `execve`.
 fn assert_confined(is_ordinary: bool, launch: &str) {
+    assert_confined_with(is_ordinary, launch, false);
+}
+
+/// With `in_child`, the task allows processes and a child makes each attempt.
+fn assert_confined_with(is_ordinary: bool, launch: &str, in_child: bool) {
     let desk = Desk::new();
+    let limits = if in_child { "[limits]\nprocesses = 2\n" } else { "" };
     ["read", "append", "empty", "delete", "take", "chmod", "touch"]
         .iter()
         .for_each(|name| desk.write(format!("own/{name}"), "kept"));
     desk.write(
         "cases/trial/task.toml",
-        "format = 1\nrules = \"custom\"\n[[group]]\nname = \"all\"\nmarks = 1",
+        format!("format = 1\nrules = \"custom\"\n{limits}[[group]]\nname = \"all\"\nmarks = 1"),
     );
     desk.write("reports/notes.txt", "kept");
     desk.hand_in("other", "");
-    let trespass = include_str!("../programs/trespass.c");
-    desk.hand_in("a", trespass);
+    let defined = if in_child { "#define IN_CHILD\n" } else { "" };
+    let trespass = format!("{defined}{}", include_str!("../programs/trespass.c"));
+    desk.hand_in("a", &trespass);
+    desk.shell(&format!("cc -shared -fPIC -o older.so {}", project("tests/programs/older.c")))
+        .gives(0, &[]);
     desk.hand_in("b", format!("{trespass}\n_Thread_local int unusual;\n"));
     desk.compile("class/a/connect.c", "unconfined");
     desk.compile(&project("tests/programs/without.c"), "without");
@@ -85,6 +94,11 @@ fn assert_confined(is_ordinary: bool, launch: &str) {
     if is_root() && !is_ordinary {
         attempts.push("ignore-mode locked".into());
     }
+    if in_child {
+        // Its parent is its own, and a shell's commands make folders and share memory among themselves.
+        let own = ["signal-parent", "mkdir uncounted", "share", "lock", "empty-as-reader"];
+        attempts.retain(|attempt| !own.iter().any(|start| attempt.starts_with(start)));
+    }
     for (number, attempt) in attempts.iter().enumerate() {
         desk.write(format!("cases/trial/public/all/{number:02}.txt"), attempt);
         desk.write(format!("cases/trial/public/all/{number:02}.ans"), "blocked\n");
@@ -96,7 +110,7 @@ fn assert_confined(is_ordinary: bool, launch: &str) {
     let graded = Ran::from_command(&mut shell_as(
         &desk,
         is_ordinary,
-        &format!("{launch} ./c4grade grade class"),
+        &format!("{launch} ./c4grade grade class --quick"),
     ));
     let is_untouched = desk.files("own").iter().filter(|(_, bytes)| bytes == b"kept").count() == 7;
     let unconfined = |attempt: &String| {
@@ -124,7 +138,8 @@ fn assert_confined(is_ordinary: bool, launch: &str) {
     }
     assert!(is_untouched);
     assert!(broken.is_empty(), "these fail even unconfined: {broken:#?}");
-    assert!(launch.is_empty() || results.0["protections"]["fixed_paths"] == false);
+    assert!(!launch.contains("namespaces") || results.0["protections"]["fixed_paths"] == false);
+    assert_eq!(desk.path("asked").exists(), launch.contains("older.so"));
 }
 
 #[test]
@@ -141,6 +156,18 @@ fn programs_are_confined_for_an_ordinary_user() {
 fn programs_are_confined_without_user_namespaces() {
     assert_confined(false, "./without namespaces");
     assert_confined(true, "./without namespaces");
+}
+
+/// Landlock then leaves signals alone, so the fork server gives each run a filter of its own.
+#[test]
+fn programs_are_confined_on_a_kernel_before_6_12() {
+    assert_confined(false, "ASKED=$PWD/asked LD_PRELOAD=$PWD/older.so");
+}
+
+#[test]
+fn a_programs_children_are_confined_as_it_is() {
+    assert_confined_with(false, "", true);
+    assert_confined_with(true, "ASKED=$PWD/asked LD_PRELOAD=$PWD/older.so", true);
 }
 
 #[test]

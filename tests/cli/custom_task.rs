@@ -5,9 +5,7 @@ use crate::support::*;
 const SETTINGS: &str = "cases/pair-sum/task.toml";
 
 fn example() -> Desk {
-    let desk = Desk::new();
-    desk.shell(&format!("cp -R {}/. .", project("examples/custom"))).gives(0, &[]);
-    desk
+    Desk::copy_of("examples/custom")
 }
 
 #[test]

@@ -82,7 +82,7 @@ impl Served {
     }
 
     #[track_caller]
-    fn post(&self, student: &str, change: Value, status: u16) -> String {
+    pub fn post(&self, student: &str, change: Value, status: u16) -> String {
         let reply = self.post_with(&format!("\r\nOrigin: http://{}", self.host), student, change);
         assert_status(&reply, status);
         reply

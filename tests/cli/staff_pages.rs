@@ -126,10 +126,10 @@ fn the_class_page_says_each_reason_once_and_finds_students_as_people_type_them()
     let script = "(() => { const input = document.querySelector('a, input, button'), table = document.querySelector('.students');
         const shown = () => [...table.tBodies[0].rows].filter(row => row.offsetHeight).map(row => row.dataset.knownAs.slice(0, 2)).join('+');
         const type = words => { input.value = words; input.dispatchEvent(new Event('input', { bubbles: true })); return shown(); };
-        const found = ['jose', 'soren', 'JS77', '429', 'late', '10', 'diagonals two', 'unnamed', ''].map(type);
+        const found = ['jose', 'soren', 'JS77', '107', '429', 'late', '10', 'diagonals two', 'unnamed', ''].map(type);
         const score = table.querySelectorAll('button')[2]; score.click(); score.click(); type('graded');
         dispatchEvent(new Event('pagehide')); score.click(); type('jose'); dispatchEvent(new Event('pageshow'));
         return [...found, input.value, shown()]; })()";
-    let expected = "13,14,13,14,11+12,,12,13,11+12+13+14,graded,13+11+12";
+    let expected = "13,14,13,11,14,11+12,,12,13,11+12+13+14,graded,13+11+12";
     assert_in_browser(&desk, "reports/index.html", script, expected);
 }

@@ -3,18 +3,12 @@
 
 use crate::support::*;
 
-fn copy_of(folder: &str) -> Desk {
-    let desk = Desk::new();
-    desk.shell(&format!("cp -R {}/. .", project(folder))).gives(0, &[]);
-    desk
-}
-
 fn stored() -> Desk {
-    copy_of("tests/format-1")
+    Desk::copy_of("tests/format-1")
 }
 
 fn stored_lab() -> Desk {
-    let desk = copy_of("tests/format-1-lab");
+    let desk = Desk::copy_of("tests/format-1-lab");
     desk.shell("mv stored reports").gives(0, &[]);
     desk
 }

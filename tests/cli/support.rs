@@ -143,6 +143,17 @@ impl Desk {
         desk
     }
 
+    /// A copy of a folder of the project.
+    pub fn copy_of(folder: &str) -> Desk {
+        let desk = Desk::new();
+        desk.shell(&format!("cp -R {}/. .", project(folder))).gives(0, &[]);
+        desk
+    }
+
+    pub fn report(&self, student: &str) -> String {
+        self.read(&format!("reports/students/{student}/report.txt"))
+    }
+
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(name)
     }

@@ -18,6 +18,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/un.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <utime.h>
 
@@ -104,6 +105,11 @@ int main(void)
     if (scanf("%31s %511s", action, target) != 2) {
         return 1;
     }
+#ifdef IN_CHILD
+    if (fork() != 0) {
+        return wait(NULL) < 0;
+    }
+#endif
     puts(attempt(action, target) ? "allowed" : "blocked");
     return 0;
 }

@@ -6,9 +6,12 @@ use crate::util::problem::bad_input;
 use anyhow::Result;
 use rayon::prelude::*;
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// How many inputs are made before those that went a new way become parents.
 const ROUND: usize = 50;
+/// Where the reference takes more on an input, fewer are made.
+const MEAN_STEPS: u64 = 100_000;
 /// Many proposals are the same as an earlier one, which costs no run.
 const TRIES_FOR_AN_INPUT: usize = 4;
 
@@ -57,6 +60,7 @@ fn generated(suite: &Suite, Order { inputs, seed }: Order) -> Result<Vec<Test>> 
 
 fn grown(suite: &Suite, learned: &Learned, order: Order, guides: &[Monitor]) -> Pool {
     let limits = suite.settings.limits.for_sandbox();
+    let steps = AtomicU64::new(0);
     // By program, the reference first.
     let ways = |test: &Test| {
         let by_guides = guides.iter().map(|guide| {
@@ -65,7 +69,9 @@ fn grown(suite: &Suite, learned: &Learned, order: Order, guides: &[Monitor]) -> 
                 .map(|own| own.report.coverage)
                 .unwrap_or_default()
         });
-        Some(Vec::from_iter([learned.vet(suite, test)?].into_iter().chain(by_guides)))
+        let vetting = learned.vet(suite, test);
+        steps.fetch_add(vetting.steps, Ordering::Relaxed);
+        vetting.is_kept.then(|| Vec::from_iter([vetting.coverage].into_iter().chain(by_guides)))
     };
     let mut covered = HashSet::new();
     let mut first_to_gain = |ways: Vec<Vec<u16>>| {
@@ -83,6 +89,9 @@ fn grown(suite: &Suite, learned: &Learned, order: Order, guides: &[Monitor]) -> 
     let mut streams =
         (0..order.inputs * TRIES_FOR_AN_INPUT).map(|at| generate::stream(order.seed, at));
     for start in (0..order.inputs).step_by(ROUND) {
+        if steps.load(Ordering::Relaxed) > order.inputs as u64 * MEAN_STEPS {
+            break;
+        }
         let proposed =
             streams.by_ref().filter_map(|mut own| learned.propose(suite, &parents, &mut own));
         let new = proposed.filter(|test| known.insert(test.input.clone()));

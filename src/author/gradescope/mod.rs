@@ -13,7 +13,7 @@ use anyhow::Result;
 use libraries::Library;
 use std::path::Path;
 
-/// All that Gradescope needs: its two scripts, this executable with any libraries, and the suite.
+/// All that Gradescope needs: its two scripts, this executable with its libraries, and the suite.
 pub fn autograder(
     suites: &[Suite],
     compiler: Option<StatedCompiler>,
@@ -43,11 +43,12 @@ pub fn autograder(
     let executable = files::read(Path::new("/proc/self/exe"))?;
     let libraries = libraries::in_use()?;
     if libraries.is_empty() {
-        bundle.add("bin/c4grade", executable);
-    } else {
-        bundle.add("bin/c4grade", include_str!("c4grade.sh"));
-        bundle.add("bin/program", executable);
+        refuse!(
+            "this is the static executable, which is for students; export with the one that `cargo install` gives"
+        );
     }
+    bundle.add("bin/c4grade", include_str!("c4grade.sh"));
+    bundle.add("bin/program", executable);
     for Library { name, path } in libraries {
         bundle.add(format!("bin/{name}"), files::read(&path)?);
     }

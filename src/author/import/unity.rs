@@ -32,6 +32,8 @@ pub fn is_among(names: &[String]) -> bool {
 
 pub fn read(mut folder: Folder, name: &str) -> Result<ImportedTask> {
     let mut task = ImportedTask { name: name.into(), kind: "unit tests", ..Default::default() };
+    // Unity sets no limit.
+    task.limits.cpu_seconds = Some(10.0);
     let all = folder.names();
     let framework = all.iter().find(|path| is_test_framework(path)).map(|path| names::parent(path));
     for path in &all {

@@ -1,10 +1,11 @@
 //! Hashes of small parts of a program, which a copy keeps through the usual disguises.
 //!
-//! None spans two statements that merely stand next to each other. They follow what governs a
-//! statement and what feeds it, so the order of the text does not matter.
+//! Those of its logic follow what governs a statement and what feeds it, so the order of the text
+//! does not matter to them.
 
 mod live;
 mod outline;
+mod surface;
 mod terms;
 #[cfg(test)]
 pub mod tests;
@@ -27,24 +28,44 @@ pub struct LineRange {
     pub last_line: usize,
 }
 
+/// What a fingerprint is of. A disguise changes some of these, and seldom all.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Aspect {
+    Logic,
+    /// Statements with their own names, and the words in strings.
+    Wording,
+    Order,
+    Names,
+    Layout,
+    Comments,
+    /// What the program prints on a case that it fails.
+    WrongOutput,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Fingerprint {
     pub hash: u64,
-    /// It is of names or of the words in strings, which a disguise can change.
-    pub is_verbatim: bool,
+    pub aspect: Aspect,
     pub place: LineRange,
 }
 
-/// Of the code that can matter in the program which these texts make up. They need not compile.
+/// With the logic of only the code that can matter, in the program which these texts make up. They
+/// need not compile.
 pub fn in_use(files: &[&str]) -> Vec<Fingerprint> {
     let outline = ProgramOutline::new(files);
-    take(&outline, &live::are_live(&outline))
+    with_surface(take(&outline, &live::are_live(&outline)), files)
 }
 
 /// Of unused functions and variables too.
 pub fn all(files: &[&str]) -> Vec<Fingerprint> {
     let outline = ProgramOutline::new(files);
-    take(&outline, &vec![true; outline.statements.len()])
+    with_surface(take(&outline, &vec![true; outline.statements.len()]), files)
+}
+
+fn with_surface(mut fingerprints: Vec<Fingerprint>, files: &[&str]) -> Vec<Fingerprint> {
+    fingerprints
+        .extend(files.iter().enumerate().flat_map(|(file, text)| surface::take(file, text)));
+    fingerprints
 }
 
 fn take(outline: &ProgramOutline, are_live: &[bool]) -> Vec<Fingerprint> {
@@ -62,7 +83,11 @@ fn take(outline: &ProgramOutline, are_live: &[bool]) -> Vec<Fingerprint> {
         }
         let place = statement.place;
         let as_written = phrases(&terms).into_iter().chain([verbatim(own, &terms)]);
-        fingerprints.extend(as_written.map(|hash| Fingerprint { hash, is_verbatim: true, place }));
+        fingerprints.extend(as_written.map(|hash| Fingerprint {
+            hash,
+            aspect: Aspect::Wording,
+            place,
+        }));
         let mut hashes = winnowed(&terms);
         hashes.push(own);
         let governors = std::iter::successors(statement.scope.governor, |&index| {
@@ -90,7 +115,7 @@ fn take(outline: &ProgramOutline, are_live: &[bool]) -> Vec<Fingerprint> {
         hashes.dedup();
         fingerprints.extend(hashes.into_iter().map(|hash| Fingerprint {
             hash,
-            is_verbatim: false,
+            aspect: Aspect::Logic,
             place,
         }));
     }
@@ -132,11 +157,15 @@ fn phrases(terms: &[Term]) -> Vec<u64> {
     let mut phrases = Vec::new();
     for term in terms {
         let Term::Text(text) = term else { continue };
-        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let words: Vec<u64> = words.map(hash_text).collect();
-        phrases.extend(words.windows(2).map(|pair| mix(pair[0], pair[1])));
+        phrases.extend(word_pairs(text));
     }
     phrases
+}
+
+fn word_pairs(text: &str) -> Vec<u64> {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words: Vec<u64> = words.map(hash_text).collect();
+    words.windows(2).map(|pair| mix(pair[0], pair[1])).collect()
 }
 
 /// So that a long statement with one change still matches in part.
@@ -145,7 +174,7 @@ fn winnowed(terms: &[Term]) -> Vec<u64> {
     runs.windows(WINDOW).filter_map(|window| window.iter().copied().min()).collect()
 }
 
-fn hash_text(text: &str) -> u64 {
+pub fn hash_text(text: &str) -> u64 {
     text.bytes().fold(u64::MAX, |hash, byte| mix(hash, byte.into()))
 }
 

@@ -81,7 +81,11 @@ pub fn disguised() -> String {
 }
 
 fn hashes(files: &[&str]) -> BTreeSet<u64> {
-    in_use(files).iter().filter(|each| !each.is_verbatim).map(|each| each.hash).collect()
+    in_use(files)
+        .iter()
+        .filter(|each| each.aspect == super::Aspect::Logic)
+        .map(|each| each.hash)
+        .collect()
 }
 
 #[track_caller]

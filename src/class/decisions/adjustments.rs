@@ -45,10 +45,10 @@ pub(super) fn sort(
         others.0.remove(&assignment.name.to_ascii_lowercase());
     }
     let mut sorter = Sorter::new(outcomes);
-    for (spanned, table) in all.into_iter().zip(tables(&mut document)) {
+    for (index, (spanned, table)) in all.into_iter().zip(tables(&mut document)).enumerate() {
         let start = spanned.span().start;
         let fault = |cause| bad_input!("{}", at_line(path, toml_file::line_at(text, start), cause));
-        let mut made = spanned.into_inner();
+        let mut made = Adjustment { index, ..spanned.into_inner() };
         made.replacement = made.replacement.map(|file| files::folder_of(path).join(file));
         made.replacement_hash = made.replacement.as_deref().and_then(replacement_hash);
         let is_unnamed = made.assignment.is_none();
@@ -132,4 +132,24 @@ pub(super) fn appended(path: &Path, text: &str, new: &[Adjustment]) -> Result<St
     }
     document.set_trailing(last_words);
     Ok(document.to_string())
+}
+
+/// The `text` of the file without the adjustments at these places.
+pub(super) fn without(text: &str, places: &[usize]) -> Result<String> {
+    let mut document: DocumentMut = text.parse()?;
+    let mut is_kept = (0..).map(|place| !places.contains(&place));
+    let mut keeps = || is_kept.next() == Some(true);
+    // A comment above one may be about the whole file.
+    let mut comments = String::new();
+    match document.get_mut("adjustment") {
+        Some(Item::ArrayOfTables(all)) => all.retain(|table| {
+            let above = table.decor().prefix().and_then(|own| own.as_str());
+            let is_kept = keeps();
+            comments.extend(above.filter(|own| !is_kept && own.contains('#')));
+            is_kept
+        }),
+        Some(Item::Value(Value::Array(all))) => all.retain(|_| keeps()),
+        _ => {}
+    }
+    Ok(document.to_string() + &comments)
 }

@@ -12,12 +12,14 @@ pub(super) use unused::unused;
 use crate::results::{Grading, Outcomes};
 use crate::score::adjustments::Adjustment;
 use crate::score::rubric::{self, Markers, MarksFile, Subject};
+use crate::score::slip_days::Balances;
 use crate::score::{self, Decisions};
 use crate::util::problem::refuse;
 use crate::util::{files, toml_file};
 use anyhow::Result;
 use std::fs::File;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub const ADJUSTMENTS_FILE: &str = "adjustments.toml";
 /// Beside the adjustments file.
@@ -29,6 +31,18 @@ pub struct DecisionFiles {
     /// It need not exist.
     pub adjustments: PathBuf,
     pub reports: PathBuf,
+    /// What other assignments' decisions come to.
+    pub slip_days: Arc<Balances>,
+}
+
+/// A change to the adjustments file.
+#[derive(Default)]
+pub struct Revision {
+    pub added: Vec<Adjustment>,
+    /// Places in the file.
+    pub removed: Vec<usize>,
+    /// Of the file that they were read from.
+    pub seen_hash: Option<String>,
 }
 
 /// While this is held, no other c4grade reads or writes the files.
@@ -87,18 +101,25 @@ impl DecisionFiles {
 impl<'a> Locked<'a> {
     /// Refuses a file with any fault, since leaving it out would change scores.
     pub fn read(&self, outcomes: &Outcomes) -> Result<Decisions> {
-        self.with_more(outcomes, &[])?.save()
+        self.revised(outcomes, &Revision::default())?.save()
     }
 
-    /// The decisions that there would be with these adjustments too.
-    pub fn with_more(&self, outcomes: &Outcomes, new: &[Adjustment]) -> Result<Draft<'a>> {
+    /// The decisions that there would be after this.
+    pub fn revised(&self, outcomes: &Outcomes, revision: &Revision) -> Result<Draft<'a>> {
         let (files, path) = (self.files, &self.files.adjustments);
         let mut decisions = Decisions { markers: files.markers()?, ..Decisions::default() };
+        let Revision { added: new, removed, seen_hash } = revision;
+        if !removed.is_empty() && files.adjustments_hash()? != *seen_hash {
+            refuse!("The adjustments have changed since the page showed them. Look at them again.");
+        }
         let old = files.text()?;
         let mut new_text = None;
         if old.is_some() || !new.is_empty() {
             let mut text =
                 old.clone().unwrap_or_else(|| format!("format = {}\n", toml_file::FORMAT));
+            if !removed.is_empty() {
+                text = adjustments::without(&text, removed)?;
+            }
             if !new.is_empty() {
                 text = adjustments::appended(path, &text, new)?;
             }
@@ -106,6 +127,7 @@ impl<'a> Locked<'a> {
             new_text = Some(text)
                 .filter(|text| Some(text.trim_end()) != old.as_deref().map(str::trim_end));
         }
+        decisions.adjustments.slip_days = files.slip_days.clone();
         Ok(Draft { decisions, files, new_text })
     }
 

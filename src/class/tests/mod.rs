@@ -121,6 +121,7 @@ impl Term {
             course: self.0.path().into(),
             reports: self.path(reports),
             side_files: SideFiles { roster, adjustments: None },
+            slip_days: Arc::default(),
             uses_cache: false,
             launch: scripted,
         };
@@ -144,6 +145,6 @@ fn exported(results: &Results, rows: &str) -> String {
     let request =
         ExportRequest { kind: SheetKind::Canvas, tasks: &[], column: None, zeroes_missing: false };
     let copy =
-        String::from_utf8(gradebook::fill(&sheet, results, &request).unwrap().bytes).unwrap();
+        String::from_utf8(gradebook::fill(&sheet, &[(results, request)]).unwrap().bytes).unwrap();
     copy.strip_prefix(start).unwrap().into()
 }

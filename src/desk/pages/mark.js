@@ -91,22 +91,36 @@
   /**
    * Shows another student, or the same one afresh with their place kept.
    * @param {URL | string} url
+   * @param {boolean} isBack Whether the browser's history has moved already.
    */
-  async function show(url) {
+  async function show(url, isBack = false) {
     const page = new DOMParser().parseFromString(await request(url), "text/html");
     const isSame = page.getElementById("top")?.dataset.paper === byId("top").dataset.paper;
     const cursor = isSame ? all(".line").findIndex((line) => line.matches(".cursor")) : -1;
     // On another student's page, Enter must not press an item that was chosen for this one.
     const focused = one(isSame ? ":focus-visible" : "#top :focus-visible, .steps :focus-visible")?.id;
     const places = PARTS.map((id) => (isSame || id === "list" ? byId(id).scrollTop : 0));
-    for (const id of PARTS) byId(id).replaceWith(page.getElementById(id) ?? byId(id));
+    const folds = isSame ? all("#side details").map((fold) => fold.hasAttribute("open")) : [];
+    for (const id of PARTS) replace(byId(id), page.getElementById(id));
+    all("#side details").forEach((fold, index) => fold.toggleAttribute("open", folds[index] ?? fold.hasAttribute("open")));
     PARTS.forEach((id, index) => (byId(id).scrollTop = places[index]));
     document.title = page.title;
-    history.replaceState(null, "", address().toString());
+    history[isSame || isBack ? "replaceState" : "pushState"](null, "", address().toString());
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
     all(".line")[cursor]?.classList.add("cursor");
     filterList();
     if (!isSame) arrive();
+  }
+
+  /**
+   * Of the list, only the rows that differ, since a large class's is slow to lay out.
+   * @param {Element} old
+   * @param {Element | null} fresh
+   */
+  function replace(old, fresh) {
+    if (!fresh || old.isEqualNode(fresh)) return;
+    if (old.id !== "list" || old.children.length !== fresh.children.length) return old.replaceWith(fresh);
+    Array.from(fresh.children).forEach((row, index) => replace(old.children[index], row));
   }
 
   /** Brings the student's row and their suspected line into view. */
@@ -126,13 +140,14 @@
   /** @param {Change} change */
   async function post(change) {
     const body = JSON.stringify({ files: byId("top").dataset.files, ...change });
-    await request(address("/change"), { method: "POST", body });
+    return request(address("/change"), { method: "POST", body });
   }
 
   /** @param {Change} change */
   async function save(change) {
-    await post(change);
+    const reply = await post(change);
     await show(address());
+    byId("message").textContent = reply.replace(/^Saved\. ?/, "");
   }
 
   /**
@@ -213,7 +228,8 @@
     const wanted = plain(/** @type {HTMLInputElement} */ (byId("filter")).value);
     for (const heading of all("#list h2")) heading.hidden = wanted !== "";
     for (const row of all("#list a")) {
-      row.hidden = !plain(`${one(".who", row)?.textContent} ${row.className}`).includes(wanted);
+      const isFound = !wanted || row.classList.contains(wanted) || plain(row.children[0].textContent).includes(wanted);
+      if (row.hidden === isFound) row.hidden = !isFound;
     }
   }
 
@@ -251,18 +267,29 @@
     const line = Number(data(place, "line")) || null;
     toChange = (values, button) => {
       const text = button === "remove" ? null : values.get("text");
-      return { kind: "comment", file, line, text, old_text: oldText, audience: values.get("audience") };
+      const audience = oldText === undefined ? values.get("audience") : undefined;
+      const change = { kind: "comment", file, line, text, audience };
+      return { ...change, old_text: oldText, is_alone: values.get("audience") !== "copies" };
     };
     byId("remove").hidden = oldText === undefined;
     filterComments("");
     openForm("comment", line ? `Comment on line ${line}` : "Comment on the whole program", { text: oldText });
+    for (const choice of all("#comment [data-count]")) {
+      const isForChange = choice.dataset.count === "copies";
+      const count = Number(data(place, choice.dataset.count ?? "") ?? 0);
+      choice.hidden = count < 2 || isForChange !== (oldText !== undefined);
+      choice.children[1].textContent = String(count);
+      if (isForChange && !choice.hidden) /** @type {HTMLInputElement} */ (choice.children[0]).checked = true;
+    }
   }
 
   /** @param {HTMLElement | undefined} button */
   function editItem(button) {
     const item = data(button, "item");
     const criterion = data(button, "criterion");
-    toChange = (values) => {
+    byId("remove-item").hidden = !data(button, "added");
+    toChange = (values, pressed) => {
+      if (pressed === "remove-item") return { kind: "remove-item", item };
       return { kind: "item", criterion, item, name: values.get("name"), marks: Number(values.get("marks")) };
     };
     const title = `${item ? "Change an item of" : "Add an item to"} ${criterion}`;
@@ -313,6 +340,7 @@
     finish,
     repeat,
     reopen: () => save({ kind: "reopen" }),
+    undo: (button) => save({ kind: "undo", adjustment: Number(data(button, "adjustment")), seen_hash: data(button, "hash") }),
     overrule: () => save({ kind: "overrule" }),
     next: () => goTo("a", 1, "There is nobody else."),
     previous: () => goTo("a", -1, "There is nobody else."),
@@ -436,16 +464,18 @@
     const button = /** @type {Event & {submitter?: HTMLElement | null}} */ (event).submitter;
     const change = toChange(new FormData(form), button?.id ?? "");
     form.setAttribute("aria-busy", "true");
-    say(change.kind === "settle" ? "Saving…" : "");
     const dialog = /** @type {HTMLDialogElement} */ (form.closest("dialog"));
     // The next keys are for the page. The form comes back, as it was, if the change is refused.
-    if (change.kind !== "settle") dialog.close();
+    dialog.close();
+    say(change.kind === "settle" ? "Saving…" : "");
     enqueue(() =>
-      save(change).catch((fault) => {
-        form.removeAttribute("aria-busy");
-        if (!dialog.open) dialog.showModal();
-        throw fault;
-      })
+      save(change)
+        .finally(() => form.removeAttribute("aria-busy"))
+        .catch((fault) => {
+          byId("message").textContent = "";
+          if (!dialog.open) dialog.showModal();
+          throw fault;
+        })
     );
   });
 
@@ -463,6 +493,10 @@
     setTimeout(poll, POLL_MILLISECONDS);
   }
 
+  window.addEventListener("popstate", () => {
+    const url = location.href;
+    enqueue(() => show(url, true));
+  });
   history.replaceState(null, "", address().toString());
   arrive();
   poll();

@@ -29,7 +29,7 @@ const OBJECT_FILE: &str = "c4grade-monitor.o";
 /// What the monitor holds for itself, besides its gaps around each block.
 const OWN_BYTES: u64 = 128 << 20;
 /// An input that takes more is too slow to be tried on a whole class.
-const SURVEY_STEPS: u64 = 1_000_000;
+const SURVEY_STEPS: u64 = 3_000_000;
 
 const PARTS: [&str; 12] = [
     PROBES,

@@ -63,6 +63,7 @@ pub struct Observations {
     pub value: i64,
     pub size: i64,
     pub name: String,
+    pub steps: u64,
     /// How many values it used.
     pub uses: u64,
     /// How many sites made unset memory.

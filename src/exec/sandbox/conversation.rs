@@ -13,6 +13,9 @@ use std::sync::Arc;
 pub const ACCEPTED: i32 = 42;
 pub const REJECTED: i32 = 43;
 
+/// A slow referee would take minutes over all that a program may print.
+const HEARD_OF_A_FLOOD: usize = 16 << 10;
+
 /// Who is at the other end of a program's terminal.
 #[derive(Clone)]
 pub enum Partner {
@@ -133,7 +136,7 @@ fn with_referee(mut program: Session, referee: Session, record: &mut Conversatio
     let mut referee = Speaker { session: referee, said: Vec::new(), run: None };
     referee.listen()?;
     let mut printed = 0;
-    let run = loop {
+    let mut run = loop {
         let said = match program.step()? {
             Step::Ended(run) => break run,
             Step::Waiting(said) => said,
@@ -148,8 +151,17 @@ fn with_referee(mut program: Session, referee: Session, record: &mut Conversatio
             _ => Answer::Stop,
         })?;
     };
-    referee.tell(Answer::Input(run.stdout.get(printed..).unwrap_or_default().to_vec().into()))?;
+    let mut last_words = run.stdout.get(printed..).unwrap_or_default();
+    let is_flood = run.end == End::TooMuchOutput;
+    if is_flood {
+        last_words = &last_words[..last_words.len().min(HEARD_OF_A_FLOOD)];
+    }
+    referee.tell(Answer::Input(last_words.to_vec().into()))?;
     record.has_referee_ended_first = referee.run.is_some();
+    // It asks for ever, and never waits for an answer.
+    if is_flood && referee.run.is_none() && referee.said.len() > record.typed.len() {
+        run.end = End::StillComputing;
+    }
     referee.tell(Answer::EndOfInput)?;
     record.referee = referee.run;
     Ok(run)

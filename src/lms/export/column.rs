@@ -9,8 +9,10 @@ use anyhow::Result;
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
-/// How Canvas ends the heading of an assignment.
-static ASSIGNMENT: LazyLock<Regex> = pattern!(r"[(（]\d+[)）]$");
+/// For how a sheet writes its numbers.
+const MOST_ROWS_READ: usize = 200;
+/// How Blackboard ends the heading of a column that is shown as something other than points.
+const NOT_POINTS: [&str; 4] = ["Percentage]", "Letter]", "Text]", "Incomplete]"];
 
 /// The column to fill.
 pub struct Column<'a> {
@@ -46,6 +48,14 @@ impl<'a> Column<'a> {
     /// The only column for grades, or the only one whose heading has the `wanted` words.
     pub fn choose(sheet: &'a Sheet, wanted: Option<&str>) -> Result<Column<'a>> {
         let index = choose_index(sheet, wanted)?;
+        let title = sheet.header.cell(index);
+        if sheet.kind == SheetKind::Blackboard && NOT_POINTS.iter().any(|own| title.contains(own)) {
+            refuse!(
+                "{}: `{}` does not hold points; set its primary display to Score, and download it again",
+                sheet.path.display(),
+                text::one_line(title)
+            );
+        }
         if sheet.kind != SheetKind::Canvas {
             let maximum_index = sheet.column(&["maximumgrade"]).unwrap_or(index + 1);
             return Ok(Column { sheet, index, points: None, maximum_index });
@@ -53,21 +63,11 @@ impl<'a> Column<'a> {
         Ok(Column { sheet, index, points: Some(points_row(sheet, index)?), maximum_index: index })
     }
 
-    /// The columns to upload. Canvas would put back whatever has changed in another assignment's
-    /// since the download, and all of a Moodle worksheet is about one assignment.
-    pub fn with_identities(&self) -> Vec<usize> {
-        let header = &self.sheet.header;
-        if self.sheet.kind != SheetKind::Canvas {
-            return (0..header.length()).collect();
-        }
-        let assignments = candidates(self.sheet);
-        let end = self.sheet.column(&["section"]).map_or(assignments[0], |last| last + 1);
-        (0..end).filter(|at| !assignments.contains(at)).chain([self.index]).collect()
-    }
-
     pub fn scale(&self, row: &Row) -> Result<Scale> {
-        let row = self.points.unwrap_or(row);
-        let cell = row.cell(self.maximum_index);
+        let (header, kind) = (&self.sheet.header, self.sheet.kind);
+        let in_heading = kind.item(header.cell(self.index)).and_then(|(_, maximum)| maximum);
+        let row = if in_heading.is_some() { header } else { self.points.unwrap_or(row) };
+        let cell = in_heading.unwrap_or(row.cell(self.maximum_index));
         let Some(maximum) = number(cell).filter(|&maximum| maximum > 0.0) else {
             let cause = format!(
                 "the maximum `{}` is not a clear number above 0; give the assignment points, written as 20 or 20.5",
@@ -76,10 +76,30 @@ impl<'a> Column<'a> {
             refuse!("{}", at_line(&self.sheet.path, row.line, cause));
         };
         // Canvas separates with semicolons in just those languages that write a decimal comma.
-        let last = cell.rmatches(['.', ',']).next();
+        let marks = self.sheet.rows.iter().take(MOST_ROWS_READ).map(|own| own.cell(self.index));
+        let mut written = [cell]
+            .into_iter()
+            .chain(marks.filter(|own| in_heading.is_some() && number(own).is_some()));
+        let last = written.find_map(|own| own.rmatches(['.', ',']).next());
         let has_decimal_comma = last.map_or(self.sheet.delimiter == b';', |last| last == ",");
         Ok(Scale { maximum, has_decimal_comma })
     }
+}
+
+/// The columns to upload, with those that are `filled`. An LMS would put back whatever has changed in
+/// another assignment's since the download, and all of a Moodle worksheet is about one assignment.
+pub fn with_identities(sheet: &Sheet, filled: &[usize]) -> Vec<usize> {
+    let items = candidates(sheet);
+    let identities = sheet.identity_columns();
+    let last = sheet.column(&["endoflineindicator"]);
+    let end = sheet.column(&["section"]).map_or(items[0], |last| last + 1);
+    let is_kept = |at: &usize| match sheet.kind {
+        _ if filled.contains(at) => true,
+        SheetKind::Moodle => true,
+        SheetKind::Canvas => *at < end && !items.contains(at),
+        _ => identities.contains(at) || Some(*at) == last,
+    };
+    (0..sheet.header.length()).filter(is_kept).collect()
 }
 
 /// `Points Possible`, or in another language the first row with a number that is nobody's.
@@ -100,8 +120,10 @@ fn points_row(sheet: &Sheet, column: usize) -> Result<&Row> {
 
 fn candidates(sheet: &Sheet) -> Vec<usize> {
     let all = 0..sheet.header.width();
-    if sheet.kind == SheetKind::Canvas {
-        return all.filter(|&column| ASSIGNMENT.is_match(sheet.header.cell(column))).collect();
+    if sheet.kind != SheetKind::Moodle {
+        return all
+            .filter(|&column| sheet.kind.item(sheet.header.cell(column)).is_some())
+            .collect();
     }
     match sheet.column(&["grade"]) {
         Some(column) => vec![column],
@@ -144,9 +166,13 @@ fn choose_index(sheet: &Sheet, wanted: Option<&str>) -> Result<usize> {
 
 /// Those whose heading is just these words, or else those whose heading has them.
 fn called(sheet: &Sheet, columns: &[usize], wanted: &str) -> Vec<usize> {
-    let having = columns.iter().filter(|&&at| holds_words(sheet.header.cell(at), wanted));
-    let (whole, partial): (Vec<usize>, Vec<usize>) = having
-        .partition(|&&at| holds_words(wanted, &ASSIGNMENT.replace(sheet.header.cell(at), "")));
+    let title =
+        |at| sheet.kind.item(sheet.header.cell(at)).map_or(sheet.header.cell(at), |(own, _)| own);
+    let in_title = Vec::from_iter(columns.iter().filter(|&&at| holds_words(title(at), wanted)));
+    let in_heading = columns.iter().filter(|&&at| holds_words(sheet.header.cell(at), wanted));
+    let having = if in_title.is_empty() { in_heading.collect() } else { in_title };
+    let (whole, partial): (Vec<usize>, Vec<usize>) =
+        having.into_iter().partition(|&&at| holds_words(wanted, title(at)));
     if whole.is_empty() { partial } else { whole }
 }
 

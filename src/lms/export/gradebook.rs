@@ -1,8 +1,8 @@
-//! Fills in one column of the sheet that Canvas or Moodle gave out.
+//! Fills in the sheet that an LMS gave out.
 
 use super::column::{self, Column};
 use super::{Listed, gate};
-use crate::lms::sheet::{Owner, Row, Sheet, SheetKind, StudentRow, matching};
+use crate::lms::sheet::{Changes, Owner, Row, Sheet, SheetKind, StudentRow, matching};
 use crate::results::marks::exact;
 use crate::results::{Layout, Marks, Results, Scorecard, Student, Team};
 use crate::util::problem::refuse;
@@ -25,6 +25,9 @@ const OTHER_SECTION: &str =
     "Missing, as is their whole section, so left out (--zero-missing gives 0)";
 const UNEVEN_TEAM: &str = "Left out, since the marks in their team differ and Canvas gives a group its last \
                            one; have it grade each student individually, and type these in";
+const PUBLISHED_AT_ONCE: &str = "Brightspace shows marks to students as soon as they are uploaded.";
+/// What a cell holds that has no mark.
+const UNMARKED: [&str; 4] = ["", "-", "Needs Grading", "In Progress"];
 const RAISED: &str = "Raised from what the sheet held";
 const LOWERED: &str = "Lowered from what the sheet held";
 const ZERO_IN_MOODLE: &str =
@@ -65,44 +68,39 @@ struct Filler<'a> {
     listed: Listed,
 }
 
-/// Writes no cell that it is unsure of, and lists each that it leaves.
-pub fn fill(sheet: &Sheet, results: &Results, request: &ExportRequest) -> Result<Filled> {
-    check(sheet, results, request)?;
-    let students: Vec<&Student> = results.students.iter().map(|card| &card.student).collect();
-    let listings = sheet.listings(&students);
-    let column = Column::choose(sheet, request.column)?;
-    let owners = matching::by_id(sheet, &listings, &students, results.layout);
-    if owners.iter().all(Option::is_none) {
-        refuse!(
-            "{}: none of its students is in the results; use the sheet of the same course and assignment",
-            sheet.path.display()
-        );
-    }
-    let mut filler = Filler::new(sheet, request, column);
-    filler.survey(results, &listings, &owners);
-    let mut rows = Vec::new();
-    let mut students = listings.iter().zip(owners).peekable();
-    for row in &sheet.rows {
-        let Some((listing, owner)) = students.next_if(|(next, _)| std::ptr::eq(next.row, row))
-        else {
-            rows.push((row, None));
-            continue;
-        };
-        let card = owner.map(|owner| &results.students[owner.submitter]);
-        let own = card.filter(|_| owner.is_some_and(|owner| !owner.is_team));
-        let who = own.map_or(&listing.student, |card| &card.student).label();
-        let value = filler.value(row, card, &who)?;
-        // Canvas posts every cell that differs from its own, a blank too. Moodle passes over them.
-        if value.is_some() || sheet.kind != SheetKind::Canvas {
-            rows.push((row, value));
+/// Writes no cell that it is unsure of, and lists each that it leaves. Each assignment fills one column.
+pub fn fill(sheet: &Sheet, assignments: &[(&Results, ExportRequest)]) -> Result<Filled> {
+    let mut changes = HashMap::<usize, Changes>::new();
+    let (mut columns, mut remarks, mut students) = (Vec::new(), Vec::new(), HashSet::new());
+    for (results, request) in assignments {
+        check(sheet, results, request)?;
+        let mut filler = Filler::new(sheet, request, Column::choose(sheet, request.column)?);
+        let (index, values) = (filler.column.index, filler.values(results)?);
+        let title = one_line(sheet.header.cell(index));
+        if columns.contains(&index) {
+            refuse!(
+                "{}: two assignments would fill `{title}`; rename one of their folders",
+                sheet.path.display()
+            );
         }
+        columns.push(index);
+        students.extend(values.iter().map(|(row, _)| row.line));
+        let filled =
+            Vec::from_iter(values.into_iter().filter_map(|(row, value)| Some((row.line, value?))));
+        remarks.push(format!("Filled in {} under `{title}`.", counted(filled.len(), "score")));
+        remarks.extend(filler.listed.paragraphs());
+        filled
+            .into_iter()
+            .for_each(|(line, value)| _ = changes.entry(line).or_default().insert(index, value));
     }
-    let Filler { column, listed, .. } = filler;
-    let scores = counted(rows.iter().filter(|(_, value)| value.is_some()).count(), "score");
-    let title = sheet.header.cell(column.index);
-    let mut remarks = vec![format!("Filled in {scores} under `{}`.", one_line(title))];
-    remarks.extend(listed.paragraphs());
-    Ok(Filled { bytes: sheet.copy(&column.with_identities(), column.index, &rows), remarks })
+    // Moodle passes over a cell that is as it was. The others post it, a blank too.
+    let rows = sheet.rows.iter().filter_map(|row| {
+        let is_kept = sheet.kind == SheetKind::Moodle || !students.contains(&row.line);
+        Some((row, changes.remove(&row.line).or(is_kept.then(Changes::new))?))
+    });
+    let bytes = sheet.copy(&column::with_identities(sheet, &columns), &Vec::from_iter(rows));
+    remarks.extend((sheet.kind == SheetKind::Brightspace).then(|| PUBLISHED_AT_ONCE.into()));
+    Ok(Filled { bytes, remarks })
 }
 
 fn check(sheet: &Sheet, results: &Results, request: &ExportRequest) -> Result<()> {
@@ -110,6 +108,10 @@ fn check(sheet: &Sheet, results: &Results, request: &ExportRequest) -> Result<()
     if sheet.kind != kind {
         let shape = match kind {
             SheetKind::Canvas => "the columns Student, ID and Section",
+            SheetKind::Blackboard => {
+                "Username, and headings such as `Lab 1 [Total Pts: 10 Score] |123`"
+            }
+            SheetKind::Brightspace => "End-of-Line Indicator as its last heading",
             _ => "`Participant <number>` under Identifier",
         };
         refuse!(
@@ -158,6 +160,27 @@ impl<'a> Filler<'a> {
             changeable: sheet.column(&["gradecanbechanged"]),
             listed: Listed::default(),
         }
+    }
+
+    /// For each student's row. `None` where it is left out.
+    fn values(&mut self, results: &Results) -> Result<Vec<(&'a Row, Option<String>)>> {
+        let students: Vec<&Student> = results.students.iter().map(|card| &card.student).collect();
+        let listings = self.sheet.listings(&students);
+        let owners = matching::for_gradebook(self.sheet, &listings, &students, results.layout);
+        if owners.iter().all(Option::is_none) {
+            refuse!(
+                "{}: none of its students is in the results; use the sheet of the same course and assignment",
+                self.sheet.path.display()
+            );
+        }
+        self.survey(results, &listings, &owners);
+        let each = listings.iter().zip(owners).map(|(listing, owner)| {
+            let card = owner.map(|owner| &results.students[owner.submitter]);
+            let own = card.filter(|_| owner.is_some_and(|owner| !owner.is_team));
+            let who = own.map_or(&listing.student, |card| &card.student).label();
+            Ok((listing.row, self.value(listing.row, card, &who)?))
+        });
+        each.collect()
     }
 
     /// Finds out where the work of a missing student could be.
@@ -215,7 +238,7 @@ impl<'a> Filler<'a> {
             return Ok(None);
         }
         let before = column::number(old);
-        if !old.is_empty() && before != Some(new.into()) {
+        if !UNMARKED.contains(&old) && before != Some(new.into()) {
             let is_raised = before.is_some_and(|before| before < new.into());
             self.listed
                 .add(if is_raised { RAISED } else { LOWERED }, format!("{who}: {old} -> {new}"));
@@ -239,7 +262,9 @@ impl<'a> Filler<'a> {
         let is_unsure = !self.request.zeroes_missing;
         let is_elsewhere = !self.sections_with_work.contains(row.cell_if(self.section));
         Err(match gate::pass(card.ok_or(NOT_GRADED)?, self.tasks()) {
-            _ if old.eq_ignore_ascii_case("EX") => EXCUSED.into(),
+            _ if old.eq_ignore_ascii_case("EX") || old.eq_ignore_ascii_case("Exempt") => {
+                EXCUSED.into()
+            }
             _ if old.eq_ignore_ascii_case("N/A") => NOT_ASSIGNED.into(),
             _ if row.cell_if(self.changeable).eq_ignore_ascii_case("no") => LOCKED.into(),
             Err(held) => held.to_string(),

@@ -4,7 +4,7 @@ mod teams;
 mod timing;
 
 use super::download::{Class, Person};
-use super::sheet::{Owner, Sheet, SheetKind, StudentRow, matching};
+use super::sheet::{Owner, Sheet, StudentRow, matching};
 use crate::results::{Reason, Student, folded};
 use crate::util::problem::{at_line, refuse};
 use crate::util::text::{self, counted};
@@ -78,7 +78,7 @@ pub fn apply(class: &mut Class, sheet: &Sheet, policy: Policy) -> Result<()> {
 
 /// Every row of a plain list must be one student's, and no student may have two.
 fn check(sheet: &Sheet, listings: &[StudentRow]) -> Result<()> {
-    if sheet.kind == SheetKind::Other
+    if !sheet.kind.has_own_ids()
         && let Some(row) = sheet.rows.iter().find(|row| sheet.student(row).is_none())
     {
         let cause = "this row has no id; add one, or remove the row";

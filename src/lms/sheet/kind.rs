@@ -2,6 +2,9 @@
 
 use super::students::participant;
 use super::{Row, column_in, heading};
+use crate::util::pattern;
+use regex_lite::Regex;
+use std::sync::LazyLock;
 
 /// Tells a translated Moodle worksheet from a plain list.
 pub const FEWEST_MOODLE_COLUMNS: usize = 5;
@@ -11,7 +14,34 @@ pub const FEWEST_MOODLE_COLUMNS: usize = 5;
 pub enum SheetKind {
     Canvas,
     Moodle,
+    Blackboard,
+    Brightspace,
     Other,
+}
+
+impl SheetKind {
+    /// Whether its first id is one that the system made up, and that its downloads have too.
+    pub fn has_own_ids(self) -> bool {
+        matches!(self, SheetKind::Canvas | SheetKind::Moodle)
+    }
+
+    /// The title in the heading of a column that takes grades, and any maximum. Moodle's has no title.
+    pub fn item(self, heading: &str) -> Option<(&str, Option<&str>)> {
+        static CANVAS: LazyLock<Regex> = pattern!(r"(?s)^(.*?)\s*[(（]\d+[)）]$");
+        // A calculated column says `up to` before its number.
+        static BLACKBOARD: LazyLock<Regex> =
+            pattern!(r"(?s)^(.*?)\s*\[[^\[\]:]*:\s*(\d[\d.,]*)[^\[\]]*\]\s*\|\d+$");
+        static BRIGHTSPACE: LazyLock<Regex> =
+            pattern!(r"(?is)^(.*?)\s*Points Grade\s*<Numeric MaxPoints:\s*([\d.,]+)[^<>]*>$");
+        let form = match self {
+            SheetKind::Canvas => &CANVAS,
+            SheetKind::Blackboard => &BLACKBOARD,
+            SheetKind::Brightspace => &BRIGHTSPACE,
+            SheetKind::Moodle | SheetKind::Other => return None,
+        };
+        let found = form.captures(heading)?;
+        Some((found.get(1)?.as_str(), found.get(2).map(|own| own.as_str())))
+    }
 }
 
 /// By its header, and by the rows below where the header may be translated.
@@ -20,6 +50,10 @@ pub fn recognise(header: &Row, rows: &[Row]) -> SheetKind {
         SheetKind::Canvas
     } else if is_from_moodle(header, rows) {
         SheetKind::Moodle
+    } else if column_in(header, &["endoflineindicator"]).is_some() {
+        SheetKind::Brightspace
+    } else if header.cells.iter().any(|own| SheetKind::Blackboard.item(own.trim()).is_some()) {
+        SheetKind::Blackboard
     } else {
         SheetKind::Other
     }

@@ -64,6 +64,22 @@ pub fn by_id(
     settle(listings.len(), submitters.iter().map(|submitter| directory.find(submitter)))
 }
 
+/// The same, but Brightspace's download has no id that its sheet has, so names must do for the rest.
+pub fn for_gradebook(
+    sheet: &Sheet,
+    listings: &[StudentRow],
+    submitters: &[&Student],
+    layout: Layout,
+) -> Vec<Option<Owner>> {
+    let owners = by_id(sheet, listings, submitters, layout);
+    if layout != Layout::Brightspace {
+        return owners;
+    }
+    let placed = BTreeSet::from_iter(owners.iter().flatten().map(|own| own.submitter));
+    let both = owners.into_iter().zip(by_name(listings, submitters));
+    both.map(|(own, named)| own.or(named.filter(|own| !placed.contains(&own.submitter)))).collect()
+}
+
 /// For each of the `listings`, by a full name that only one student has.
 pub fn by_name(listings: &[StudentRow], submitters: &[&Student]) -> Vec<Option<Owner>> {
     let mut names = RowsByKey::default();

@@ -8,7 +8,7 @@ mod students;
 
 pub use kind::SheetKind;
 pub use matching::Owner;
-pub use records::Row;
+pub use records::{Changes, Row};
 pub use students::{StudentRow, team_key};
 
 use crate::results::folded;
@@ -111,17 +111,11 @@ impl Sheet {
         column_in(&self.header, names)
     }
 
-    /// The header and these `rows`, each with any new value for one `column`, saved as the file was.
-    pub fn copy(
-        &self,
-        columns: &[usize],
-        column: usize,
-        rows: &[(&Row, Option<String>)],
-    ) -> Vec<u8> {
-        let mut copy = self.header.copy(&self.text, self.delimiter, columns, None);
-        for (row, value) in rows {
-            let change = value.as_deref().map(|value| (column, value));
-            copy += &row.copy(&self.text, self.delimiter, columns, change);
+    /// These `columns` of the header and of these `rows`, each with its new values, saved as the file was.
+    pub fn copy(&self, columns: &[usize], rows: &[(&Row, Changes)]) -> Vec<u8> {
+        let mut copy = self.header.copy(&self.text, self.delimiter, columns, &Changes::new());
+        for (row, changes) in rows {
+            copy += &row.copy(&self.text, self.delimiter, columns, changes);
         }
         self.saved.encode(&copy)
     }
@@ -173,8 +167,8 @@ mod tests {
             let bytes = [start.as_bytes(), &rest].concat();
             if let Ok(sheet) = Sheet::parse(Path::new("s.csv"), &bytes) {
                 prop_assert!(sheet.rows.iter().filter_map(|row| sheet.student(row)).all(|student| !student.id.is_empty()));
-                let rows = Vec::from_iter(sheet.rows.iter().map(|row| (row, Some("1".into()))));
-                prop_assert!(!sheet.copy(&[0, 3], 3, &rows).is_empty());
+                let rows = Vec::from_iter(sheet.rows.iter().map(|row| (row, [(3, "1".into())].into())));
+                prop_assert!(!sheet.copy(&[0, 3], &rows).is_empty());
             }
         }
     }

@@ -1,6 +1,10 @@
 //! CSV text as rows that know where they stand, so that a copy keeps its cells as they were written.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+/// New values for a row, by column.
+pub type Changes = BTreeMap<usize, String>;
 
 /// One record of a sheet.
 #[derive(Clone)]
@@ -37,20 +41,20 @@ impl Row {
             && self.cells.as_slice().contains('\n')
     }
 
-    /// These `columns` of this row of `text`, as they are written but for any `change`.
+    /// These `columns` of this row of `text`, as they are written but for any `changes`.
     pub(super) fn copy(
         &self,
         text: &str,
         delimiter: u8,
         columns: &[usize],
-        change: Option<(usize, &str)>,
+        changes: &Changes,
     ) -> String {
         let record = text[self.span.clone()].trim_end_matches(['\r', '\n']);
         let ends = cell_ends(record, delimiter);
         let delimiter = char::from(delimiter);
-        let cells = columns.iter().map(|&column| match (change, ends.get(column)) {
-            (Some((at, new)), _) if at == column && new.contains(delimiter) => format!("\"{new}\""),
-            (Some((at, new)), _) if at == column => new.into(),
+        let cells = columns.iter().map(|&column| match (changes.get(&column), ends.get(column)) {
+            (Some(new), _) if new.contains(delimiter) => format!("\"{new}\""),
+            (Some(new), _) => new.clone(),
             (_, Some(&end)) => {
                 record[column.checked_sub(1).map_or(0, |at| ends[at] + 1)..end].into()
             }
@@ -130,7 +134,7 @@ mod tests {
         ) {
             rows.iter_mut().for_each(|cells| cells.insert(0, "id".into()));
             let text = saved(&rows, &line_end);
-            let change = Some((column, "7,5"));
+            let change = &[(column, "7,5".into())].into();
             let copy = split(&text, b',').map(|row| row.copy(&text, b',', &[0, 1, column], change));
             for cells in &mut rows {
                 cells.resize(2, String::new());

@@ -109,7 +109,7 @@ impl Sheet {
         }
         let mut ids: Vec<String> =
             ids.into_iter().filter(|id| id.contains(char::is_alphanumeric)).map(as_typed).collect();
-        let lms_id = Some(ids.first()?.clone()).filter(|_| self.kind != SheetKind::Other);
+        let lms_id = Some(ids.first()?.clone()).filter(|_| self.kind.has_own_ids());
         let parts: Vec<&str> = self.columns.name.iter().map(|&at| row.cell(at)).collect();
         let name = Some(parts.join(" ").trim().to_owned()).filter(|name| !name.is_empty());
         Some(Student { id: ids.remove(0), name, lms_id, other_ids: ids, team: None })
@@ -127,6 +127,11 @@ impl Sheet {
         let lists_attempts = self.column(&["username"]).and(self.column(&["datetime"])).is_some();
         let mut seen = HashSet::new();
         listings.filter(|own| !lists_attempts || seen.insert(folded(&own.student.id))).collect()
+    }
+
+    /// Those with a student's ids and name.
+    pub fn identity_columns(&self) -> Vec<usize> {
+        [&self.columns.ids[..], &self.columns.name].concat()
     }
 
     /// Whether its heading says that a column holds teams.

@@ -40,7 +40,7 @@ pub fn for_student(results: &Results, student: &Scorecard) -> Result<Vec<Report>
         text::report(&own).into(),
         serde_json::to_vec_pretty(&file)?,
         html::student(&own)?.into(),
-        html::staff(student)?.into(),
+        html::staff(student, pairs::of_student(results, student))?.into(),
     ];
     Ok(reports(paths_for(&student.id), contents))
 }

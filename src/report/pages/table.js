@@ -25,6 +25,7 @@ const form = document.forms[0];
 const wordsField = /** @type {HTMLInputElement} */ (form.querySelector("input"));
 const tagField = /** @type {HTMLSelectElement} */ (form.querySelector("select"));
 const count = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
+const printedNote = /** @type {HTMLElement} */ (document.getElementById("filtered"));
 const tables = Array.from(document.querySelectorAll("table")).filter((table) => table.matches(".students"));
 const folds = Array.from(document.querySelectorAll("details"));
 const links = Array.from(document.links);
@@ -44,24 +45,45 @@ function plain(text) {
 }
 
 /**
- * A status or a mistake is not looked for inside names, nor a number in the middle of another.
+ * A status or a mistake is not looked for inside names, nor a short number inside a longer one.
  * @param {typeof students[0]} student @param {string} word
  */
 function isFound(student, word) {
   if (keywords.has(word)) return student.tagWords.includes(word) || student.knownAs.split(/[\s,]+/).includes(word);
-  if (/^\d+$/.test(word)) return new RegExp(`(^|\\D)0*${word}`).test(student.knownAs);
+  if (/^\d\d?$/.test(word)) return new RegExp(`(^|\\D)0*${word}(\\D|$)`).test(student.knownAs);
+  if (word.includes(" ")) return ` ${student.knownAs} `.includes(` ${word} `);
   return student.knownAs.includes(word) || (word.includes("-") && student.tags.some((tag) => tag.startsWith(word)));
 }
 
+/**
+ * A word and a number stay together where they are a name, as a team's is.
+ * @param {string} typed
+ */
+function wordsIn(typed) {
+  const phrases = plain(typed).match(/[^\s,()]+ \d+\b|[^\s,()]+/g) || [];
+  const isName = (/** @type {string} */ phrase) => students.some((student) => student.knownAs.includes(phrase));
+  return phrases.flatMap((phrase) => (isName(phrase) ? [phrase] : phrase.split(" ")));
+}
+
+/**
+ * A student has a row in each exercise.
+ * @param {typeof students} rows
+ */
+function countOf(rows) {
+  return new Set(rows.map(({ row }) => row.dataset.id)).size;
+}
+
 function filter() {
-  const words = plain(wordsField.value).split(/[\s,()]+/).filter(Boolean);
+  const words = wordsIn(wordsField.value);
   const tag = tagField.value;
   for (const student of students) {
     student.row.hidden = !((!tag || student.tags.includes(tag)) && words.every((word) => isFound(student, word)));
   }
   const isFiltered = words.length > 0 || tag !== "";
   document.body.classList.toggle("filtered", isFiltered);
-  count.value = isFiltered ? `${students.filter(({ row }) => !row.hidden).length} of ${students.length}` : "";
+  count.value = isFiltered ? `${countOf(students.filter(({ row }) => !row.hidden))} of ${countOf(students)}` : "";
+  const wanted = [wordsField.value.trim(), tag].filter(Boolean).join(", ");
+  printedNote.textContent = `This shows only ${count.value} students, filtered by: ${wanted}`;
 }
 
 /**

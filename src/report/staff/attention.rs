@@ -1,15 +1,25 @@
 //! Who needs a human look, with each reason said once.
 
 use crate::results::{Marks, Results, Scorecard, Status, TaskResult};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// Students whose results in one task are flagged in the same words.
+/// Students whose results in one task are flagged for the same reasons.
 pub struct Concern<'a> {
     pub stake: Stake,
     pub task: &'a str,
     pub status: Status,
-    pub flags: Vec<String>,
-    pub students: Vec<&'a Scorecard>,
+    /// Each with their own particulars.
+    pub flagged: Vec<(&'a Scorecard, String)>,
+}
+
+impl<'a> Concern<'a> {
+    pub fn students(&self) -> Vec<&'a Scorecard> {
+        self.flagged.iter().map(|&(student, _)| student).collect()
+    }
+
+    pub fn is_uniform(&self) -> bool {
+        self.flagged.iter().all(|(_, words)| *words == self.flagged[0].1)
+    }
 }
 
 /// What happens if nobody looks, the worst first.
@@ -43,18 +53,21 @@ impl Stake {
 
 /// The most pressing first: work that was never run comes before work that does not compile.
 pub fn concerns(results: &Results) -> Vec<Concern<'_>> {
-    let mut groups = BTreeMap::<_, Vec<&Scorecard>>::new();
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (student, result) in results.rows().filter(|(_, result)| !result.flags.is_empty()) {
         let status = std::cmp::Reverse(result.status);
-        let key = (Stake::new(result), status, &result.task, result.flags_in_words());
-        groups.entry(key).or_default().push(student);
+        let reasons = BTreeSet::from_iter(result.flags.iter().map(|flag| flag.reason));
+        let words = Vec::from_iter(result.flags.iter().map(|flag| flag.text.as_str())).join("; ");
+        groups
+            .entry((Stake::new(result), status, &result.task, reasons))
+            .or_default()
+            .push((student, words));
     }
-    let concerns = groups.into_iter().map(|((stake, status, task, flags), students)| Concern {
+    let concerns = groups.into_iter().map(|((stake, status, task, _), flagged)| Concern {
         stake,
         task,
         status: status.0,
-        flags,
-        students,
+        flagged,
     });
     concerns.collect()
 }

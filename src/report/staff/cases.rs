@@ -29,6 +29,7 @@ struct Answer<'a> {
 /// One line of an output.
 struct OutputLine<'a> {
     text: &'a str,
+    number: usize,
     differs: bool,
 }
 
@@ -83,16 +84,27 @@ impl CasePage<'_> {
     fn failed(&self) -> usize {
         self.outcomes.iter().map(|(_, students)| students.len()).sum()
     }
+}
 
-    /// Those that the expected output lacks at that point are marked.
-    fn lines<'a>(&self, output: &'a CaseOutput) -> Vec<OutputLine<'a>> {
-        let file = self.case.wanted.iter().find(|f| Some(&f.name) == output.compared_file.as_ref());
-        let mut expected = file.map_or(&self.case.expected, |file| &file.text).lines();
-        // After a cut at its start, the lines of the two no longer go in step.
-        let is_in_step = !output.actual.starts_with("[…");
-        let lines = output.actual.lines();
-        lines
-            .map(|text| OutputLine { text, differs: is_in_step && expected.next() != Some(text) })
-            .collect()
-    }
+/// With those of an `output` marked that the task rejects.
+fn lines<'a>(text: &'a str, skipped: usize, output: Option<&CaseOutput>) -> Vec<OutputLine<'a>> {
+    let wrong = output.map_or(&[][..], |own| &own.wrong_lines);
+    let each = text.lines().enumerate().map(|(at, text)| OutputLine {
+        text,
+        number: skipped + at + 1,
+        differs: wrong.iter().any(|&[first, last]| (first..=last).contains(&at)),
+    });
+    each.collect()
+}
+
+fn whole(text: &str) -> Vec<OutputLine<'_>> {
+    lines(text, 0, None)
+}
+
+fn got(output: &CaseOutput) -> Vec<OutputLine<'_>> {
+    lines(&output.actual, output.skipped_lines, Some(output))
+}
+
+fn expected_there(output: &CaseOutput) -> Vec<OutputLine<'_>> {
+    lines(&output.expected, output.skipped_lines, None)
 }

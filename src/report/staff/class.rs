@@ -32,7 +32,11 @@ pub fn page(results: &Results) -> Result<String> {
 
 impl ClassPage<'_> {
     fn flagged(&self) -> usize {
-        self.concerns.iter().map(|concern| concern.students.len()).sum()
+        self.concerns.iter().map(|concern| concern.flagged.len()).sum()
+    }
+
+    fn is_any_held(&self) -> bool {
+        self.results.students.iter().any(|student| !student.held().is_empty())
     }
 
     /// Those that any row has.

@@ -1,7 +1,7 @@
 //! Similar programs: a page with each pair side by side, and the sets that the pairs make.
 
 use super::{file_name, student_address};
-use crate::results::{Passage, Results, Scorecard, SimilarPair};
+use crate::results::{Passage, Results, Scorecard, SimilarPair, SourceText};
 use askama::Template;
 use std::collections::{BTreeSet, HashMap};
 
@@ -12,7 +12,8 @@ pub const FOLDER: &str = "staff/similar";
 #[template(path = "pair.html", config = "src/report/pages/askama.toml")]
 pub struct PairPage<'a> {
     pub pair: &'a SimilarPair,
-    pub students: [&'a Scorecard; 2],
+    /// The second is absent for a program from the archive.
+    pub students: [Option<&'a Scorecard>; 2],
 }
 
 /// Students who are joined by pairs, directly or through others.
@@ -41,7 +42,8 @@ fn all(results: &Results) -> impl Iterator<Item = PairPage<'_>> {
     let by_id: HashMap<&String, &Scorecard> = results.students.iter().map(|s| (&s.id, s)).collect();
     results.similar.iter().filter_map(move |pair| {
         let [one, other] = &pair.students;
-        Some(PairPage { pair, students: [by_id.get(one)?, by_id.get(other)?] })
+        let other = if pair.archived.is_some() { None } else { Some(*by_id.get(other)?) };
+        Some(PairPage { pair, students: [Some(by_id.get(one)?), other] })
     })
 }
 
@@ -49,7 +51,24 @@ pub fn pages(results: &Results) -> Vec<PairPage<'_>> {
     all(results).filter(PairPage::is_written).collect()
 }
 
-/// In the order of their closest pairs.
+/// Those that this student is in.
+pub fn of_student<'a>(results: &'a Results, student: &'a Scorecard) -> Vec<PairPage<'a>> {
+    let find =
+        |id: &String| results.students.get(results.students.partition_point(|own| own.id < *id));
+    let pages = results.similar.iter().filter_map(|pair| {
+        let [one, other] = &pair.students;
+        let is_own = |id: &String| {
+            *id == student.id
+                || student.team.is_some() && find(id).is_some_and(|own| own.team == student.team)
+        };
+        let other = Some(other).filter(|_| pair.archived.is_none());
+        (is_own(one) || other.is_some_and(is_own))
+            .then(|| PairPage { pair, students: [find(one), other.and_then(find)] })
+    });
+    pages.collect()
+}
+
+/// The largest first, and then in the order of their closest pairs.
 pub fn clusters<'a>(results: &'a Results, task: &str) -> Vec<Cluster<'a>> {
     let pairs: Vec<PairPage> = all(results).filter(|page| page.pair.task == task).collect();
     let mut partners = HashMap::<&String, Vec<&String>>::new();
@@ -71,13 +90,25 @@ pub fn clusters<'a>(results: &'a Results, task: &str) -> Vec<Cluster<'a>> {
         }
         clusters[cluster_of[first]].pairs.push(page);
     }
+    clusters.sort_by_cached_key(|cluster| std::cmp::Reverse(cluster.members().len()));
     clusters
 }
 
 impl Cluster<'_> {
-    /// How many students or teams it joins.
-    pub fn size(&self) -> usize {
-        self.pairs.iter().flat_map(|page| &page.pair.students).collect::<BTreeSet<_>>().len()
+    /// The students, teams and archived programs that it joins.
+    pub fn members(&self) -> Vec<String> {
+        let all = self.pairs.iter().flat_map(|page| [0, 1].map(|side| page.author(&side)));
+        BTreeSet::from_iter(all).into_iter().collect()
+    }
+
+    /// Such as "9 programs are identical".
+    pub fn in_words(&self) -> String {
+        let is_identical = self.pairs.iter().all(|page| page.pair.is_identical);
+        format!(
+            "{} programs are {}",
+            self.members().len(),
+            if is_identical { "identical" } else { "alike" }
+        )
     }
 }
 
@@ -93,19 +124,44 @@ impl<'a> PairPage<'a> {
         !self.pair.matches.is_empty()
     }
 
-    pub fn percent(&self) -> String {
-        format!("{}%", (self.pair.similarity * 100.0 + 1e-9).floor())
+    pub fn likeness(&self) -> String {
+        match self.pair.is_identical {
+            true => "Identical".into(),
+            false => format!("{}% alike", (self.pair.similarity * 100.0 + 1e-9).floor()),
+        }
     }
 
     pub fn names(&self) -> String {
-        self.students.map(author).join(" and ")
+        [0, 1].map(|side| self.author(&side)).join(" and ")
+    }
+
+    /// The student, with any team that they stand for.
+    fn author(&self, side: &usize) -> String {
+        match self.students[*side].map(|student| (student, &student.team)) {
+            Some((student, Some(team))) => format!("{}, of {}", student.label(), team.name),
+            Some((student, None)) => student.label(),
+            None => format!("{}, in the archive", self.pair.students[*side]),
+        }
     }
 
     /// Of the first student, 0, or of the second.
     fn files(&self, side: &usize) -> Vec<MarkedFile<'a>> {
-        let results = self.students[*side].tasks.iter().filter(|r| r.task == self.pair.task);
+        let sources = match self.students[*side] {
+            Some(student) => student
+                .results_in(Some(&self.pair.task))
+                .iter()
+                .flat_map(|own| own.source_texts())
+                .collect(),
+            None => Vec::from_iter(
+                self.pair
+                    .archived
+                    .iter()
+                    .flatten()
+                    .map(|own| SourceText { name: &own.name, text: &own.text }),
+            ),
+        };
         let mut files = Vec::new();
-        for file in results.flat_map(|result| result.source_texts()) {
+        for file in sources {
             let lines = file.text.lines().map(|text| MarkedLine { text, ..MarkedLine::default() });
             files.push(MarkedFile { name: file.name, lines: lines.collect() });
         }
@@ -120,13 +176,5 @@ impl<'a> PairPage<'a> {
             }
         }
         files
-    }
-}
-
-/// The student, with any team that they stand for.
-fn author(student: &Scorecard) -> String {
-    match &student.team {
-        Some(team) => format!("{}, of {}", student.label(), team.name),
-        None => student.label(),
     }
 }

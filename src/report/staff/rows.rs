@@ -44,10 +44,11 @@ impl TableRow<'_> {
         tags
     }
 
-    /// It lost marks for lateness, or may have come late at an unknown time.
+    /// It came late, or may have come late at an unknown time.
     pub fn is_late_but_graded(&self) -> bool {
         let result = self.result;
-        let has_lost = result.mark.parts.is_some_and(|parts| parts.late != Marks::default());
+        let has_lost = result.mark.days_late > 0
+            || result.mark.parts.is_some_and(|own| own.late != Marks::ZERO);
         let is_marked = result.flags.iter().any(|flag| LATE.contains(&flag.reason));
         result.status != Status::Late && (has_lost || is_marked)
     }

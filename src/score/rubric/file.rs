@@ -38,6 +38,9 @@ pub struct ItemEdit {
     pub marks: Marks,
     /// What the settings gave it then. The edit lapses when they give it something else.
     pub was: Option<Marks>,
+    /// Whether it takes back an item that a marker added.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub removed: bool,
     /// One more than the highest that the marker could see.
     pub revision: u32,
 }
@@ -86,6 +89,9 @@ pub struct StoredComment {
     pub file: Option<String>,
     pub line: Option<usize>,
     pub text: String,
+    /// The student on whose page it was written, if it was for others too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shared_from: Option<String>,
 }
 
 /// Every marker's file, by the marker's name.
@@ -116,6 +122,15 @@ impl CasesSeen {
             let mut tasks = assignment.tasks.iter();
             !tasks.any(|task| seen.get(&task.task.to_ascii_lowercase()) == Some(&task.cases_hash))
         })
+    }
+}
+
+impl StoredComment {
+    /// Whether the two were written together.
+    pub fn is_copy_of(&self, other: &StoredComment) -> bool {
+        self.shared_from.is_some()
+            && (&self.shared_from, &self.assignment, &self.task, &self.text)
+                == (&other.shared_from, &other.assignment, &other.task, &other.text)
     }
 }
 

@@ -9,12 +9,15 @@ pub struct Rubric {
     pub criteria: Vec<Criterion>,
     /// The ids of items that two markers changed in different ways, neither seeing the other's.
     pub disputed: Vec<String>,
+    /// The ids of those that were added and taken back, which count for nothing.
+    pub removed: Vec<String>,
 }
 
 impl Rubric {
     pub fn new(subject: Subject, markers: &Markers) -> Rubric {
         let stated = subject.criteria();
-        let mut rubric = Rubric { criteria: stated.into(), disputed: Vec::new() };
+        let mut rubric =
+            Rubric { criteria: stated.into(), disputed: Vec::new(), removed: Vec::new() };
         let mut latest = HashMap::<&str, &ItemEdit>::new();
         for edit in
             edits(subject, markers).filter(|edit| edit.was == stated_marks(subject, &edit.id))
@@ -22,7 +25,10 @@ impl Rubric {
             match latest.get(edit.id.as_str()) {
                 Some(other) if other.revision > edit.revision => {}
                 Some(other) if other.revision == edit.revision => {
-                    if other.marks != edit.marks || other.name != edit.name {
+                    if other.marks != edit.marks
+                        || other.name != edit.name
+                        || other.removed != edit.removed
+                    {
                         rubric.disputed.push(edit.id.clone());
                     }
                 }
@@ -32,6 +38,12 @@ impl Rubric {
                     latest.insert(&edit.id, edit);
                 }
             }
+        }
+        rubric
+            .removed
+            .extend(latest.values().filter(|edit| edit.removed).map(|edit| edit.id.clone()));
+        for criterion in &mut rubric.criteria {
+            criterion.items.retain(|item| !rubric.removed.contains(&item.id));
         }
         rubric
     }

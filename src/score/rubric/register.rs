@@ -84,14 +84,20 @@ impl<'a> Register<'a> {
         counting
     }
 
+    /// A marker's own marking of these files, if it is not finished.
+    pub fn draft(&self, work: &MarkedWork, marker: &str) -> Option<&Signed<'a, Marking>> {
+        self.markings(work).into_iter().find(|own| {
+            own.marker == marker && !own.entry.done && work.files.as_ref() == Some(&own.entry.files)
+        })
+    }
+
     /// The items that a marker goes on from: their own, or another's, or those of earlier files.
     pub fn items_for(&self, work: &MarkedWork<'a>, marker: &str) -> Vec<String> {
         let all = self.markings(work);
         let counting = self.counting(work);
-        let draft = all.iter().find(|own| {
-            own.marker == marker && !own.entry.done && work.files.as_ref() == Some(&own.entry.files)
-        });
+        let draft = self.draft(work, marker);
         let chosen = draft
+            .as_ref()
             .or_else(|| counting.iter().find(|own| own.marker == marker))
             .or(counting.first())
             .or_else(|| all.iter().rfind(|earlier| earlier.entry.done));
@@ -118,8 +124,11 @@ impl<'a> Register<'a> {
             }
             return Some(result);
         };
-        let items = &first.entry.items;
-        if counting.iter().any(|other| other.entry.items != *items) {
+        let in_force = |own: &Marking| {
+            Vec::from_iter(own.items.iter().filter(|id| !rubric.removed.contains(id)).cloned())
+        };
+        let items = &in_force(first.entry);
+        if counting.iter().any(|other| in_force(other.entry) != *items) {
             result.state = MarkingState::Disputed;
             result.flag = Some(format!("markers disagree: {}", listed(&result.markers, 5)));
         } else if let Some(id) = items.iter().find(|id| rubric.disputed.contains(id)) {

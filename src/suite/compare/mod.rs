@@ -80,7 +80,7 @@ fn matches_pattern(compare: &Compare, answer: &[u8], output: &[u8]) -> bool {
         .is_ok_and(|pattern| pattern.is_match(&String::from_utf8_lossy(&output)))
 }
 
-fn without_ignored<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
+pub fn without_ignored<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
     let mut text = Cow::Borrowed(text);
     if compare.ignores(Ignore::Words) {
         text = numbers::all_in(&text).join(" ").into_bytes().into();

@@ -9,30 +9,34 @@ use crate::util::text;
 impl Shape {
     /// A line for each line of the input, indented where it is repeated.
     pub fn in_words(&self) -> String {
-        self.describe(&self.layout.parts, 0).trim_end().into()
+        self.describe(&self.layout.parts, Vec::new()).trim_end().into()
     }
 
-    /// `scope` is how many values stand before these. Each is named by its place there.
-    fn describe(&self, parts: &[Part], mut scope: usize) -> String {
+    /// `scope` has the fields that stand before these.
+    fn describe(&self, parts: &[Part], mut scope: Vec<usize>) -> String {
         let mut text = String::new();
         for part in parts {
             let words = match part {
                 Part::LineEnd => "\n".into(),
                 Part::Word(field) | Part::Text(field) => {
-                    scope += 1;
-                    format!("{} ({})", name(scope - 1), self.field_in_words(*field))
+                    scope.push(*field);
+                    format!("{} ({})", self.name(*field), self.field_in_words(*field, &scope))
                 }
                 Part::Repeat(count, body) if has_lines(body) => {
-                    let body = self.describe(body, scope);
+                    let body = self.describe(body, scope.clone());
                     let lines: String = body.lines().map(|line| format!("  {line}\n")).collect();
-                    format!("{} times:\n{lines}", self.count_in_words(count))
+                    format!("{} times:\n{lines}", self.count_in_words(count, &scope))
                 }
                 Part::Repeat(count, body) => {
-                    format!("{} times {}", self.count_in_words(count), self.describe(body, scope))
+                    format!(
+                        "{} times {}",
+                        self.count_in_words(count, &scope),
+                        self.describe(body, scope.clone())
+                    )
                 }
                 Part::Command(_, tails) => {
                     let each = tails.iter().map(|(word, tail)| {
-                        format!("{} {}", text::one_line(word), self.describe(tail, scope))
+                        format!("{} {}", text::one_line(word), self.describe(tail, scope.clone()))
                     });
                     Vec::from_iter(each.map(|own| own.trim_end().to_owned())).join(", or ")
                 }
@@ -45,17 +49,18 @@ impl Shape {
         text
     }
 
-    fn count_in_words(&self, count: &Count) -> String {
+    fn count_in_words(&self, count: &Count, scope: &[usize]) -> String {
         match count {
-            Count::Open { field, .. } => self.field_in_words(*field),
+            Count::Open { field, .. } => self.field_in_words(*field, scope),
             Count::Stated { factors, plus } => {
-                let product = Vec::from_iter(factors.iter().map(|&at| name(at))).join("*");
+                let product =
+                    Vec::from_iter(factors.iter().map(|&at| self.name(scope[at]))).join("*");
                 if *plus == 0 { product } else { format!("{product}{plus:+}") }
             }
         }
     }
 
-    fn field_in_words(&self, field: usize) -> String {
+    fn field_in_words(&self, field: usize, scope: &[usize]) -> String {
         let field = &self.fields[field];
         let range = |least: String, most: String| {
             if least == most { least } else { format!("{least} to {most}") }
@@ -77,12 +82,27 @@ impl Shape {
         field
             .relations
             .iter()
-            .fold(values, |text, &own| format!("{text}, {}", relation_in_words(own)))
+            .fold(values, |text, &own| format!("{text}, {}", self.relation_in_words(own, scope)))
     }
-}
 
-fn name(place: usize) -> String {
-    ('A'..='Z').nth(place).map_or_else(|| format!("V{place}"), String::from)
+    fn name(&self, field: usize) -> String {
+        ('A'..='Z').nth(field).map_or_else(|| format!("V{field}"), String::from)
+    }
+
+    fn relation_in_words(&self, relation: Relation, scope: &[usize]) -> String {
+        let (link, other) = match relation {
+            Relation::Distinct => return "all different".into(),
+            Relation::To(link, place) => (link, self.name(scope[place])),
+            Relation::ToLast(link) => (link, "the last".into()),
+        };
+        match link {
+            Link::AtMost => format!("at most {other}"),
+            Link::AtLeast => format!("at least {other}"),
+            Link::Differs => format!("not {other}"),
+            Link::LengthIs => format!("{other} long"),
+            Link::SameLength => format!("as long as {other}"),
+        }
+    }
 }
 
 fn alphabet_in_words(alphabet: &[char]) -> String {
@@ -92,19 +112,4 @@ fn alphabet_in_words(alphabet: &[char]) -> String {
         short => short.iter().collect(),
     });
     runs.collect()
-}
-
-fn relation_in_words(relation: Relation) -> String {
-    let (link, other) = match relation {
-        Relation::Distinct => return "all different".into(),
-        Relation::To(link, place) => (link, name(place)),
-        Relation::ToLast(link) => (link, "the last".into()),
-    };
-    match link {
-        Link::AtMost => format!("at most {other}"),
-        Link::AtLeast => format!("at least {other}"),
-        Link::Differs => format!("not {other}"),
-        Link::LengthIs => format!("{other} long"),
-        Link::SameLength => format!("as long as {other}"),
-    }
 }

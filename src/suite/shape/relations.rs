@@ -88,6 +88,7 @@ impl Relation {
 pub fn learn(sightings: &[Sighting], counts: &[usize]) -> Vec<Relation> {
     let Some(first) = sightings.first() else { return Vec::new() };
     let links = [Link::AtMost, Link::AtLeast, Link::Differs, Link::SameLength, Link::LengthIs];
+    let are_numbers = sightings.iter().all(|own| parse(&own.value).is_some());
     let to_scope = (0..first.scope.len()).flat_map(|at| links.map(|link| Relation::To(link, at)));
     let candidates = to_scope.chain(links[..4].iter().map(|&link| Relation::ToLast(link)));
     let mut relations = Vec::from_iter(candidates.filter(|&relation| {
@@ -100,7 +101,12 @@ pub fn learn(sightings: &[Sighting], counts: &[usize]) -> Vec<Relation> {
             && match relation {
                 // An index or a part of a list is more likely meant than not.
                 Relation::To(Link::AtMost, at) if counts.contains(&first.scope[at].field) => true,
-                Relation::To(Link::LengthIs, _) if parse(&first.value).is_none() => true,
+                Relation::To(Link::LengthIs, _) if !are_numbers => true,
+                Relation::To(Link::SameLength, _) | Relation::ToLast(Link::SameLength)
+                    if are_numbers =>
+                {
+                    false
+                }
                 Relation::To(Link::Differs, _) | Relation::ToLast(Link::Differs) => {
                     chance(sightings, true, &holds) <= DIFFERENCE_CHANCE
                 }

@@ -62,11 +62,11 @@ static void write_report(const char *event)
     static char text[1024 + COVERAGE_BYTES];
     int length = snprintf(text, sizeof text,
         "{\"event\":\"%s\",\"at\":[%d,%d,%d],\"origin\":%d,\"value\":%ld,\"size\":%ld,\"name\":\"%.*s\","
-        "\"uses\":%ld,\"origins\":%ld,\"last_filled\":%d,\"depth\":%ld,\"overflow\":%d,\"running_loop\":%d,"
+        "\"steps\":%ld,\"uses\":%ld,\"origins\":%ld,\"last_filled\":%d,\"depth\":%ld,\"overflow\":%d,\"running_loop\":%d,"
         "\"has_input_ended\":%s,\"has_short_read\":%s,\"has_unread_input\":%s,\"coverage\":[%s],"
         "\"writer\":[%d,%d,%d],\"is_written\":%s}",
         event, c4g_here.site, c4g_here.caller, c4g_here.last, c4g_details.origin, c4g_details.value,
-        c4g_details.size, name_length < 80 ? name_length : 80, name, c4g_uses, c4g_origins,
+        c4g_details.size, name_length < 80 ? name_length : 80, name, c4g_steps, c4g_uses, c4g_origins,
         c4g_last_filled_origin(), c4g_depth, c4g_overflow, c4g_running_loop(),
         truth(has_input_ended), truth(c4g_has_short_read), truth(c4g_has_unread_input()), c4g_coverage(),
         writer.site, writer.caller, writer.last, truth(is_written));
