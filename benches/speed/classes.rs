@@ -56,6 +56,15 @@ pub fn mixed(bench: &Workbench, size: usize) -> Class {
     Class { path, right: (0..size).filter(|&student| share(student) < 50).count() }
 }
 
+/// Two in three fail many cases, and none hangs.
+pub fn all_ending(bench: &Workbench, size: usize) -> Class {
+    let sources = (0..size).map(|student| {
+        let mistake = if student % 3 == 0 { "RIGHT" } else { WRONG[student / 3 % WRONG.len()] };
+        format!("#define {mistake}\n{}", STYLES[student % STYLES.len()])
+    });
+    Class { path: write(bench, &format!("ending-{size}"), sources), right: size.div_ceil(3) }
+}
+
 fn write(bench: &Workbench, name: &str, sources: impl Iterator<Item = String>) -> PathBuf {
     for (student, source) in sources.enumerate() {
         let own = format!("{source}\nint student = {student};\n");

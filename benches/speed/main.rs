@@ -3,7 +3,9 @@
 //! `C4GRADE_BENCH_SCALE=0.1` makes every class a tenth of its size. Names after `--` choose parts.
 
 mod classes;
+mod curriculum;
 mod growth;
+mod marking;
 mod timing;
 mod workbench;
 
@@ -65,8 +67,9 @@ fn measure_endless(bench: &Workbench) {
 
 fn measure_large_class(bench: &Workbench, size: usize) {
     let [usual, large] = [size, size * 10].map(|size| {
-        let usage = usage(&mut bench.grade_quickly(&classes::all_right(bench, size).path));
-        bench.assert_full_marks(size);
+        let class = classes::all_ending(bench, size);
+        let usage = usage(&mut bench.grade_quickly(&class.path));
+        bench.assert_full_marks(class.right);
         usage
     });
     println!("{size} students with --quick: {:.1} s, {} MB", usual.seconds, usual.megabytes);
@@ -100,6 +103,21 @@ fn main() {
     }
     if is_wanted("large") {
         measure_large_class(&bench, scaled(300));
+    }
+    if is_wanted("unit-tests") {
+        curriculum::unit_tests(scaled(30), rounds);
+    }
+    if is_wanted("exchanges") {
+        curriculum::exchanges(scaled(1000), rounds);
+    }
+    if is_wanted("audit") {
+        curriculum::audit(scaled(100), scaled(1000).max(100));
+    }
+    if is_wanted("term") {
+        curriculum::term_export(scaled(100), scaled(2));
+    }
+    if is_wanted("marking") {
+        marking::measure(scaled(300));
     }
     if is_wanted("growth") {
         growth::measure(scaled(20));

@@ -1,5 +1,6 @@
 //! The time and memory that a command takes.
 
+use crate::workbench::Workbench;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -7,6 +8,21 @@ pub fn seconds(command: &mut Command) -> f64 {
     let start = Instant::now();
     assert!(command.status().unwrap().success(), "{command:?}");
     start.elapsed().as_secs_f64()
+}
+
+/// Of c4grade with these arguments, and all that it starts.
+pub fn cpu_seconds(bench: &Workbench, arguments: &str) -> f64 {
+    let script = format!("TIMEFORMAT='%U %S'; time \"$0\" {arguments}");
+    let ran = bench
+        .command("bash")
+        .args(["-c", &script, env!("CARGO_BIN_EXE_c4grade")])
+        .output()
+        .unwrap();
+    assert!(ran.status.success(), "{ran:?}");
+    String::from_utf8_lossy(&ran.stderr)
+        .split_whitespace()
+        .map(|own| own.parse::<f64>().unwrap())
+        .sum()
 }
 
 pub struct Usage {

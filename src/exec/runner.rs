@@ -211,7 +211,11 @@ impl Runner for CachedRunner {
 impl Drop for CachedRunner {
     fn drop(&mut self) {
         if self.has_news.load(Relaxed) {
-            self.machine.cache.put(self.key, &*lock(&self.known));
+            let mut known = lock(&self.known);
+            // Another runner may have had the same executable.
+            let stored: Option<HashMap<_, _>> = self.machine.cache.get(self.key);
+            known.extend(stored.unwrap_or_default());
+            self.machine.cache.put(self.key, &*known);
         }
     }
 }

@@ -4,7 +4,7 @@ use super::Search;
 use crate::grade::BRIEF;
 use crate::grade::{Allowance, JudgedRun, Tester};
 use crate::results::{Diagnosis, Verdict};
-use crate::suite::{Suite, generate};
+use crate::suite::{Suite, Way, generate};
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -81,7 +81,11 @@ impl<'a> Evidence<'a> {
 
     pub fn shortest_with(&self, verdict: Verdict) -> Option<&JudgedRun<'a>> {
         let failures = self.runs.iter().filter(|run| run.verdict() == verdict);
-        failures.min_by_key(|run| (run.is_stopped_early, !run.has_started(), run.test.size()))
+        // What a command prints is a step away from what the program does.
+        let is_command = |run: &JudgedRun| matches!(run.test.input.way, Way::Command(_));
+        failures.min_by_key(|run| {
+            (run.is_stopped_early, !run.has_started(), is_command(run), run.test.size())
+        })
     }
 
     pub fn cost(&self, verdict: Verdict) -> f64 {

@@ -10,6 +10,8 @@ const BIT: u32 = 16;
 const UNSEEN_STUDENTS: usize = 12;
 /// Added to a program's size, since short programs are alike by chance.
 const DOUBT: f64 = (600 * BIT) as f64;
+/// A smaller class has fewer pairs that could be alike by chance, and so less doubt.
+const SMALL_CLASS: usize = 20;
 /// Padding a copy can make a pair count as this much larger than its smaller program, and no more.
 const MOST_PADDING: f64 = 1.3;
 
@@ -22,6 +24,7 @@ pub struct Index {
     places: HashMap<u64, u32>,
     entries: Vec<Entry>,
     totals: Vec<Weights>,
+    doubt: f64,
 }
 
 /// What is known of one fingerprint.
@@ -30,8 +33,9 @@ struct Entry {
     weights: Weights,
 }
 
-/// Of the aspects that a disguise leaves alone, and of all.
-type Weights = [u32; 2];
+/// In three views: the logic alone, with its order, and with all that a disguise can change.
+type Weights = [u32; 3];
+const ALL: usize = 2;
 
 /// How alike two programs are.
 #[derive(Clone, Copy)]
@@ -71,12 +75,13 @@ impl Index {
             entry.weights = entry.weights.map(|share| share * surprise);
             entry.add_to(&mut totals);
         }
-        Index { held, places, entries, totals }
+        let doubt = DOUBT * ((class + 8) as f64 / (SMALL_CLASS + 8) as f64).min(1.0);
+        Index { held, places, entries, totals, doubt }
     }
 
     /// 0 for what staff provide or much of the class shares.
     pub fn weight(&self, hash: u64) -> u64 {
-        self.places.get(&hash).map_or(0, |&place| self.entries[place as usize].weights[1].into())
+        self.places.get(&hash).map_or(0, |&place| self.entries[place as usize].weights[ALL].into())
     }
 
     /// The other programs that are like this one with at least this confidence.
@@ -96,7 +101,7 @@ impl Index {
                 let size = (one * other).sqrt().min(smaller * MOST_PADDING);
                 likeness.similarity =
                     likeness.similarity.max((shared * 1000.0 / smaller).floor() / 1000.0);
-                likeness.confidence = likeness.confidence.max(shared / (size + DOUBT));
+                likeness.confidence = likeness.confidence.max(shared / (size + self.doubt));
             }
             likeness
         });
@@ -106,10 +111,10 @@ impl Index {
 
 fn shares(aspect: Aspect) -> Weights {
     match aspect {
-        Aspect::Logic => [1, 1],
-        Aspect::Order => [2, 2],
-        Aspect::Wording | Aspect::Names | Aspect::Layout | Aspect::Comments => [0, 1],
-        Aspect::WrongOutput => [0, 4],
+        Aspect::Logic => [2, 1, 1],
+        Aspect::Order => [0, 2, 2],
+        Aspect::Wording | Aspect::Names | Aspect::Layout | Aspect::Comments => [0, 0, 1],
+        Aspect::WrongOutput => [0, 0, 4],
     }
 }
 
@@ -122,12 +127,12 @@ fn surprise(holders: usize, class: usize) -> u32 {
 impl Entry {
     /// `sums` has one for each program.
     fn add_to(&self, sums: &mut [Weights]) {
-        if self.weights[1] == 0 {
+        if self.weights[ALL] == 0 {
             return;
         }
         for &holder in &self.holders {
             let sum = &mut sums[holder as usize];
-            *sum = [sum[0] + self.weights[0], sum[1] + self.weights[1]];
+            *sum = std::array::from_fn(|view| sum[view] + self.weights[view]);
         }
     }
 }

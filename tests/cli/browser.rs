@@ -70,6 +70,7 @@ impl Browser {
     pub fn press(&mut self, key: &str) {
         let (code, text) = match key {
             "Enter" => (13, "\r"),
+            "ArrowLeft" => (37, ""),
             "ArrowRight" => (39, ""),
             "Tab" => (9, ""),
             typed => (typed.to_uppercase().as_bytes()[0], typed),

@@ -3,6 +3,7 @@
 use crate::support::*;
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn the_sample_class_gets_its_expected_results_at_any_number_of_jobs() {
     let desk = Desk::new();
     let class = project("examples/class");

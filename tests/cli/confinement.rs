@@ -95,8 +95,8 @@ fn assert_confined_with(is_ordinary: bool, launch: &str, in_child: bool) {
         attempts.push("ignore-mode locked".into());
     }
     if in_child {
-        // Its parent is its own, and a shell's commands make folders and share memory among themselves.
-        let own = ["signal-parent", "mkdir uncounted", "share", "lock", "empty-as-reader"];
+        // Its parent is its own, and a shell's commands make folders and links, and share memory among themselves.
+        let own = ["signal-parent", "mkdir uncounted", "share", "lock", "link", "empty-as-reader"];
         attempts.retain(|attempt| !own.iter().any(|start| attempt.starts_with(start)));
     }
     for (number, attempt) in attempts.iter().enumerate() {

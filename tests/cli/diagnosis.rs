@@ -95,11 +95,13 @@ fn measure(task: &str, extent: Extent) {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn replay_mistakes_are_named_and_none_wrongly() {
     measure("replay", Extent::EachMistakeOnce);
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn score_mistakes_are_named_and_none_wrongly() {
     measure("score", Extent::EachMistakeOnce);
 }

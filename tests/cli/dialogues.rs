@@ -24,7 +24,7 @@ fn a_dialogue_is_recorded_and_tells_how_a_program_leaves_it() {
     let graded = desk.grade("class");
     assert_eq!(graded.outcome("right"), "graded 10");
     for (id, words) in
-        [("accepts", "ends"), ("ahead", "waits"), ("waits", "Line"), ("empty", "ends")]
+        [("accepts", "It accepts `-1`"), ("ahead", "waits"), ("waits", "Line"), ("empty", "ends")]
     {
         assert_eq!(graded.outcome(id), "graded 0");
         assert_has(&desk.report(id), &[words]);
@@ -50,7 +50,7 @@ fn whichever_side_goes_wrong_first_decides_and_a_referee_that_fails_is_an_error(
         ("breaks-referee", "puts(\"13\");", "error"),
     ];
     students.iter().for_each(|(id, main, _)| desk.hand_in(id, program("", main)));
-    desk.run("grade class --quick").gives(3, &["referee.c"]);
+    desk.run("grade class --quick").gives(3, &["the referee failed"]);
     let graded = desk.results();
     assert_eq!(students.map(|(id, ..)| verdicts(graded.task_of(id))[0]), students.map(|own| own.2));
 }

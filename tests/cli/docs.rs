@@ -71,6 +71,7 @@ fn run_page(text: &str) -> usize {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn every_command_in_the_docs_works() {
     let desk = Desk::new();
     let mut pages = vec![desk.read(&project("README.md"))];

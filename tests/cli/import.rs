@@ -101,7 +101,7 @@ fn what_cannot_be_imported_leaves_nothing_behind() {
     assert_refused(&desk, "absent", &["absent: cannot read it"]);
     assert_refused(&desk, "empty", &["no tests in it", "a.txt"]);
     assert_refused(&desk, "bad.json", &["bad.json:2: it is not valid JSON"]);
-    assert_refused(&desk, "t --task ../t", &["--task"]);
+    assert_refused(&desk, "t --task ../t", &["cannot name"]);
     assert_refused(&desk, "t --reference absent.c", &["absent.c"]);
     std::fs::File::create(desk.path("t/1.in")).unwrap().set_len(65 << 20).unwrap();
     assert_refused(&desk, "t", &["1.in: it is over the limit of 64 MB"]);
@@ -109,7 +109,7 @@ fn what_cannot_be_imported_leaves_nothing_behind() {
     let desk = package("");
     for (problem, words) in [
         ("type: [scoring, interactive]", "interactive"),
-        ("validation: custom interactive", "interactive"),
+        ("validation: custom interactive", "its own output validator"),
         ("type: multi-pass", "multi-pass"),
         ("validation: custom", "its own output validator"),
         ("validator_flags: sorted", "no flag `sorted`"),
@@ -221,7 +221,7 @@ fn classrooms_tests_are_read_and_their_commands_are_never_run() {
         "hw/.github/classroom/autograding.json",
         utf16(&format!("{tests:#}").replace('\n', "\r\n")),
     );
-    let said = ["4 cases", "add.c", "`rm pair.txt`", "\"Piped\" (points: 5)", "Ahead", "Outside"];
+    let said = ["5 cases", "add.c", "`rm pair.txt`", "Ahead", "Outside"];
     desk.run("import hw").gives(0, &said);
     assert!(!names(&desk, "").iter().any(|name| name.ends_with("ran")));
     assert_has(&desk.read("cases/hw/task.toml"), &["[\"-std=c99\"]", "require_exit_zero = true"]);
@@ -248,7 +248,10 @@ fn a_folder_of_repositories_and_packages_is_a_lab_of_equal_tasks() {
     let tests =
         json!({ "tests": [{ "setup": "make", "run": "./hi", "output": "Hi", "points": 3 }] });
     desk.write("greet/.github/classroom/autograding.json", tests.to_string());
-    let said =
-        ["a lab of 2", "worth 10. Students hand in hi.c", "worth 10. Students hand in sum.c"];
-    desk.run("import .").gives(0, &said).gives(0, &["`make` in test", "class/s01/sum.c"]);
+    let said = [
+        "a lab of 2",
+        "worth 10. Students hand in a folder with its Makefile",
+        "worth 10. Students hand in sum.c",
+    ];
+    desk.run("import .").gives(0, &said).gives(0, &["class/s01/sum.c"]);
 }

@@ -125,7 +125,7 @@ fn a_classroom_workflow_is_read_step_by_step() {
         "sum/.github/workflows/classroom.yml",
         format!("jobs:\n  tests:\n    steps:\n{}", steps.concat()),
     );
-    desk.run("import sum").gives(0, &["2 cases", "`cp a b`"]);
+    desk.run("import sum").gives(0, &["3 cases"]);
     assert_eq!(outcomes(&desk, "sum.c", &program("", SUM)), ["graded 5", "graded 1"]);
-    desk.run("case verify").gives(0, &["An empty `main` would earn 1 of 5"]);
+    desk.run("case verify").gives(0, &["An empty `main` would earn 1 of 14"]);
 }

@@ -67,6 +67,7 @@ fn generate_makes_distinct_seeded_cases_to_order() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn one_command_makes_the_hidden_cases_private() {
     let desk = course();
     desk.hand_in("a", NO_DIAGONALS);
@@ -100,6 +101,7 @@ fn verify_reports_all_faults_at_once() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn audit_finds_what_a_weak_suite_misses_and_adds_it() {
     let desk = Desk::with_small_suite("");
     desk.run("case audit").gives(2, &["--model"]);
@@ -110,7 +112,7 @@ fn audit_finds_what_a_weak_suite_misses_and_adds_it() {
     desk.run(&format!("{audit} --add")).gives(
         0,
         &[
-            "fails on: ",
+            "Proposed case 1",
             "Never the only winning line",
             "not told apart",
             "Added cases/replay/hidden/wins/",
@@ -126,12 +128,11 @@ fn audit_finds_real_programs_that_got_full_marks_unfairly() {
     desk.hand_in("lucky", NO_DIAGONALS);
     desk.hand_in("right", REPLAY);
     assert_eq!(desk.grade_quickly("class").outcome("lucky"), "graded 10");
-    desk.run("case audit --against class --search 99").gives(1, &["Pass --add"]);
-    desk.run("case audit --against class --search 99 --add")
-        .gives(0, &["lucky\n           fails on: "]);
+    desk.run("case audit --against class --search 99").gives(1, &["pass --add"]);
+    desk.run("case audit --against class --search 99 --add").gives(0, &["full marks from lucky"]);
     assert_eq!(
         ["lucky", "right"].map(|id| desk.grade_quickly("class").outcome(id)),
-        ["graded 7", "graded 10"]
+        ["graded 8.67", "graded 10"]
     );
 }
 

@@ -68,7 +68,7 @@ fn bad_patterns_are_refused_at_their_line() {
     for (files, words) in [
         ("[\"../*.c\"]", "inside the program's folder"),
         ("[\"[.c\"]", "unclosed"),
-        ("[]", "none of these is a C file"),
+        ("[]", "none of these is a source file"),
         ("[\"*.c\"]\nfile = \"a.c\"", "not both"),
     ] {
         course(files).run("case list").gives(2, &["task.toml:4:", words]);

@@ -5,6 +5,7 @@ use c4grade_reference::{replay, score};
 use std::collections::HashMap;
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn the_models_agree_with_the_reference_on_thousands_of_random_inputs() {
     for task in ["replay", "score"] {
         let model = project(&format!("reference/c/{task}/connect.c"));
@@ -35,11 +36,13 @@ fn audit(task: &str) -> String {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn replay_passes_its_audit_and_wins_on_each_line_alone() {
     assert_has(&audit("replay"), &["all               84         84"]);
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn score_passes_its_audit() {
     assert_has(&audit("score"), &["pwp ", "last-slot-win 2"]);
 }

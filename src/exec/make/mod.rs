@@ -107,11 +107,13 @@ impl Shared {
             return Ok((forbidden.unwrap_or(build), seen));
         };
         // An error of the compiler's says more than that the command failed.
-        let refusal = messages
-            .errors()
-            .next()
-            .is_none()
-            .then(|| format!("{} {fault}.", text::code(make.command)));
+        let refusal = messages.errors().next().is_none().then(|| {
+            format!(
+                "{} {fault}{}",
+                text::code(make.command),
+                if fault.ends_with(".`") { "" } else { "." }
+            )
+        });
         Ok((Build { may_be_chance: refusal.is_some(), ..Build::failed(&messages, refusal) }, seen))
     }
 }

@@ -17,6 +17,7 @@ mod wording;
 mod words;
 
 use super::{Subject, format};
+use crate::exec::End;
 use crate::feedback::edits::switchboard::Switchboard;
 use crate::feedback::edits::{Edit, ParsedProgram};
 use crate::grade::judge::Outlet;
@@ -126,13 +127,14 @@ fn learned_runs<'a>(subject: &Subject<'a>, runs: &[&JudgedRun]) -> Vec<JudgedRun
     quick.filter(|run| run.verdict() != Verdict::Error && !run.is_rounding(suite)).collect()
 }
 
-/// The bench is one process, which gets all its input at once, and is built for one `failure`'s program.
+/// The bench is one process, which gets all its input at once, counts no waiting, and is built for one `failure`'s program.
 fn suits_the_bench(suite: &Suite, run: &JudgedRun, failure: &JudgedRun) -> bool {
     let is_direct = matches!(run.test.input.way, Way::Program if !suite.has_referee());
     let is_unit_test = run.test.test_file().is_some();
     (is_direct && !run.test.stated.takes_any_stdout || is_unit_test)
         && run.test.test_file() == failure.test.test_file()
         && run.has_started()
+        && run.run.as_ref().is_some_and(|own| own.end != End::StillWaiting)
         && run.judgement.outlet != Outlet::Stderr
 }
 

@@ -14,8 +14,9 @@ impl Shape {
 
     /// `scope` has the fields that stand before these.
     fn describe(&self, parts: &[Part], mut scope: Vec<usize>) -> String {
-        let mut text = String::new();
+        let (mut text, mut was_list) = (String::new(), false);
         for part in parts {
+            let is_list = matches!(part, Part::Repeat(..));
             let words = match part {
                 Part::LineEnd => "\n".into(),
                 Part::Word(field) | Part::Text(field) => {
@@ -42,8 +43,9 @@ impl Shape {
                 }
             };
             if !text.is_empty() && !text.ends_with('\n') && words != "\n" {
-                text += if matches!(part, Part::Repeat(..)) { ", then " } else { " " };
+                text += if is_list || was_list { ", then " } else { " " };
             }
+            was_list = is_list;
             text += &words;
         }
         text

@@ -6,7 +6,7 @@ fn learned(examples: &[&str]) -> Shape {
 }
 
 fn drawn(shape: &Shape, parent: &str, may_stray: bool) -> Vec<String> {
-    (0..400).filter_map(|index| shape.draw(parent, may_stray, &mut stream(1, index))).collect()
+    (0..2000).filter_map(|index| shape.draw(parent, may_stray, &mut stream(1, index))).collect()
 }
 
 #[test]
@@ -25,11 +25,11 @@ fn counts_lists_grids_and_commands_are_told_apart() {
             &["2\n2\n50 17\n3\n9 80 41\n", "3\n1\n33\n4\n70 12 95 12\n2\n60 20\n"],
             "A (2 to 3)\nA times:\n  B (1 to 4)\n  B times C (9 to 95)",
         ),
-        (&["push 7\npush 3\npop\npush 90\npop\n"], "5 times:\n  pop, or push A (3 to 90)"),
-        (&["52 97 41 0", "83 0", "66 30 71 99 25 0"], "1 to 5 times A (25 to 99) A (0)"),
+        (&["push 7\npush 3\npop\npush 90\npop\n"], "5 times:\n  pop, or push C (3 to 90)"),
+        (&["52 97 41 0", "83 0", "66 30 71 99 25 0"], "1 to 5 times B (25 to 99), then C (0)"),
         (
             &["8 + 1", "9 - 3 + 2 - 5", "1 + 7 + 4"],
-            "A (1 to 9), then 1 to 3 times B (+ or -) C (1 to 7)",
+            "1 to 3 times B (1 to 9) C (+ or -), then D (1 to 5)",
         ),
         (&["09:30", "23:05", "11:59"], "A (such as 09:30 or 11:59)"),
     ];

@@ -7,7 +7,7 @@ mod plan;
 
 pub use plan::{AMPLE_STEPS, Trial};
 
-use crate::exec::{Executor, Job, Limits, Role, Run, Runner};
+use crate::exec::{End, Executor, Job, Limits, Role, Run, Runner};
 use crate::feedback::edits::switchboard::{Switch, Switchboard};
 use crate::util::hash;
 use anyhow::{Context, Result, bail};
@@ -240,8 +240,11 @@ impl Bench {
             .with_context(|| format!("the bench ends with no report: {:?}", run.end))?;
         let [candidates_begun, work] = numbers[..] else { bail!("the bench's report is damaged") };
         // Time that was not counted, as inside the library, ends the search as surely as work does.
-        let work =
-            if run.end.is_out_of_time() { work.max(plan.most_work as u64 / 2) } else { work };
+        let work = match run.end {
+            End::StillWaiting => u64::MAX,
+            End::StillComputing => work.max(plan.most_work as u64 / 2),
+            _ => work,
+        };
         Ok(Report { candidates_begun: candidates_begun as usize, work, body: body.into() })
     }
 }
