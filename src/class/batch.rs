@@ -2,6 +2,7 @@
 
 use super::grader::Grader;
 use super::inputs::Inputs;
+use super::repeats::Repeats;
 use super::tasks::Tasks;
 use crate::exec::Executor;
 use crate::feedback::{Effort, appeals};
@@ -95,17 +96,15 @@ impl Batch {
             flags.try_for_each(|flags| machine.prove_compiler(flags))?;
         }
         let (grader, grading) = (self.grader(adjustments), &outcomes.grading);
+        let repeats = Repeats::default();
         let students = outcomes.submissions.par_iter_mut().zip(&self.class.people).with_max_len(1);
         students.for_each(|(own, person)| {
             for selection in score::not_run(grading, own, adjustments) {
                 let suite = self.suite(&selection.task);
-                own.entries.push(grader.entry(
-                    &*self.executor,
-                    self.effort,
-                    person,
-                    suite,
-                    selection,
-                ));
+                let mut entry =
+                    grader.entry(&*self.executor, self.effort, person, suite, selection);
+                repeats.share(Arc::make_mut(&mut entry.outcome));
+                own.entries.push(entry);
             }
             on_progress();
         });

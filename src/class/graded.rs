@@ -4,6 +4,7 @@
 use super::batch::Batch;
 use super::decisions::{self, DecisionFiles, Revision};
 use super::inputs::{Inputs, Launch};
+use super::spending::Spendings;
 use super::{staleness, term};
 use crate::report::folder::{KeptAside, ReportsFolder};
 use crate::results::{OUTCOMES_FILE, Outcomes, Results};
@@ -39,21 +40,28 @@ impl Refreshed {
 impl GradedClass {
     /// Refuses to go on without a file of decisions that the reports were last made with.
     pub fn open(reports: &Path, launch: Launch) -> Result<GradedClass> {
-        GradedClass::behind(&Results::read_briefly(reports)?, reports, launch)
+        GradedClass::behind(&Results::read_briefly(reports)?, reports, launch, None)
     }
 
-    /// With no regard to the term's other assignments.
-    pub(super) fn alone(reports: &Path, launch: Launch) -> Result<GradedClass> {
-        GradedClass::read(&Results::read_briefly(reports)?, reports, launch)
+    /// Its scores with what these `earlier` assignments leave of the slip days. Nothing is written.
+    pub(super) fn scores_after(
+        reports: &Path,
+        launch: Launch,
+        earlier: &Spendings,
+    ) -> Result<Results> {
+        let class =
+            GradedClass::behind(&Results::read_briefly(reports)?, reports, launch, Some(earlier))?;
+        let decisions = class.decision_files().lock().read(&class.outcomes)?;
+        Ok(score::results(&class.outcomes, &decisions))
     }
 
-    fn behind(published: &Results, reports: &Path, launch: Launch) -> Result<GradedClass> {
-        let mut class = GradedClass::read(published, reports, launch)?;
-        term::add_balances(&mut class.inputs, &class.outcomes)?;
-        Ok(class)
-    }
-
-    fn read(published: &Results, reports: &Path, launch: Launch) -> Result<GradedClass> {
+    /// Without `earlier`, any term's earlier assignments are read.
+    fn behind(
+        published: &Results,
+        reports: &Path,
+        launch: Launch,
+        earlier: Option<&Spendings>,
+    ) -> Result<GradedClass> {
         if !has_outcomes(published, reports) {
             refuse!(
                 "{}: it has no {OUTCOMES_FILE}, which releases before 0.3 did not write; run `c4grade \
@@ -62,7 +70,11 @@ impl GradedClass {
             );
         }
         let outcomes = Outcomes::read(reports)?;
-        let inputs = Inputs::of(&outcomes.grading, reports, launch)?;
+        let mut inputs = Inputs::of(&outcomes.grading, reports, launch)?;
+        match earlier {
+            Some(spendings) => inputs.slip_days = spendings.balances(&outcomes),
+            None => drop(term::add_balances(&mut inputs, &outcomes)?),
+        }
         let files = inputs.decision_files();
         let marks = files.marks_folder();
         for (path, hash) in
@@ -85,13 +97,21 @@ impl GradedClass {
     /// For an export. Refuses if the suite or the download has changed, and writes any reports that
     /// are behind.
     pub fn current(reports: &Path, launch: Launch) -> Result<Refreshed> {
+        GradedClass::current_after(reports, launch, None)
+    }
+
+    pub(super) fn current_after(
+        reports: &Path,
+        launch: Launch,
+        earlier: Option<&Spendings>,
+    ) -> Result<Refreshed> {
         let published = Results::read_briefly(reports)?;
         if !has_outcomes(&published, reports) {
             let results = Results::read(reports)?;
             staleness::check_stored(&Inputs::of(&results, reports, launch)?, &results)?;
             return Ok(Refreshed { results, notices: Vec::new(), kept: None });
         }
-        let class = GradedClass::behind(&published, reports, launch)?;
+        let class = GradedClass::behind(&published, reports, launch, earlier)?;
         let unchecked = staleness::check(&class.inputs, &class.outcomes)?;
         let decisions = class.decision_files().lock().read(&class.outcomes)?;
         let misnamed =
@@ -99,7 +119,11 @@ impl GradedClass {
         let mut refreshed = class.derive(&decisions);
         if refreshed.results.inputs_hash != published.inputs_hash {
             drop((class, refreshed));
-            refreshed = GradedClass::refresh(&ReportsFolder::claim_when_free(reports)?, launch)?;
+            refreshed = GradedClass::refresh_after(
+                &ReportsFolder::claim_when_free(reports)?,
+                launch,
+                earlier,
+            )?;
         }
         refreshed.notices.extend(unchecked.into_iter().chain(misnamed));
         Ok(refreshed)
@@ -116,7 +140,17 @@ impl GradedClass {
 
     /// Brings the reports up to date with staff's files.
     pub fn refresh(folder: &ReportsFolder, launch: Launch) -> Result<Refreshed> {
-        let mut class = GradedClass::open(folder.root(), launch)?;
+        GradedClass::refresh_after(folder, launch, None)
+    }
+
+    pub(super) fn refresh_after(
+        folder: &ReportsFolder,
+        launch: Launch,
+        earlier: Option<&Spendings>,
+    ) -> Result<Refreshed> {
+        let reports = folder.root();
+        let mut class =
+            GradedClass::behind(&Results::read_briefly(reports)?, reports, launch, earlier)?;
         let decisions = class.decision_files().lock().read(&class.outcomes)?;
         class.run_the_rest(&decisions)?;
         class.publish(folder, &decisions)

@@ -11,13 +11,15 @@ pub mod grader;
 mod inputs;
 mod record;
 mod regrade;
+mod repeats;
 mod side_files;
+mod spending;
 mod staleness;
 pub mod tasks;
 pub mod term;
 #[cfg(test)]
 pub mod tests;
 
-pub use graded::GradedClass;
+pub use graded::{GradedClass, Refreshed};
 pub use inputs::{Inputs, Launch, machine};
 pub use side_files::SideFiles;

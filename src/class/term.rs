@@ -1,20 +1,19 @@
 //! `course.toml`: the assignments of a term, and the slip days that they share.
 
-use super::graded::GradedClass;
+use super::graded::{GradedClass, Refreshed};
 use super::inputs::{Inputs, Launch};
+use super::spending::Spendings;
 use crate::exec::Inert;
 use crate::games;
 use crate::report::folder::ReportsFolder;
-use crate::results::{Deadline, Layout, OUTCOMES_FILE, Outcomes, Results, Student, folded};
-use crate::score;
-use crate::score::slip_days::{self, Balances};
+use crate::results::{Deadline, OUTCOMES_FILE, Outcomes, Results, folded};
 use crate::suite::{Course, Origin};
 use crate::util::problem::{at_line, refuse};
 use crate::util::{text, toml_file};
 use anyhow::Result;
 use jiff::Timestamp;
 use serde::Deserialize;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -35,27 +34,17 @@ pub struct Term {
     path: PathBuf,
     slip_days: u32,
     /// In the order of the file.
-    pub assignments: Vec<Listed>,
+    assignments: Vec<Listed>,
 }
 
 /// One assignment's folder, which need not exist yet.
-pub struct Listed {
-    pub name: String,
+struct Listed {
+    name: String,
     folder: PathBuf,
 }
 
-/// The days that one student spent on an earlier assignment.
-struct Spending {
-    who: Identity,
-    days: u32,
-    doubt: Option<String>,
-}
-
-/// Moodle numbers a student anew for each assignment, so their name may be all that lasts.
-struct Identity {
-    ids: Vec<String>,
-    name: Option<String>,
-}
+/// An assignment's reports folder, and its current scores.
+type Reported = (PathBuf, Refreshed);
 
 impl Term {
     pub fn in_folder(folder: &Path) -> Result<Option<Term>> {
@@ -115,24 +104,42 @@ impl Term {
             .position(|own| own.folder.canonicalize().is_ok_and(|own| path.starts_with(own)))
     }
 
-    /// Those that are due before the one at `own`, the earliest first. With no deadline to go by, the
-    /// order is the file's.
-    fn before(&self, own: usize, due: Option<Timestamp>) -> Vec<&Listed> {
-        let mut earlier = Vec::new();
-        for (at, listed) in self.assignments.iter().enumerate().filter(|&(at, _)| at != own) {
-            let theirs = listed.due();
-            if theirs.zip(due).map_or(at < own, |(theirs, due)| (theirs, at) < (due, own)) {
-                earlier.push((theirs, listed));
-            }
+    /// The earliest first. One with no deadline to go by stays behind the one that is listed before it.
+    /// `graded` is the place and the deadline of one that is being graded now.
+    fn in_order(&self, graded: Option<(usize, Option<Timestamp>)>) -> Vec<(usize, &Listed)> {
+        let mut last = None;
+        let mut all = Vec::from_iter(self.assignments.iter().enumerate().map(|(at, listed)| {
+            last = graded
+                .filter(|&(own, _)| own == at)
+                .map_or_else(|| listed.due(), |(_, due)| due)
+                .or(last);
+            (last, at, listed)
+        }));
+        all.sort_by_key(|&(due, ..)| due);
+        all.into_iter().map(|(_, at, listed)| (at, listed)).collect()
+    }
+
+    /// For an export: each assignment's name, and its reports and scores if it is graded.
+    pub fn current(&self, launch: Launch) -> Result<Vec<(&str, Option<Reported>)>> {
+        let mut spendings = Spendings::new(self.slip_days);
+        let mut all = Vec::new();
+        for (_, listed) in self.in_order(None) {
+            let current = |reports: PathBuf| {
+                GradedClass::current_after(&reports, launch, Some(&spendings))
+                    .map(|own| (reports, own))
+            };
+            let mut graded = listed.reports()?.map(current).transpose()?;
+            spendings.add(&listed.name, graded.as_ref().map(|(_, own)| &own.results));
+            graded.iter_mut().for_each(|(_, own)| own.results.drop_details());
+            all.push((listed.name.as_str(), graded));
         }
-        earlier.sort_by_key(|&(due, _)| due);
-        earlier.into_iter().map(|(_, listed)| listed).collect()
+        Ok(all)
     }
 }
 
 impl Listed {
     /// Absent until it is graded.
-    pub fn reports(&self) -> Result<Option<PathBuf>> {
+    fn reports(&self) -> Result<Option<PathBuf>> {
         let inside =
             self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         let found = BTreeSet::from_iter(inside.filter(|own| own.join(OUTCOMES_FILE).is_file()));
@@ -184,122 +191,60 @@ pub(super) fn add_balances(inputs: &mut Inputs, class: &Outcomes) -> Result<Opti
             "{FILE} does not list this assignment's folder, so no slip days are used here."
         )));
     };
-    let (mut spendings, mut gap) = (Vec::new(), None);
-    for listed in term.before(own, earliest(class.grading.tasks.iter().map(|task| &task.deadline)))
+    let mut spendings = Spendings::new(term.slip_days);
+    let due = earliest(class.grading.tasks.iter().map(|task| &task.deadline));
+    for (_, listed) in term.in_order(Some((own, due))).into_iter().take_while(|&(at, _)| at != own)
     {
-        let Some(reports) = listed.reports()? else {
-            gap.get_or_insert(format!(
-                "`{}` is not graded yet, so its slip days are not known",
-                listed.name
-            ));
-            continue;
-        };
-        let mut earlier = GradedClass::alone(&reports, inputs.launch)?;
-        earlier.inputs.slip_days =
-            balances(term.slip_days, &spendings, gap.as_ref(), &earlier.outcomes);
-        let decisions = earlier.decision_files().lock().read(&earlier.outcomes)?;
-        for card in score::results(&earlier.outcomes, &decisions).students {
-            let days = card.slip_days.map_or(0, |own| own.used);
-            let doubt = slip_days::may_change(&card)
-                .then(|| format!("their mark in `{}` is held", listed.name));
-            if days > 0 || doubt.is_some() {
-                spendings.push(Spending {
-                    who: Identity::new(&card, earlier.outcomes.grading.layout),
-                    days,
-                    doubt,
-                });
-            }
-        }
+        let scores =
+            |reports: PathBuf| GradedClass::scores_after(&reports, inputs.launch, &spendings);
+        let results = listed.reports()?.map(scores).transpose()?;
+        spendings.add(&listed.name, results.as_ref());
     }
-    inputs.slip_days = balances(term.slip_days, &spendings, gap.as_ref(), class);
+    inputs.slip_days = spendings.balances(class);
     Ok(None)
-}
-
-/// `gap` is a doubt about everyone.
-fn balances(
-    for_term: u32,
-    spendings: &[Spending],
-    gap: Option<&String>,
-    class: &Outcomes,
-) -> Arc<Balances> {
-    let mut balances = Balances { for_term, ..Balances::default() };
-    let students = Vec::from_iter(class.submissions.iter().map(|own| &own.student));
-    let identities =
-        Vec::from_iter(students.iter().map(|own| Identity::new(own, class.grading.layout)));
-    let mut by_key = HashMap::<&String, BTreeSet<usize>>::new();
-    for (at, own) in identities.iter().enumerate() {
-        own.ids
-            .iter()
-            .chain(&own.name)
-            .for_each(|key| _ = by_key.entry(key).or_default().insert(at));
-    }
-    for Spending { who, days, doubt } in spendings {
-        let mut found =
-            BTreeSet::from_iter(who.ids.iter().filter_map(|id| by_key.get(id)).flatten());
-        if found.is_empty() {
-            let namesakes = who.name.iter().filter_map(|name| by_key.get(name)).flatten();
-            found.extend(
-                namesakes.filter(|&&at| who.ids.is_empty() || identities[at].ids.is_empty()),
-            );
-        }
-        let namesake = (found.len() > 1)
-            .then(|| "another student has their name; grade with a --roster".into());
-        for &at in found {
-            let spent = balances.spent.entry(students[at].id.clone()).or_default();
-            spent.days += days;
-            spent.doubt = spent.doubt.take().or(doubt.clone()).or(namesake.clone());
-        }
-    }
-    for student in students.iter().filter(|_| gap.is_some()) {
-        balances.spent.entry(student.id.clone()).or_default().doubt = gap.cloned();
-    }
-    balances.into()
-}
-
-impl Identity {
-    fn new(student: &Student, layout: Layout) -> Identity {
-        let is_lasting =
-            |id: &&String| layout != Layout::Moodle || Some(*id) != student.lms_id.as_ref();
-        Identity {
-            ids: student.ids().filter(is_lasting).map(|id| folded(id)).collect(),
-            name: student.name.as_ref().map(|name| format!("called {}", folded(name))),
-        }
-    }
 }
 
 /// Brings the reports of the term's other assignments up to date with this one's. Gives a sentence on
 /// each that has changed or could not be.
 pub fn carry_through(inputs: &Inputs) -> Result<Vec<String>> {
-    let Some(term) = Term::around(inputs)? else { return Ok(Vec::new()) };
-    let own = term.holder_of(&inputs.reports);
     let mut remarks = Vec::new();
-    for (_, listed) in
-        term.assignments.iter().enumerate().filter(|&(at, _)| own.is_some_and(|own| own != at))
-    {
-        let Some(reports) = listed.reports()? else { continue };
-        remarks.extend(match refresh(&reports, inputs.launch) {
-            Ok(changed) if changed.is_empty() => None,
-            Ok(changed) => Some(format!(
-                "Slip days change the marks in `{}` of {}.",
-                listed.name,
-                text::listed(changed, 10)
-            )),
-            Err(cause) => Some(format!(
-                "The reports of `{}` may be behind in slip days: {cause:#}",
-                listed.name
-            )),
+    let Some(term) = Term::around(inputs)? else { return Ok(remarks) };
+    let Some(own) = term.holder_of(&inputs.reports) else { return Ok(remarks) };
+    let mut spendings = Spendings::new(term.slip_days);
+    for (at, listed) in term.in_order(None) {
+        let name = &listed.name;
+        let scores = listed.reports()?.map(|reports| {
+            if at == own {
+                return GradedClass::scores_after(&reports, inputs.launch, &spendings);
+            }
+            let folder = ReportsFolder::claim_briefly(&reports, false)?;
+            let now = GradedClass::refresh_after(&folder, inputs.launch, Some(&spendings))?;
+            remarks.extend(now.kept.iter().map(ToString::to_string));
+            let changed = changed_marks(folder.earlier.as_ref(), &now.results);
+            remarks.extend(
+                (!changed.is_empty())
+                    .then(|| format!("Slip days change the marks in `{name}` of {changed}.")),
+            );
+            Ok(now.results)
         });
+        match scores.transpose() {
+            Ok(results) => spendings.add(name, results.as_ref()),
+            Err(cause) => {
+                remarks.push(format!(
+                    "The reports from `{name}` on may be behind in slip days: {cause:#}"
+                ));
+                break;
+            }
+        }
     }
     Ok(remarks)
 }
 
-/// Gives the students whose marks have changed.
-fn refresh(reports: &Path, launch: Launch) -> Result<Vec<String>> {
-    let folder = ReportsFolder::claim_briefly(reports, false)?;
-    let now = GradedClass::refresh(&folder, launch)?.results;
-    let cards = folder.earlier.iter().flat_map(|own| &own.students).zip(&now.students);
+/// Whose they are.
+fn changed_marks(earlier: Option<&Results>, now: &Results) -> String {
+    let cards = earlier.iter().flat_map(|own| &own.students).zip(&now.students);
     let changed = cards.filter(|(old, new)| {
         !old.marks().map(|own| own.score).eq(new.marks().map(|own| own.score))
     });
-    Ok(changed.map(|(_, card)| card.label()).collect())
+    text::listed(changed.map(|(_, card)| card.label()), 10)
 }

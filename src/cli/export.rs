@@ -4,7 +4,7 @@ use super::options::Common;
 use super::{Exit, output};
 use crate::author::{gradescope, kit};
 use crate::class::term::Term;
-use crate::class::{self, GradedClass};
+use crate::class::{self, GradedClass, Refreshed};
 use crate::exec::compile::StatedCompiler;
 use crate::lms;
 use crate::lms::export::feedback::{self, FeedbackFiles};
@@ -175,17 +175,22 @@ impl Export {
     }
 }
 
-impl Reports {
-    fn current(&self) -> Result<Results> {
-        let current = GradedClass::current(&self.results, class::machine)?;
-        current.warnings().for_each(|words| output::remark(style::warning(&words)));
-        Ok(current.results)
-    }
+/// One assignment's scores, and the words of their column.
+struct Source {
+    reports: PathBuf,
+    results: Results,
+    column: Option<String>,
+}
+
+fn warned(current: Refreshed) -> Results {
+    current.warnings().for_each(|words| output::remark(style::warning(&words)));
+    current.results
 }
 
 impl FeedbackZip {
     fn write(self, collect: fn(&Results) -> Result<FeedbackFiles>) -> Result<()> {
-        let FeedbackFiles { bundle, listed } = collect(&self.from.current()?)?;
+        let FeedbackFiles { bundle, listed } =
+            collect(&warned(GradedClass::current(&self.from.results, class::machine)?))?;
         if bundle.is_empty() {
             refuse!(
                 "{}: no report is ready to be sent; settle the marks first.\n{}",
@@ -204,19 +209,16 @@ impl Gradebook {
     fn fill(self, kind: SheetKind) -> Result<()> {
         let sheet = Sheet::read(&self.sheet)?;
         let sources = self.sources(kind)?;
-        let results = sources.iter().map(|(from, _)| from.current()).collect::<Result<Vec<_>>>()?;
-        let requests = sources.iter().map(|(_, column)| ExportRequest {
-            kind,
-            tasks: &self.task,
-            column: column.as_deref(),
-            zeroes_missing: self.zero_missing,
+        let assignments = sources.iter().map(|own| {
+            let (tasks, column) = (&self.task, own.column.as_deref());
+            (&own.results, ExportRequest { kind, tasks, column, zeroes_missing: self.zero_missing })
         });
-        let filled = gradebook::fill(&sheet, &Vec::from_iter(results.iter().zip(requests)))?;
+        let filled = gradebook::fill(&sheet, &Vec::from_iter(assignments))?;
         match &self.out {
             None => output::bytes(&filled.bytes)?,
             Some(out) => {
                 filled.check_destination(out, &sheet)?;
-                let kept = folder::write_upload(&sources[0].0.results, out, &filled.bytes)?;
+                let kept = folder::write_upload(&sources[0].reports, out, &filled.bytes)?;
                 kept.iter().for_each(|kept| output::remark(style::warning(&kept.to_string())));
             }
         }
@@ -224,11 +226,11 @@ impl Gradebook {
         Ok(())
     }
 
-    /// Each assignment's reports, with the words of its column.
-    fn sources(&self, kind: SheetKind) -> Result<Vec<(Reports, Option<String>)>> {
+    fn sources(&self, kind: SheetKind) -> Result<Vec<Source>> {
         let Some(term) = Term::in_folder(Path::new(""))?.filter(|_| self.results.is_none()) else {
-            let results = self.results.clone().unwrap_or("reports".into());
-            return Ok(vec![(Reports { results }, self.column.clone())]);
+            let reports = self.results.clone().unwrap_or("reports".into());
+            let results = warned(GradedClass::current(&reports, class::machine)?);
+            return Ok(vec![Source { reports, results, column: self.column.clone() }]);
         };
         if kind == SheetKind::Moodle || self.column.is_some() || !self.task.is_empty() {
             refuse!(
@@ -236,12 +238,16 @@ impl Gradebook {
             );
         }
         let mut sources = Vec::new();
-        for listed in &term.assignments {
-            match listed.reports()? {
-                Some(results) => sources.push((Reports { results }, Some(listed.name.clone()))),
+        for (name, graded) in term.current(class::machine)? {
+            match graded {
+                Some((reports, own)) => sources.push(Source {
+                    reports,
+                    results: warned(own),
+                    column: Some(name.into()),
+                }),
                 None => output::remark(format!(
                     "`{}` is not graded yet, so it is left out.",
-                    text::one_line(&listed.name)
+                    text::one_line(name)
                 )),
             }
         }

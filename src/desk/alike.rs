@@ -53,7 +53,7 @@ fn program(result: &Outcome) -> String {
 /// Empty if there is none.
 fn mistake(result: &Outcome) -> String {
     let failed = result.cases.iter().filter(|case| case.verdict != Verdict::Pass);
-    let failed: Vec<&str> = failed.map(|case| case.name.as_str()).collect();
+    let failed: Vec<&str> = failed.map(|case| &*case.name).collect();
     match result.diagnoses.first() {
         Some(said) if said.mistake == Diagnosis::COMPILE_ERROR => said.text.clone(),
         Some(said) if !VAGUE.contains(&said.mistake.as_str()) => said.mistake.clone(),

@@ -200,7 +200,13 @@ impl Paper<'_> {
 }
 
 fn failures(result: &TaskResult) -> Vec<&Failure> {
-    result.smallest_failure.iter().chain(&result.failures).take(MOST_FAILURES).collect()
+    result
+        .smallest_failure
+        .iter()
+        .chain(&result.failures)
+        .take(MOST_FAILURES)
+        .map(AsRef::as_ref)
+        .collect()
 }
 
 fn passes(result: &TaskResult) -> bool {

@@ -23,7 +23,7 @@ pub fn keep_outputs(outcome: &mut Outcome, suite: &Suite, runs: &[JudgedRun]) {
     let most = (OUTPUT_BYTES / failed.max(1)).max(LEAST_OUTPUT_BYTES);
     for (case, run) in outcome.cases.iter_mut().zip(runs) {
         if case.verdict != Verdict::Pass {
-            case.output = output(suite, run, most).map(Box::new);
+            case.output = output(suite, run, most).map(Into::into);
         }
     }
 }
@@ -106,9 +106,9 @@ pub fn failed_cases<'a>(
 ) -> Vec<CaseRecord> {
     let cases = outcomes.flat_map(|outcome| &outcome.cases);
     let failed = cases.filter(|case| case.verdict != Verdict::Pass);
-    let names: HashSet<&String> = failed.map(|case| &case.name).collect();
+    let names: HashSet<&str> = failed.map(|case| &*case.name).collect();
     let most = (CASE_BYTES / 2 / names.len().max(1)).clamp(LEAST_CASE_BYTES, MOST_CASE_BYTES);
-    let failed = suite.cases.iter().filter(|case| names.contains(&case.name));
+    let failed = suite.cases.iter().filter(|case| names.contains(&*case.name));
     failed.map(|case| case_record(suite, case, most)).collect()
 }
 

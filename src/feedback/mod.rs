@@ -242,8 +242,8 @@ impl<'a> Subject<'a> {
 
 impl Feedback {
     pub fn add_to(mut self, outcome: &mut Outcome) {
-        outcome.failures = self.failures;
-        outcome.smallest_failure = self.smallest_failure;
+        outcome.failures = self.failures.into_iter().map(Into::into).collect();
+        outcome.smallest_failure = self.smallest_failure.map(Into::into);
         outcome.diagnoses = self.diagnoses;
         outcome.smaller_faults = self.smaller_faults;
         outcome.inputs_searched = self.inputs_searched;

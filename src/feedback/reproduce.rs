@@ -6,6 +6,7 @@ use crate::suite::settings::Rules;
 use crate::suite::{Case, Suite, Test, Way};
 use crate::util::text::{one_line, printable, shell_word};
 use std::fmt::Write;
+use std::sync::Arc;
 
 const CHECK: &str = "c4grade check";
 
@@ -32,7 +33,9 @@ pub fn kit_command(suite: &Suite, run: &JudgedRun) -> Option<String> {
 pub fn name_program(outcome: &mut Outcome, path: &str) {
     let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
     let word = format!(" {}", one_line(shell_word(&path)));
-    for failure in outcome.failures.iter_mut().chain(&mut outcome.smallest_failure) {
+    for failure in
+        outcome.failures.iter_mut().chain(&mut outcome.smallest_failure).map(Arc::make_mut)
+    {
         for command in [&mut failure.reproduce].into_iter().chain(&mut failure.reproduce_in_kit) {
             // An input before it and an answer after it may hold any words, but no bare `|`.
             let start = command.rfind(&format!("| {CHECK}")).map_or(0, |pipe| pipe + 2);

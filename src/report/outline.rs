@@ -38,7 +38,8 @@ pub struct Hint<'a> {
 impl<'a> Outline<'a> {
     /// A line is quoted with `context` lines on each side.
     pub fn new(result: &'a TaskResult, context: usize) -> Outline<'a> {
-        let example = result.smallest_failure.as_ref().or(result.failures.first());
+        let example =
+            result.smallest_failure.as_ref().or(result.failures.first()).map(AsRef::as_ref);
         let mut diagnoses = result.diagnoses.iter().peekable();
         let has_failures = result.status == Status::Graded && result.passed < result.total;
         // With no failure to show, the diagnoses are of public cases that pass.
@@ -66,6 +67,7 @@ impl<'a> Outline<'a> {
             other_failures: result
                 .failures
                 .iter()
+                .map(AsRef::as_ref)
                 .filter(|failure: &&Failure| !example.is_some_and(|shown| repeats(failure, shown)))
                 .collect(),
         }
@@ -96,7 +98,12 @@ impl<'a> Outline<'a> {
     /// The cases that fail as the example does.
     pub fn example_cases(&self) -> &'a [String] {
         let Some(example) = self.example else { return &[] };
-        let same = self.result.failures.iter().find(|failure| repeats(failure, example));
+        let same = self
+            .result
+            .failures
+            .iter()
+            .map(AsRef::as_ref)
+            .find(|failure| repeats(failure, example));
         &same.unwrap_or(example).cases
     }
 

@@ -107,7 +107,7 @@ impl<'a> Overview<'a> {
         let cases = results.flat_map(|(_, result)| &result.cases);
         let failures = cases.filter(|case| case.verdict != Verdict::Pass);
         let mut hard = Vec::new();
-        for (name, all) in grouped(failures.map(|case| (case.name.as_str(), ()))) {
+        for (name, all) in grouped(failures.map(|case| (&*case.name, ()))) {
             if graded >= SMALLEST_CLASS && all.len() as f64 >= graded as f64 * NEARLY_EVERYONE {
                 hard.push(HardCase { name, failed: all.len(), graded });
             }

@@ -118,6 +118,14 @@ impl Results {
         Ok(migrate::results(results, folder))
     }
 
+    /// Keeps each result's status and mark alone.
+    pub fn drop_details(&mut self) {
+        self.students
+            .iter_mut()
+            .flat_map(|card| &mut card.tasks)
+            .for_each(TaskResult::drop_details);
+    }
+
     /// Every student's result in every task.
     pub fn rows(&self) -> impl Iterator<Item = (&Scorecard, &TaskResult)> {
         self.students.iter().flat_map(|student| student.tasks.iter().map(move |t| (student, t)))

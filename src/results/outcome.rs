@@ -2,6 +2,7 @@
 
 use super::{CaseOutput, Flag, Marks};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -46,8 +47,8 @@ pub struct Outcome {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub strays: bool,
     /// The shortest input found on which the program fails.
-    pub smallest_failure: Option<Failure>,
-    pub failures: Vec<Failure>,
+    pub smallest_failure: Option<Arc<Failure>>,
+    pub failures: Vec<Arc<Failure>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -101,11 +102,11 @@ pub struct Tally {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CaseResult {
     /// `public/<group>/<name>` or `hidden/<group>/<name>`.
-    pub name: String,
+    pub name: Arc<str>,
     pub verdict: Verdict,
     /// For staff, where the case is failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub output: Option<Box<CaseOutput>>,
+    pub output: Option<Arc<CaseOutput>>,
 }
 
 pub fn is_hidden(case_name: &str) -> bool {

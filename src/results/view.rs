@@ -9,6 +9,7 @@ use super::{
 };
 use serde::Serialize;
 use std::ops::Deref;
+use std::sync::Arc;
 
 /// One student's results, with nothing that is for staff alone. A student's reports take only this.
 #[derive(Serialize)]
@@ -98,8 +99,8 @@ fn outcome_view(outcome: &Outcome, reveal_hidden: bool) -> Outcome {
         unsearched: None,
         strays: false,
         inputs_searched: outcome.inputs_searched,
-        smallest_failure: outcome.smallest_failure.as_ref().map(failure_view),
-        failures: failures.map(failure_view).collect(),
+        smallest_failure: outcome.smallest_failure.as_deref().map(failure_view).map(Arc::new),
+        failures: failures.map(|own| failure_view(own).into()).collect(),
     }
 }
 

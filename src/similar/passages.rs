@@ -26,18 +26,18 @@ pub fn whole([left, right]: [&[&str]; 2]) -> Vec<[Passage; 2]> {
 }
 
 /// By statements and comments, or if none is shared, by whatever is.
-pub fn matching(both: [Vec<Fingerprint>; 2], index: &Index) -> Vec<[Passage; 2]> {
+pub fn matching(both: [&[Fingerprint]; 2], index: &Index) -> Vec<[Passage; 2]> {
     let is_exact = |own: &&Fingerprint| {
         matches!(own.aspect, Aspect::Logic | Aspect::Wording | Aspect::Comments)
     };
-    let exact = both.each_ref().map(|all| Vec::from_iter(all.iter().filter(is_exact).copied()));
-    Some(aligned(&exact, index))
+    let exact = both.map(|all| Vec::from_iter(all.iter().filter(is_exact).copied()));
+    Some(aligned([&exact[0], &exact[1]], index))
         .filter(|own| !own.is_empty())
-        .unwrap_or_else(|| aligned(&both, index))
+        .unwrap_or_else(|| aligned(both, index))
 }
 
 /// Each statement on the left goes with the one on the right that shares most with it.
-fn aligned([left, right]: &[Vec<Fingerprint>; 2], index: &Index) -> Vec<[Passage; 2]> {
+fn aligned([left, right]: [&[Fingerprint]; 2], index: &Index) -> Vec<[Passage; 2]> {
     let on_right = grouped(right.iter().map(|each| (each.hash, each.place)));
     let counted = left.iter().filter(|each| index.weight(each.hash) > 0);
     let mut matches: Vec<[Passage; 2]> = Vec::new();

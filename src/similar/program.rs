@@ -5,6 +5,7 @@ use crate::c::fingerprints::{self, Aspect, Fingerprint};
 use crate::results::{Archived, Scorecard, TaskResult, Team};
 use crate::util::hash;
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 /// One mistake can give many wrong outputs, so only these few count.
 const MOST_WRONG_OUTPUTS: usize = 4;
@@ -16,6 +17,7 @@ pub struct Program<'a> {
     pub archived: Option<&'a Archived>,
     pub texts: Vec<&'a str>,
     wrong_outputs: Vec<u64>,
+    fingerprints: OnceLock<Vec<Fingerprint>>,
 }
 
 impl<'a> Program<'a> {
@@ -38,6 +40,7 @@ impl<'a> Program<'a> {
                     archived: None,
                     texts,
                     wrong_outputs,
+                    fingerprints: OnceLock::new(),
                 });
             }
         }
@@ -52,17 +55,19 @@ impl<'a> Program<'a> {
             archived: Some(archived),
             texts,
             wrong_outputs: Vec::new(),
+            fingerprints: OnceLock::new(),
         }
     }
 
-    pub fn fingerprints(&self) -> Vec<Fingerprint> {
-        fingerprints::in_use(&self.texts)
+    /// They stay in memory, as those of a whole large class could not.
+    pub fn kept_fingerprints(&self) -> &[Fingerprint] {
+        self.fingerprints.get_or_init(|| fingerprints::in_use(&self.texts))
     }
 
     /// Empty if there is nothing in it but what staff gave.
-    pub fn own_hashes(&self, staffs: &HashSet<u64>) -> Hashes {
-        let mut hashes =
-            Vec::from_iter(self.fingerprints().iter().map(|own| (own.hash, own.aspect)));
+    pub fn own_hashes(&self, staffs: &HashSet<u64>, keeps: bool) -> Hashes {
+        let all = if keeps { self.kept_fingerprints() } else { &fingerprints::in_use(&self.texts) };
+        let mut hashes = Vec::from_iter(all.iter().map(|own| (own.hash, own.aspect)));
         hashes.retain(|(hash, _)| !staffs.contains(hash));
         if !hashes.is_empty() {
             hashes.extend(self.wrong_outputs.iter().map(|&hash| (hash, Aspect::WrongOutput)));

@@ -3,6 +3,7 @@
 pub mod bundle;
 pub mod files;
 pub mod hash;
+pub mod named_bytes;
 pub mod problem;
 pub mod shutdown;
 pub mod text;

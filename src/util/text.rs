@@ -13,11 +13,14 @@ pub struct Saved {
 
 impl Saved {
     pub fn detect(bytes: &[u8]) -> Saved {
-        let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or_else(|| {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            (detector.guess(None, Utf8Detection::Allow), 0)
-        });
+        // The detector is slow to say the same of UTF-8.
+        let plain = || str::from_utf8(bytes).ok().map(|_| (UTF_8, 0));
+        let (encoding, mark_length) =
+            Encoding::for_bom(bytes).or_else(plain).unwrap_or_else(|| {
+                let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+                detector.feed(bytes, true);
+                (detector.guess(None, Utf8Detection::Allow), 0)
+            });
         Saved { encoding, mark_length }
     }
 

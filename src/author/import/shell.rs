@@ -61,10 +61,8 @@ pub fn after_builds(mut line: &str, keeps_last: bool) -> &str {
         let (command, rest) = (line[..end.start].trim(), &line[end.end..]);
         let is_last = rest.trim().is_empty();
         let is_plain = !command.contains(['|', '>', '<', '`', '(']);
-        if line.trim().is_empty()
-            || is_last && keeps_last
-            || !command.is_empty() && !(is_plain && only_prepares(command))
-        {
+        let can_go = command.is_empty() || is_plain && only_prepares(command);
+        if line.trim().is_empty() || is_last && keeps_last || !can_go {
             return line.trim();
         }
         line = rest;

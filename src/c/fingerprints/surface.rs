@@ -3,7 +3,6 @@
 
 use super::{Aspect, Fingerprint, LineRange, hash_text, mix, word_pairs};
 use crate::c::tokens::{self, Token};
-use std::collections::HashMap;
 
 /// Runs of this many tokens are hashed, and the least of every so many is kept.
 const RUN: usize = 12;
@@ -23,15 +22,16 @@ pub fn take(file: usize, text: &str) -> Vec<Fingerprint> {
                 .for_each(|hash| add(Aspect::Comments, hash, number, number));
         }
     }
-    for name in tokens.iter().filter(|token| token.is_name()) {
-        add(Aspect::Names, hash_text(name.text), name.line, name.line);
+    let keys = Vec::from_iter(tokens.iter().map(key));
+    for (name, &(hash, _)) in tokens.iter().zip(&keys).filter(|(_, (_, is_name))| *is_name) {
+        add(Aspect::Names, hash, name.line, name.line);
     }
     for line in tokens.chunk_by(|one, next| one.line == next.line) {
         add(Aspect::Layout, spacing(text, line), line[0].line, line[0].line);
     }
-    let runs = Vec::from_iter(
-        tokens.windows(RUN).map(|run| (nameless(run), run[0].line, run[RUN - 1].line)),
-    );
+    let runs = keys.windows(RUN).zip(tokens.windows(RUN));
+    let runs =
+        Vec::from_iter(runs.map(|(keys, run)| (nameless(keys), run[0].line, run[RUN - 1].line)));
     let mut least = Vec::from_iter(runs.windows(WINDOW).filter_map(|window| window.iter().min()));
     least.dedup();
     for &(hash, first_line, last_line) in least {
@@ -40,17 +40,20 @@ pub fn take(file: usize, text: &str) -> Vec<Fingerprint> {
     all
 }
 
+/// The hash of a token's text, and whether it is a name. All strings are alike.
+type Key = (u64, bool);
+
+fn key(token: &Token) -> Key {
+    (hash_text(if token.text.starts_with('"') { "\"" } else { token.text }), token.is_name())
+}
+
 /// Equal for runs that differ only in their strings, and in names that are changed throughout.
-fn nameless(run: &[Token]) -> u64 {
-    let mut numbers = HashMap::new();
-    run.iter().fold(0, |hash, token| {
-        let next = numbers.len() as u64;
-        match token.text {
-            name if token.is_name() => mix(hash, *numbers.entry(name).or_insert(next)),
-            string if string.starts_with('"') => mix(hash, hash_text("\"")),
-            other => mix(hash, hash_text(other)),
-        }
-    })
+fn nameless(run: &[Key]) -> u64 {
+    let each = run.iter().map(|own @ &(hash, is_name)| match is_name {
+        true => run.iter().take(RUN).position(|other| other == own).unwrap_or(RUN) as u64,
+        false => hash,
+    });
+    each.fold(0, mix)
 }
 
 /// Of one line, with the white space between its tokens and after them.
@@ -59,5 +62,7 @@ fn spacing(text: &str, line: &[Token]) -> u64 {
         let after = &text[token.end()..];
         &after[..after.len() - after.trim_start_matches([' ', '\t']).len()]
     });
-    gaps.fold(nameless(line), |hash, gap| mix(hash, hash_text(gap)))
+    gaps.fold(nameless(&Vec::from_iter(line.iter().map(key))), |hash, gap| {
+        mix(hash, hash_text(gap))
+    })
 }

@@ -20,6 +20,7 @@ const MOST_SPARE_FILES: usize = 20;
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Sources {
     /// Never empty. The first is one to compile.
+    #[serde(with = "crate::util::named_bytes")]
     files: Vec<NamedBytes>,
     /// Why it is not worth showing to the compiler.
     pub unfit: Option<String>,

@@ -50,11 +50,11 @@ const PARTS: [&str; 12] = [
 const LASTING_FLAGS: [&str; 8] = ["-std=", "-ansi", "-l", "-L", "-pthread", "-f", "-m", "-Wl,"];
 
 /// The library, as one unit.
-fn library() -> Sources {
+static LIBRARY: LazyLock<Sources> = LazyLock::new(|| {
     let lines = PARTS.iter().flat_map(|part| part.split_inclusive('\n'));
     let text: String = lines.filter(|line| !line.starts_with("#include \"")).collect();
     Sources::of_text("monitor.c", &text)
-}
+});
 
 /// The names that the library may call, which a program's own must not take the place of.
 static RESERVED: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
@@ -117,7 +117,7 @@ impl Monitor {
             &machine.preprocess(sources, flags).context(MachineFault)?,
             &RESERVED,
         )?;
-        let object = machine.own_object("the monitor", &library()).context(MachineFault)?;
+        let object = machine.own_object("the monitor", &LIBRARY).context(MachineFault)?;
         let sources = sources.with_file(OBJECT_FILE, &object);
         let mut all_flags = vec![OBJECT_FILE.to_owned()];
         all_flags.extend(lasting_flags(flags));

@@ -58,6 +58,7 @@ pub struct Job {
     #[serde(with = "serde_bytes")]
     pub stdin: Vec<u8>,
     /// Put into the working directory, by relative path.
+    #[serde(with = "crate::util::named_bytes")]
     pub files: Vec<(String, Vec<u8>)>,
     /// Read back from the working directory afterwards.
     pub collect: Vec<String>,

@@ -50,7 +50,7 @@ fn clauses(editor: &mut Editor, condition: Node) {
 
 /// A count that is printed, and must not go below 0.
 fn clamped(editor: &mut Editor, arguments: Node) {
-    if !arguments.prev_sibling().is_some_and(|function| editor.text(function) == "printf") {
+    if arguments.prev_sibling().is_none_or(|function| editor.text(function) != "printf") {
         return;
     }
     for value in parts(arguments) {

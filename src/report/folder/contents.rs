@@ -45,10 +45,10 @@ pub fn for_student(results: &Results, student: &Scorecard) -> Result<Vec<Report>
     Ok(reports(paths_for(&student.id), contents))
 }
 
+/// But for `results.json`, which is too large to hold in memory.
 pub fn for_class(results: &Results) -> Result<Vec<Report>> {
-    let contents =
-        [staff::class::page(results)?.into(), csv::grades(results)?, serde_json::to_vec(results)?];
-    Ok(reports(CLASS_FILES.map(PathBuf::from), contents))
+    let [page, sheet, _] = CLASS_FILES.map(PathBuf::from);
+    Ok(reports([page, sheet], [staff::class::page(results)?.into(), csv::grades(results)?]))
 }
 
 /// The pages on failed cases and on similar programs. Each is made only when it is taken.

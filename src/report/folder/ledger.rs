@@ -1,7 +1,7 @@
 //! A record of the files that the last run wrote, so that a person's change to one shows.
 
 use super::contents::{self, Report};
-use crate::results::Results;
+use crate::results::{self, Results};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,11 @@ pub struct Written {
 
 impl Written {
     pub fn new(report: &Report) -> Written {
-        Written { path: report.path.clone(), hash: blake3::hash(&report.bytes).to_string() }
+        Written::with_hash(&report.path, blake3::hash(&report.bytes))
+    }
+
+    pub fn with_hash(path: &Path, hash: blake3::Hash) -> Written {
+        Written { path: path.into(), hash: hash.to_string() }
     }
 }
 
@@ -50,6 +54,8 @@ impl Ledger {
         let results = &Results::read(folder)?;
         let mut written: Vec<Written> =
             contents::for_class(results)?.iter().map(Written::new).collect();
+        let json = blake3::hash(&serde_json::to_vec(results)?);
+        written.push(Written::with_hash(results::FILE_NAME.as_ref(), json));
         let for_staff = contents::for_staff(results).map(|report| Ok(Written::new(&report?)));
         written.extend(for_staff.collect::<Result<Vec<_>>>()?);
         let each = results.students.par_iter().map(|student| {

@@ -20,7 +20,7 @@ use crate::util::files::unwritable;
 use crate::util::problem::refuse;
 use crate::util::shutdown::{self, Cleanup};
 use anyhow::{Context, Result};
-use contents::{Report, is_signed, paths_for};
+use contents::{is_signed, paths_for};
 use ledger::Ledger;
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashSet};
@@ -156,23 +156,19 @@ impl ReportsFolder {
         let mut changes = Changes::default();
         each.collect::<Result<Vec<_>>>()?.into_iter().for_each(|own| changes.append(own));
         if let Some(outcomes) = outcomes {
-            let bytes = serde_json::to_vec(outcomes)?;
-            stage.replace(&mut changes, Report { path: OUTCOMES_FILE.into(), bytes })?;
+            stage.replace_json(&mut changes, OUTCOMES_FILE.as_ref(), outcomes)?;
         }
         changes.append(stage.prepare(contents::for_class(results)?)?);
+        stage.prepare_json(&mut changes, results::FILE_NAME.as_ref(), results)?;
         for path in self.stale_files(results).into_iter().chain(self.stale_pages(&changes)) {
             stage.remove(&mut changes, path)?;
         }
         // A run that is killed half way leaves old and new files, and neither has been edited.
         let ledger = Ledger::new(std::mem::take(&mut changes.written));
         let mut all = Changes::default();
-        let bytes = serde_json::to_vec(&self.ledger.with(&ledger))?;
-        stage.replace(&mut all, Report { path: ledger_path(), bytes })?;
+        stage.replace_json(&mut all, &ledger_path(), &self.ledger.with(&ledger))?;
         all.append(changes);
-        stage.replace(
-            &mut all,
-            Report { path: ledger_path(), bytes: serde_json::to_vec(&ledger)? },
-        )?;
+        stage.replace_json(&mut all, &ledger_path(), &ledger)?;
         Ok(all)
     }
 

@@ -6,6 +6,8 @@ use super::ledger::{Ledger, Written};
 use crate::results::EDITED_FOLDER;
 use crate::util::shutdown;
 use crate::util::text::{counted, listed, one_line};
+use serde::Serialize;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fmt, fs, io};
@@ -44,27 +46,69 @@ impl Stage<'_> {
     pub fn prepare(&self, reports: Vec<Report>) -> io::Result<Changes> {
         let mut changes = Changes::default();
         for report in reports {
-            changes.written.push(Written::new(&report));
-            let present = self.present(&report.path)?;
-            if present == Some(blake3::hash(&report.bytes)) {
-                continue;
+            if self.differs(&mut changes, &report.path, blake3::hash(&report.bytes))? {
+                self.replace(&mut changes, report)?;
             }
-            if self.is_edited(&report.path, present) {
-                changes.edited.push(report.path.clone());
-            }
-            self.replace(&mut changes, report)?;
         }
         Ok(changes)
     }
 
-    /// Whatever is there now.
-    pub fn replace(&self, changes: &mut Changes, report: Report) -> io::Result<()> {
-        let staged = self.folder.join(self.count.fetch_add(1, Ordering::Relaxed).to_string());
-        shutdown::uninterrupted(|| {
-            fs::create_dir_all(self.folder).and_then(|()| fs::write(&staged, report.bytes))
-        })?;
-        changes.replacements.push(Replacement { staged, path: report.path });
+    /// The same for a report in JSON, which is written as it is made.
+    pub fn prepare_json(
+        &self,
+        changes: &mut Changes,
+        path: &Path,
+        value: &impl Serialize,
+    ) -> io::Result<()> {
+        let new = self.stage_json(path, value)?;
+        let hash = blake3::Hasher::new().update_reader(fs::File::open(&new.staged)?)?.finalize();
+        if self.differs(changes, path, hash)? {
+            changes.replacements.push(new);
+        }
         Ok(())
+    }
+
+    /// Records a report, and whether the one that is there has been edited.
+    fn differs(&self, changes: &mut Changes, path: &Path, hash: blake3::Hash) -> io::Result<bool> {
+        changes.written.push(Written::with_hash(path, hash));
+        let present = self.present(path)?;
+        if present != Some(hash) && self.is_edited(path, present) {
+            changes.edited.push(path.into());
+        }
+        Ok(present != Some(hash))
+    }
+
+    fn replace(&self, changes: &mut Changes, report: Report) -> io::Result<()> {
+        let (new, mut file) = self.create(&report.path)?;
+        file.write_all(&report.bytes)?;
+        changes.replacements.push(new);
+        Ok(())
+    }
+
+    /// Whatever is there now.
+    pub fn replace_json(
+        &self,
+        changes: &mut Changes,
+        path: &Path,
+        value: &impl Serialize,
+    ) -> io::Result<()> {
+        changes.replacements.push(self.stage_json(path, value)?);
+        Ok(())
+    }
+
+    fn stage_json(&self, path: &Path, value: &impl Serialize) -> io::Result<Replacement> {
+        let (new, file) = self.create(path)?;
+        let mut file = io::BufWriter::with_capacity(1 << 16, file);
+        serde_json::to_writer(&mut file, value)?;
+        file.flush().map(|()| new)
+    }
+
+    fn create(&self, path: &Path) -> io::Result<(Replacement, fs::File)> {
+        let staged = self.folder.join(self.count.fetch_add(1, Ordering::Relaxed).to_string());
+        let file = shutdown::uninterrupted(|| {
+            fs::create_dir_all(self.folder).and_then(|()| fs::File::create(&staged))
+        })?;
+        Ok((Replacement { staged, path: path.into() }, file))
     }
 
     /// A report on a student who has left the class.

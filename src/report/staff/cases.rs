@@ -65,13 +65,14 @@ pub fn pages(results: &Results) -> Vec<CasePage<'_>> {
 fn outcomes(result: &TaskResult) -> Vec<(&str, Answer<'_>)> {
     let mut summaries = HashMap::new();
     for failure in &result.failures {
-        summaries.extend(failure.cases.iter().map(|case| (case, failure.summary.as_str())));
+        summaries
+            .extend(failure.cases.iter().map(|case| (case.as_str(), failure.summary.as_str())));
     }
     let failed = result.cases.iter().filter(|case| case.verdict != Verdict::Pass);
     let outcomes = failed.map(|case| {
-        let summary = summaries.get(&case.name).copied().unwrap_or_default();
+        let summary = summaries.get(&*case.name).copied().unwrap_or_default();
         let outcome = Answer { verdict: case.verdict, summary, output: case.output.as_deref() };
-        (case.name.as_str(), outcome)
+        (&*case.name, outcome)
     });
     outcomes.collect()
 }
