@@ -108,7 +108,7 @@ fn what_cannot_be_imported_leaves_nothing_behind() {
 
     let desk = package("");
     for (problem, words) in [
-        ("type: [scoring, interactive]", "interactive"),
+        ("type: [scoring, submit-answer]", "submit-answer"),
         ("validation: custom interactive", "its own output validator"),
         ("type: multi-pass", "multi-pass"),
         ("validation: custom", "its own output validator"),
@@ -126,7 +126,7 @@ fn what_cannot_be_imported_leaves_nothing_behind() {
     assert_refused(
         &desk,
         "sum --cases a/b",
-        &["nothing was imported", "a/b/sum/public/sample/1.in"],
+        &["nothing was written", "a/b/sum/public/sample/1.in"],
     );
 }
 

@@ -80,3 +80,63 @@ fn a_childs_bad_access_is_found_and_a_report_says_when_threads_hide_one() {
     assert_has(&desk.report("child"), &["a[i]"]);
     assert_has(&desk.report("thread"), &["not checked for leaks", "threads"]);
 }
+
+#[test]
+fn pipes_semaphores_and_a_childs_signal_cost_a_right_program_nothing() {
+    let desk = task("processes = 4\noutput_kb = 16");
+    desk.write("cases/t/public/all/0.toml", "status = 143");
+    let ends =
+        "int id = fork(); if (!id) { sleep(5); _exit(0); } kill(id, SIGTERM); waitpid(id, &id, 0);
+        puts(\"ok\"); return 128 + WTERMSIG(id);";
+    let pipes = "static char all[20 << 20]; int ends[2]; pipe(ends);
+        if (!fork()) { usleep(20000); _exit(0); }
+        if (!fork()) { close(ends[1]); usleep(50000); while (read(ends[0], all, 1 << 16) > 0); _exit(0); }
+        if (write(ends[1], all, sizeof all) != sizeof all) return 1;
+        usleep(20000);";
+    let shares = "sem_t *done = sem_open(\"/done\", O_CREAT, 0600, 0);
+        int file = shm_open(\"/box\", O_CREAT | O_RDWR, 0600); ftruncate(file, 4);
+        int *box = mmap(0, 4, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        if (!fork()) { *box = 7; sem_post(sem_open(\"/done\", 0)); _exit(0); }
+        sem_wait(done);
+        if (*box != 7 || sem_close(done) || sem_unlink(\"/done\") || shm_unlink(\"/box\")) return 1;";
+    let hides = "static char all[16000];
+        for (int i = 0; i < 120; i++) { int file = open(\"f\", O_CREAT | O_RDWR, 0600); unlink(\"f\");
+            write(file, all, sizeof all); mmap(0, 1, PROT_READ, MAP_PRIVATE, file, 0); close(file); }
+        sleep(1);";
+    let headers = "#include <fcntl.h>\n#include <semaphore.h>\n#include <sys/mman.h>\n";
+    for (id, first) in [("pipes", pipes), ("shares", shares), ("hides", hides)] {
+        hand_in(&desk, id, headers, &format!("{first}\n{ends}"));
+    }
+    let graded = desk.grade_quickly("class");
+    let got = ["pipes", "shares", "hides"].map(|id| verdicts(graded.task_of(id))[0]);
+    assert_eq!(got, ["pass", "pass", "output-limit"]);
+}
+
+#[test]
+fn a_sanitized_program_passes_or_crashes_under_a_command_as_it_does_alone() {
+    let desk = Desk::with_task("[compile]\nflags = [\"-fsanitize=address\"]", &[("", "ok\n")]);
+    desk.write("cases/t/public/all/0.toml", "run = \"true; ./connect; exit $?\"");
+    hand_in(&desk, "right", "", "puts(\"ok\");");
+    hand_in(&desk, "strays", "", "puts(\"ok\"); fflush(stdout); return ((char *)malloc(1))[1];");
+    let graded = desk.grade_quickly("class --cc gcc");
+    assert_eq!(["right", "strays"].map(|id| verdicts(graded.task_of(id))[0]), ["pass", "crash"]);
+}
+
+#[test]
+fn a_process_that_waits_for_input_still_gets_its_signals_and_pipes() {
+    let desk = Desk::with_task("[limits]\nprocesses = 4", &[]);
+    desk.write("cases/t/public/all/1.dialogue", "< Ready\n> 4\n< 8\n");
+    let asks = "int n; puts(\"Ready\"); scanf(\"%d\", &n); printf(\"%d\\n\", n * 2);";
+    let kills =
+        "int id = fork(); if (!id) _exit(getchar()); for (volatile int i = 0; i < 9000000; i++);
+        kill(id, SIGTERM); wait(0);";
+    hand_in(&desk, "kills", "", &format!("{kills}\n{asks}"));
+    let polls = "int ends[2], n; pipe(ends); if (!fork()) _exit(write(ends[1], \"x\", 1));
+        struct pollfd both[] = {{0, POLLIN}, {ends[0], POLLIN}};
+        poll(both, 2, -1); if (both[1].revents) puts(\"Ready\");
+        fd_set set; FD_ZERO(&set); FD_SET(0, &set); select(1, &set, 0, 0, 0);
+        scanf(\"%d\", &n); printf(\"%d\\n\", n * 2);";
+    hand_in(&desk, "polls", "#include <poll.h>\n", polls);
+    let graded = desk.grade_quickly("class");
+    assert_eq!(["kills", "polls"].map(|id| graded.outcome(id)), ["graded 10"; 2]);
+}

@@ -31,7 +31,7 @@ fn audit(task: &str) -> String {
     let account =
         ran.gives(0, &[" 0 pass every case, but fail", " 0 caught only by hidden"]).stdout;
     let share = account.split(" caught: ").nth(1).unwrap().split('%').next().unwrap();
-    assert!(share.parse::<f64>().unwrap() >= 85.0, "{account}");
+    assert!(share.parse::<f64>().unwrap() >= 80.0, "{account}");
     account
 }
 

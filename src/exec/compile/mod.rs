@@ -132,9 +132,20 @@ impl Compiler {
         if !has_source_error(messages) && messages.tools_mention(&TOO_LARGE) {
             return Ok(Build::refused(TOO_LARGE_ADVICE));
         }
-        let build = Build::failed(messages, None);
+        let may_be_chance = self.may_have_failed_by_chance(sandbox, messages)?;
+        let build = Build { may_be_chance, ..Build::failed(messages, None) };
+        ensure!(!build.messages.is_empty(), "the compiler failed, and did not say why");
+        Ok(build)
+    }
+
+    /// Whether nothing in the source is plainly the cause. The `Err` is that no program builds.
+    pub(super) fn may_have_failed_by_chance(
+        &self,
+        sandbox: &Sandbox,
+        messages: &Messages,
+    ) -> Result<bool> {
         if has_source_error(messages) || messages.tools_mention(&LINK_ERRORS) {
-            return Ok(build);
+            return Ok(false);
         }
         // A source can make the compiler say anything, so only another source shows whose fault it is.
         let trial = self.link(sandbox, &Sources::trial(), &[])?;
@@ -143,8 +154,7 @@ impl Compiler {
             "the compiler cannot work; run `c4grade doctor`: {}",
             text::excerpt(trial.stderr, 300)
         );
-        ensure!(!build.messages.is_empty(), "the compiler failed, and did not say why");
-        Ok(Build { may_be_chance: true, ..build })
+        Ok(true)
     }
 
     /// The failed build, if the student's files use a forbidden function.

@@ -10,7 +10,7 @@ const WITH_VALUE: [&str; 9] = ["-o", "-D", "-U", "-I", "-l", "-L", "-MF", "-MT",
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Compilation {
-    /// Empty if none was seen.
+    /// Empty unless all were seen.
     pub units: Vec<String>,
     pub flags: Vec<String>,
 }
@@ -57,6 +57,20 @@ impl Compilation {
                 add_new(&mut seen.flags, &call.flags);
             }
             add_new(&mut seen.units, &units);
+        }
+        let is_seen = |object: &String| {
+            calls.iter().any(|call| match &call.output {
+                Some(output) => output == object,
+                None => {
+                    call.inputs.iter().any(|unit| *object == format!("{}.o", Language::stem(unit)))
+                }
+            })
+        };
+        // Another compiler has made a part, so these are not the whole program.
+        if link.is_some_and(|link| {
+            link.inputs.iter().any(|input| input.ends_with(".o") && !is_seen(input))
+        }) {
+            seen.units.clear();
         }
         let is_own_library = |flag: &String| {
             flag.strip_prefix("-l").is_some_and(|name| {
@@ -139,5 +153,13 @@ mod tests {
         let seen = Compilation::from_calls(calls.as_bytes(), &sources, Some("a"));
         assert_eq!(seen.units, ["lib/list.c", "src/main.c"]);
         assert_eq!(seen.flags, ["-I./include", "-DN=3", "-lm"]);
+
+        let partly = [". -c src/main.c", ". main.o other.o -o a"]
+            .map(|call| call.replace(' ', "\0") + "\0\0");
+        assert!(
+            Compilation::from_calls(partly.concat().as_bytes(), &sources, Some("a"))
+                .units
+                .is_empty()
+        );
     }
 }

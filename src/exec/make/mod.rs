@@ -114,7 +114,8 @@ impl Shared {
                 if fault.ends_with(".`") { "" } else { "." }
             )
         });
-        Ok((Build { may_be_chance: refusal.is_some(), ..Build::failed(&messages, refusal) }, seen))
+        let may_be_chance = compiler.may_have_failed_by_chance(&self.sandbox, &messages)?;
+        Ok((Build { may_be_chance, ..Build::failed(&messages, refusal) }, seen))
     }
 }
 

@@ -97,7 +97,7 @@ impl<'a> Launch<'a> {
         scratch: &Scratch,
         has_terminal: bool,
     ) -> Result<Tree> {
-        let filter = Tree::filter(confinement, has_terminal)?;
+        let filter = Tree::filter(has_terminal)?;
         let own_session = || Ok(process::setsid().map(drop)?);
         let enter_filter = || filter.enter();
         let become_program = self.in_child(confinement, &own_session, &enter_filter);

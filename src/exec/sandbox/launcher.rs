@@ -234,7 +234,7 @@ impl Launcher {
         if is_stalled? {
             watched.stopped = Some(End::Stalled);
         }
-        let (mut exit, refused_calls) = tree.finish()?;
+        let (mut exit, refused_calls) = tree.finish(job.command.is_some())?;
         self.disown_peak(&mut exit, limits);
         let printed = terminal.map(Terminal::all_printed);
         Ok(Finished { exit, watched, refused_calls, printed, is_forked: false })
@@ -345,7 +345,7 @@ fn converse(tree: &mut Tree, terminal: &mut Terminal, ask: Ask) -> Result<bool> 
             tree.resume_reader();
         } else if has_input_ended {
             tree.end_input();
-        } else {
+        } else if !terminal.may_have_been_full() {
             match ask(terminal.news())? {
                 Answer::Input(bytes) => {
                     terminal.type_in(&bytes)?;

@@ -98,7 +98,7 @@ impl Members {
         match *self {}
     }
 
-    pub fn usage(&self, _: u64) -> Option<Usage> {
+    pub fn usage(&self, _: Limits) -> Option<Usage> {
         match *self {}
     }
 }
@@ -111,7 +111,7 @@ pub struct Tree {
 const NO_TREES: &str = "a task with a Makefile, commands, processes, threads or a dialogue needs Linux; use a container, a virtual machine or the course's server";
 
 impl Tree {
-    pub fn filter(_: &Confinement, _: bool) -> Result<FileRules> {
+    pub fn filter(_: bool) -> Result<FileRules> {
         bail!(NO_TREES)
     }
 
@@ -131,7 +131,7 @@ impl Tree {
 
     pub fn interrupt_readers(&mut self) {}
 
-    pub fn finish(self) -> Result<(Reaped, Vec<String>)> {
+    pub fn finish(self, _: bool) -> Result<(Reaped, Vec<String>)> {
         bail!(NO_TREES)
     }
 }

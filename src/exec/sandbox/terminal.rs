@@ -20,6 +20,8 @@ pub struct Terminal {
     untyped: VecDeque<u8>,
     /// How much of the screen the partner has had.
     passed_on: usize,
+    /// How much of it had been printed when it was last seen whether it had filled up.
+    drained: usize,
 }
 
 /// What the program prints. The watchdog reads it too, so that a long turn never blocks for long.
@@ -67,6 +69,7 @@ impl Terminal {
             screen: screen.into(),
             untyped: VecDeque::new(),
             passed_on: 0,
+            drained: 0,
         })
     }
 
@@ -74,6 +77,13 @@ impl Terminal {
     pub fn has_input(&mut self) -> io::Result<bool> {
         let mut polled = [PollFd::new(&self.device, PollFlags::IN)];
         Ok(poll(&mut polled, Some(&Timespec::default()))? == 1 || self.type_more()?)
+    }
+
+    /// Makes room. A thread that seemed at rest may have been waiting for that.
+    pub fn may_have_been_full(&mut self) -> bool {
+        self.screen.read();
+        let printed = lock(&self.screen.printed).len();
+        printed - std::mem::replace(&mut self.drained, printed) > MOST_TYPED
     }
 
     /// For a program that has read all that came before.
@@ -88,15 +98,14 @@ impl Terminal {
         Ok(!piece.is_empty())
     }
 
-    /// What has been printed since this was last asked.
+    /// What has been taken in since this was last asked.
     pub fn news(&mut self) -> Vec<u8> {
-        self.screen.read();
         let printed = lock(&self.screen.printed);
         printed[std::mem::replace(&mut self.passed_on, printed.len())..].into()
     }
 
-    pub fn all_printed(mut self) -> Vec<u8> {
-        self.news();
+    pub fn all_printed(self) -> Vec<u8> {
+        self.screen.read();
         std::mem::take(&mut lock(&self.screen.printed))
     }
 }

@@ -148,7 +148,7 @@ impl Watched {
                 return Some(End::TooMuchOutput);
             }
             Target::Tree(members, screen) => {
-                let usage = lock(members).usage(limits.memory);
+                let usage = lock(members).usage(limits);
                 // A program that fills its terminal sleeps until that is read, which is not its doing.
                 self.is_printing = screen.as_ref().is_some_and(|screen| screen.read() > 1000);
                 usage

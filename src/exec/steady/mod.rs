@@ -1,6 +1,6 @@
 //! The library that is loaded into students' programs, so that one run is like the next.
-//! `steady.c` says what it does, `server.c` forks the runs, and `loops.c` proves a loop endless.
-//! The course's own compiler builds it, for the same C library.
+//! `steady.c` says what it does, `tree.c` serves programs of several processes, `server.c` forks
+//! the runs, and `loops.c` proves a loop endless. The course's own compiler builds it.
 
 use crate::c::Sources;
 
@@ -15,8 +15,12 @@ pub const FLAGS: [&str; 12] = [
 ];
 
 /// Its text.
-pub const SOURCE: &str =
-    concat!(include_str!("steady.c"), include_str!("server.c"), include_str!("loops.c"));
+pub const SOURCE: &str = concat!(
+    include_str!("steady.c"),
+    include_str!("tree.c"),
+    include_str!("server.c"),
+    include_str!("loops.c")
+);
 
 /// Its text, ready to build.
 pub fn sources() -> Sources {

@@ -44,12 +44,11 @@ static int has_mapped;
 void watch_for_loop(void);
 void prepare_for_loops(void);
 
-/* C4GRADE_RUN is `w` in a run that is watched for a loop, `s` in a fork server, `t` in a run of
- * several processes or threads, or else `-`, and then the seed. */
-static char *find_settings(char **environment)
+/* `start` ends in `=`. The C library may not be ready yet. */
+static char *find_variable(char **environment, const char *start)
 {
     for (; *environment; environment++) {
-        const char *name = "C4GRADE_RUN=";
+        const char *name = start;
         char *text = *environment;
         for (; *name && *name == *text; name++) {
             text++;
@@ -59,6 +58,13 @@ static char *find_settings(char **environment)
         }
     }
     return NULL;
+}
+
+/* C4GRADE_RUN is `w` in a run that is watched for a loop, `s` in a fork server, `t` in a run of
+ * several processes or threads, or else `-`, and then the seed. */
+static char *find_settings(char **environment)
+{
+    return find_variable(environment, "C4GRADE_RUN=");
 }
 
 static void read_settings(char **environment)

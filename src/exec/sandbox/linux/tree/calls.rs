@@ -5,6 +5,7 @@
 use super::attributes;
 use super::members::{Birth, Members};
 use super::ptrace::Call;
+use super::readers::{POLLS, Reader};
 use crate::exec::sandbox::job::Limits;
 use crate::exec::sandbox::platform::refusals::{self, MOST_NAMES};
 use libc::*;
@@ -17,7 +18,6 @@ const MOST_ENTRIES: usize = 500;
 const SIGNALS: [c_long; 5] =
     [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 const ENTRIES: [c_long; 4] = [SYS_mkdirat, SYS_linkat, SYS_symlinkat, SYS_mknodat];
-const POLLS: [c_long; 2] = [SYS_ppoll, SYS_pselect6];
 /// `ls -l` and `cp` ask for these, and complain of any other answer than that there are none.
 const EXTRAS: [c_long; 6] =
     [SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr];
@@ -27,14 +27,12 @@ mod older {
     use libc::*;
     pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const ENTRIES: &[c_long] = &[SYS_mkdir, SYS_link, SYS_symlink, SYS_mknod];
-    pub const POLLS: &[c_long] = &[SYS_poll, SYS_select];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
 mod older {
     pub const FORKS: &[libc::c_long] = &[];
     pub const ENTRIES: &[libc::c_long] = &[];
-    pub const POLLS: &[libc::c_long] = &[];
 }
 
 /// No namespace, and nothing that would hide a child from the tracer.
@@ -53,8 +51,8 @@ const HARMLESS_FLAGS: c_int = CSIGNAL
     | CLONE_DETACHED;
 
 /// Those that an untraced run may make, and a traced one must ask for.
-pub fn watched(watches_polls: bool) -> Vec<c_long> {
-    let polls = POLLS.iter().chain(older::POLLS).filter(|_| watches_polls);
+pub fn watched(has_terminal: bool) -> Vec<c_long> {
+    let polls = POLLS.iter().filter(|_| has_terminal);
     [SYS_clone]
         .iter()
         .chain(&SIGNALS)
@@ -69,8 +67,7 @@ pub enum Ruling {
     Allow,
     /// The call is not made, and gives this.
     Answer(i64),
-    /// It wants input, and gives this at the end of it.
-    AwaitInput(i64),
+    AwaitInput(Reader),
 }
 
 /// What is known of one run's calls so far.
@@ -99,14 +96,10 @@ impl Rules {
     pub fn rule(&mut self, members: &mut Members, thread: pid_t, call: &Call) -> Ruling {
         let (number, args) = (call.number, call.args);
         let is_among = |lists: [&[c_long]; 2]| lists.iter().any(|list| list.contains(&number));
-        if number == SYS_read || number == SYS_readv {
-            let link = |descriptor| std::fs::read_link(format!("/proc/{thread}/fd/{descriptor}"));
-            let is_terminal = link(0).is_ok_and(|path| path.starts_with("/dev/pts"));
-            return if is_terminal && args[2] > 0 { Ruling::AwaitInput(0) } else { Ruling::Allow };
+        if is_among([&[SYS_read, SYS_readv], POLLS]) {
+            return Reader::of(thread, call).map_or(Ruling::Allow, Ruling::AwaitInput);
         }
-        let ruling = if is_among([&POLLS, older::POLLS]) {
-            Some(if args[0] == 0 || args[1] == 0 { Ruling::Allow } else { Ruling::AwaitInput(1) })
-        } else if number == SYS_clone {
+        let ruling = if number == SYS_clone {
             self.birth(members, thread, args[0])
         } else if older::FORKS.contains(&number) {
             self.birth(members, thread, 0)

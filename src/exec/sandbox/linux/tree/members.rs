@@ -1,10 +1,13 @@
 //! The threads of one run, and what they have used between them.
 
+use crate::exec::sandbox::job::Limits;
 use crate::exec::sandbox::platform::{accounts, cpu_time, state_and_memory};
+use crate::exec::sandbox::scratch::MOST_FILES;
 use crate::exec::sandbox::watchdog::Usage;
 use libc::pid_t;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 /// What a `clone` makes.
@@ -68,8 +71,8 @@ impl Members {
                 .is_some_and(|(state, _)| matches!(state, 'S' | 'Z'))
     }
 
-    /// Pages that processes share are shared out only if the plain sum is over the `memory_limit`.
-    pub fn usage(&self, memory_limit: u64) -> Option<Usage> {
+    /// Pages that processes share are shared out only if the plain sum is over the limit.
+    pub fn usage(&self, limits: Limits) -> Option<Usage> {
         let is_asleep = self.threads.keys().all(|&id| self.is_asleep(id));
         let mut usage = Usage { cpu: self.spent_cpu, is_asleep, memory: 0, written: 0 };
         // By process: a thread that still has its memory, and how much that is.
@@ -88,11 +91,30 @@ impl Members {
             }
         }
         usage.memory = resident.values().map(|(_, bytes)| bytes).sum();
-        if usage.memory > memory_limit && resident.len() > 1 {
+        if usage.memory > limits.memory && resident.len() > 1 {
             usage.memory = resident.values().map(|&(id, bytes)| share_of(id, bytes)).sum();
+        }
+        // That counts pipes too, so it only says when to look for what the folder does not show.
+        if usage.written > limits.output * MOST_FILES as u64 {
+            let held = BTreeSet::from_iter(self.threads.keys().flat_map(|&id| deleted_files(id)));
+            usage.written = limits.output * held.len() as u64;
         }
         Some(usage)
     }
+}
+
+/// The inodes of those that a thread keeps open or mapped.
+fn deleted_files(thread: pid_t) -> Vec<u64> {
+    let descriptors = fs::read_dir(format!("/proc/{thread}/fd")).into_iter().flatten().flatten();
+    let open = descriptors
+        .flat_map(|own| fs::metadata(own.path()))
+        .filter(|file| file.is_file() && file.nlink() == 0);
+    let maps = fs::read(format!("/proc/{thread}/maps")).unwrap_or_default();
+    let maps = String::from_utf8_lossy(&maps);
+    let mapped =
+        maps.lines().filter(|line| line.ends_with(" (deleted)") && !line.contains(" /dev/zero "));
+    let mapped = mapped.filter_map(|line| line.split(' ').nth(4)?.parse().ok());
+    open.map(|file| file.ino()).chain(mapped).collect()
 }
 
 /// Any thread's id will do for its whole process.

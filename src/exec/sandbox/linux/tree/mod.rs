@@ -8,12 +8,14 @@ mod attributes;
 mod calls;
 mod members;
 mod ptrace;
+mod readers;
+mod shells;
 
 pub use members::Members;
 
 use super::filter::TreeFilter;
 use super::{cpu_time, system_calls};
-use crate::exec::sandbox::child::{Confinement, Reaped, check, end_of};
+use crate::exec::sandbox::child::{Reaped, check, end_of};
 use crate::exec::sandbox::job::{End, Limits};
 use crate::exec::sandbox::scratch::Scratch;
 use crate::util::shutdown::lock;
@@ -21,7 +23,9 @@ use anyhow::{Context, Result, bail};
 use calls::{Rules, Ruling};
 use libc::{c_int, pid_t};
 use members::{Birth, Thread};
+use readers::Reader;
 use rustix::process::{self, DumpableBehavior, Signal};
+use shells::Shells;
 use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -35,21 +39,18 @@ pub struct Tree {
     root: pid_t,
     pub members: Arc<Mutex<Members>>,
     rules: Rules,
-    /// Those that want input, each with what its call gives at the end of it.
-    readers: Vec<(pid_t, i64)>,
+    readers: Vec<Reader>,
     has_started: bool,
     root_end: Option<End>,
     /// Whether the first process ended before anything was killed.
     pub has_root_ended_itself: bool,
-    /// The signals that other processes died of.
-    fatal_signals: Vec<c_int>,
+    shells: Shells,
     peak_memory: u64,
 }
 
 impl Tree {
-    pub fn filter(confinement: &Confinement, has_terminal: bool) -> Result<TreeFilter> {
-        // With several processes, what is polled may be a pipe.
-        let watched = calls::watched(has_terminal && confinement.limits.processes == 1);
+    pub fn filter(has_terminal: bool) -> Result<TreeFilter> {
+        let watched = calls::watched(has_terminal);
         TreeFilter::new(system_calls::allowed_in_tree(&watched, has_terminal)?)
     }
 
@@ -88,7 +89,7 @@ impl Tree {
             has_started: false,
             root_end: None,
             has_root_ended_itself: false,
-            fatal_signals: Vec::new(),
+            shells: Shells::default(),
             peak_memory: 0,
         };
         ptrace::seize(root).context(NO_TRACING)?;
@@ -104,12 +105,16 @@ impl Tree {
             if members.threads.is_empty() && members.unannounced.is_empty() {
                 return Ok(false);
             }
-            let is_reader = |id: &pid_t| self.readers.iter().any(|(reader, _)| reader == id);
+            let is_reader = |id: &pid_t| self.readers.iter().any(|reader| reader.thread == *id);
             let is_waiting = !self.readers.is_empty() && !members.is_closing;
             if is_waiting
                 && members.threads.keys().all(|id| is_reader(id) || members.is_asleep(*id))
             {
-                return Ok(true);
+                let has_company = members.threads.len() > 1;
+                let stirred =
+                    self.readers.iter().position(|own| has_company && own.has_other_news());
+                let Some(at) = stirred else { return Ok(true) };
+                resume(self.readers.remove(at).thread, 0);
             }
             if members.threads.is_empty() {
                 members.unannounced.iter().for_each(|&stray| members::kill(stray));
@@ -125,19 +130,19 @@ impl Tree {
     /// Lets one that waits for input read it. Another must then wait for more.
     pub fn resume_reader(&mut self) {
         if !self.readers.is_empty() {
-            resume(self.readers.remove(0).0, 0);
+            resume(self.readers.remove(0).thread, 0);
         }
     }
 
     pub fn end_input(&mut self) {
-        for (reader, result) in self.readers.drain(..) {
-            answer(reader, result);
+        for reader in self.readers.drain(..) {
+            answer(reader.thread, reader.at_end);
         }
     }
 
     /// Interrupts those that wait with a signal that ends a program, and lets the monitor say where.
     pub fn interrupt_readers(&mut self) {
-        for (reader, _) in self.readers.drain(..) {
+        for Reader { thread: reader, .. } in self.readers.drain(..) {
             // SAFETY: this takes plain numbers.
             unsafe { libc::syscall(libc::SYS_tkill, reader, libc::SIGPROF) };
             answer(reader, -i64::from(libc::EINTR));
@@ -145,16 +150,13 @@ impl Tree {
     }
 
     /// With the calls that were refused.
-    pub fn finish(mut self) -> Result<(Reaped, Vec<String>)> {
+    pub fn finish(mut self, is_shell: bool) -> Result<(Reaped, Vec<String>)> {
         let cpu = lock(&self.members).spent_cpu;
         let end = match self.root_end.context("the program has not ended")? {
             End::Exited(error) if !self.has_started => {
                 bail!("cannot start the program: {}", io::Error::from_raw_os_error(error))
             }
-            // So a shell tells of the signal that ended its last command.
-            End::Exited(status) if self.fatal_signals.contains(&(status - 128)) => {
-                End::Signalled(status - 128)
-            }
+            end if is_shell => self.shells.end_behind(end),
             end => end,
         };
         Ok((
@@ -177,7 +179,7 @@ impl Tree {
         if reported != thread {
             return Ok(());
         }
-        self.readers.retain(|(reader, _)| *reader != thread);
+        self.readers.retain(|reader| reader.thread != thread);
         if libc::WIFSTOPPED(status) {
             self.on_stop(&mut members, thread, status);
             return Ok(());
@@ -189,14 +191,10 @@ impl Tree {
             self.peak_memory =
                 self.peak_memory.max(usage.ru_maxrss as u64 * super::BYTES_PER_RSS_UNIT);
             self.rules.ended.insert(thread);
-            match end_of(status) {
-                end if thread == self.root && self.root_end.is_none() => {
-                    (self.root_end, self.has_root_ended_itself) = (Some(end), !members.is_closing);
-                }
-                End::Signalled(signal) if !self.fatal_signals.contains(&signal) => {
-                    self.fatal_signals.push(signal)
-                }
-                _ => {}
+            self.shells.on_end(thread, end_of(status));
+            if thread == self.root && self.root_end.is_none() {
+                (self.root_end, self.has_root_ended_itself) =
+                    (Some(end_of(status)), !members.is_closing);
             }
         }
         Ok(())
@@ -222,6 +220,7 @@ impl Tree {
             libc::PTRACE_EVENT_EXIT => own.is_ending = true,
             libc::PTRACE_EVENT_EXEC => {
                 self.has_started = true;
+                self.shells.on_exec(process);
                 *own = Thread { process, ..Thread::default() };
                 // Any thread that does this takes the first one's id.
                 if let Some(former) = ptrace::other_id(thread).ok().filter(|&id| id != thread) {
@@ -230,6 +229,7 @@ impl Tree {
             }
             libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_VFORK | libc::PTRACE_EVENT_CLONE => {
                 if let Ok(child) = ptrace::other_id(thread) {
+                    self.shells.on_fork(process, child);
                     let process = if birth == Some(Birth::Thread) { process } else { child };
                     let lender = (event == libc::PTRACE_EVENT_VFORK).then_some(thread);
                     announce(members, child, Thread { process, lender, ..Thread::default() });
@@ -245,7 +245,7 @@ impl Tree {
         match self.rules.rule(members, thread, &call) {
             Ruling::Allow => resume(thread, 0),
             Ruling::Answer(result) => answer(thread, result),
-            Ruling::AwaitInput(result) => self.readers.push((thread, result)),
+            Ruling::AwaitInput(reader) => self.readers.push(reader),
         }
     }
 }
