@@ -9,17 +9,9 @@ use std::process::{Child, ChildStdout, Stdio};
 pub const FLAGS: &str = "--headless --no-sandbox --disable-gpu --no-first-run \
     --disable-background-networking --disable-component-update --disable-sync --user-data-dir=browser";
 
-/// Only outside CI may there be none, and the test then says that it skips this `page`.
-pub fn chromium(page: &str) -> Option<PathBuf> {
+pub fn chromium() -> PathBuf {
     let names = ["chromium", "chromium-browser", "google-chrome"];
-    let found = names.into_iter().find_map(|name| which::which(name).ok());
-    if found.is_none() {
-        assert!(std::env::var_os("CI").is_none(), "CI has no Chromium");
-        // Straight to the stream, since the test runner hides what a passing test prints.
-        let notice = format!("skipped: no Chromium to open {page}\n");
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
-    }
-    found
+    names.into_iter().find_map(|name| which::which(name).ok()).expect("install Chromium")
 }
 
 pub struct Browser {
@@ -29,11 +21,11 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn open(desk: &Desk, address: &str) -> Option<Browser> {
+    pub fn open(desk: &Desk, address: &str) -> Browser {
         let mut command = desk.command("sh");
         command
             .args(["-c", r#"exec "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh"])
-            .arg(chromium(address)?);
+            .arg(chromium());
         command.args(FLAGS.split(' ')).arg("--remote-debugging-pipe").env("HOME", desk.path(""));
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
@@ -43,7 +35,7 @@ impl Browser {
         browser.session =
             browser.call("Target.attachToTarget", request)["sessionId"].as_str().map(String::from);
         browser.wait_for("document.querySelector('#saved')?.textContent");
-        Some(browser)
+        browser
     }
 
     fn call(&mut self, method: &str, parameters: Value) -> Value {

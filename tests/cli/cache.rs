@@ -71,10 +71,8 @@ fn a_system_header_that_is_installed_changed_or_removed_is_noticed() {
 }
 
 #[test]
+#[ignore = "needs clang, so .ci/run runs it"]
 fn clangs_configuration_file_is_read_and_a_change_to_it_is_noticed() {
-    if which::which("clang").is_err() {
-        return eprintln!("skipped: there is no clang");
-    }
     let desk = Desk::with_small_suite("");
     desk.hand_in("a", around_solution("if (IS_ON) solve()"));
     for (flag, outcome) in [("-DIS_ON=1", "graded 10"), ("-DIS_ON=0", "graded 0")] {

@@ -9,15 +9,14 @@ fn shows(selector: &str, words: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs Chromium, so .ci/run runs it"]
 fn enter_finishes_the_next_student_and_one_key_settles_each_hold() {
     let desk = graded("");
     desk.write("class/s04-twice/a/hi.c", "oops");
     desk.write("class/s04-twice/b/hi.c", desk.read("class/s01-first/hi.c"));
     desk.grade_quickly("class");
     let served = Served::start(&desk, "--marker one");
-    let Some(mut page) = Browser::open(&desk, &format!("{}&order=class", served.address())) else {
-        return;
-    };
+    let mut page = Browser::open(&desk, &format!("{}&order=class", served.address()));
     wait_until("an item has the focus", || {
         page.press("Tab");
         page.evaluate("document.activeElement.id") == "item-1-1"
@@ -39,14 +38,13 @@ fn enter_finishes_the_next_student_and_one_key_settles_each_hold() {
 }
 
 #[test]
+#[ignore = "needs Chromium, so .ci/run runs it"]
 fn items_are_repeated_only_on_the_tab_that_they_were_given_on() {
     let desk = graded("");
     desk.write("cases/lab.toml", "format = 1\n[[rubric]]\nname = \"Report\"\nmarks = 2\n");
     desk.grade_quickly("class --replace");
     let served = Served::start(&desk, "--marker one");
-    let Some(mut page) = Browser::open(&desk, &format!("{}&order=class", served.address())) else {
-        return;
-    };
+    let mut page = Browser::open(&desk, &format!("{}&order=class", served.address()));
     page.press("Enter");
     page.wait_for(&shows("h1", "s02-second"));
     page.evaluate("document.querySelectorAll('#top nav a')[1].click()");
@@ -57,6 +55,7 @@ fn items_are_repeated_only_on_the_tab_that_they_were_given_on() {
 }
 
 #[test]
+#[ignore = "needs Chromium, so .ci/run runs it"]
 fn every_decision_is_seen_and_undone_in_the_page() {
     let desk = graded("");
     let renamed = desk.read("class/s01-first/hi.c").replace("\nint main", "\n\n\nint main");
@@ -64,9 +63,7 @@ fn every_decision_is_seen_and_undone_in_the_page() {
     desk.write("adjustments.toml", "format = 1\n# Kept\n[[adjustment]]\nstudent = \"s01-first\"\nscore = 3\nreason = \"Appeal\"\n");
     desk.grade_quickly("class");
     let served = Served::start(&desk, "--marker one");
-    let Some(mut page) = Browser::open(&desk, &format!("{}&order=class", served.address())) else {
-        return;
-    };
+    let mut page = Browser::open(&desk, &format!("{}&order=class", served.address()));
     let click = |page: &mut Browser, selector: &str| {
         page.wait_for(&format!("document.querySelector('{selector}')"));
         page.evaluate(&format!("document.querySelector('{selector}').click()"));

@@ -1,4 +1,4 @@
-//! The pages: their content always, and their behaviour in headless Chromium where it is installed.
+//! The pages: their content, and their behaviour in headless Chromium.
 
 use crate::browser;
 use crate::support::*;
@@ -20,10 +20,9 @@ fn graded_class() -> Desk {
     desk
 }
 
-/// Asserts what an expression comes to in the page. Only outside CI may there be no browser.
+/// Asserts what an expression comes to in the page.
 #[track_caller]
 pub fn assert_in_browser(desk: &Desk, page: &str, expression: &str, expected: &str) {
-    let Some(browser) = browser::chromium(page) else { return };
     // Without its own ban on scripts, so that only the escaping stands between text and code.
     let probe = format!(
         "<script>onload = () => document.body.textContent = 'RESULT ' + ({expression}) + ' END'</script>"
@@ -33,7 +32,7 @@ pub fn assert_in_browser(desk: &Desk, page: &str, expression: &str, expected: &s
         desk.read(page).replace("script-src 'none'", "script-src 'unsafe-inline'") + &probe,
     );
     let dom = Ran::from_command(
-        desk.command(browser)
+        desk.command(browser::chromium())
             .env("HOME", desk.path(""))
             .args(browser::FLAGS.split(' '))
             .arg("--dump-dom")
@@ -71,6 +70,7 @@ fn the_class_page_leads_with_who_needs_a_look_and_needs_no_other_file() {
 }
 
 #[test]
+#[ignore = "needs Chromium, so .ci/run runs it"]
 fn a_students_page_draws_both_boards_and_keeps_text_as_text() {
     let desk = graded_class();
     let facts = "(() => { const all = s => [...document.querySelectorAll(s)];

@@ -56,6 +56,7 @@ fn every_failed_case_has_its_own_input_and_outputs_until_it_is_passed() {
 }
 
 #[test]
+#[ignore = "needs Chromium, so .ci/run runs it"]
 fn a_copy_that_does_not_compile_is_shown_beside_its_original_to_staff_alone() {
     let desk = Desk::with_small_suite("");
     desk.hand_in("author", NO_DIAGONALS);
@@ -97,6 +98,7 @@ fn work_that_is_not_graded_can_be_read_with_its_headers() {
 }
 
 #[test]
+#[ignore = "needs Chromium, so .ci/run runs it"]
 fn the_class_page_says_each_reason_once_and_finds_students_as_people_type_them() {
     let desk = Desk::with_small_suite("");
     desk.write("class/a_LATE_11_901_connect.c", NO_DIAGONALS);

@@ -1,5 +1,6 @@
 //! Files that users have stored must open in every later release, so these are never edited:
-//! `tests/format-1`, from release 0.1, and `tests/format-1-lab`, with all that 0.2 added.
+//! `tests/format-1`, from release 0.1, `tests/format-1-lab`, with all that 0.2 added, and
+//! `tests/format-1-course`, with all that 0.3 added.
 
 use crate::support::*;
 
@@ -110,4 +111,33 @@ fn todays_results_export_with_nothing_else_beside_them() {
     drop(desk);
     archive.run("export canvas sheet.csv").gives(0, &["division,,10\n"]);
     archive.run("mark").gives(2, &["outcomes.json", "c4grade grade"]);
+}
+
+fn stored_course() -> Desk {
+    let desk = Desk::copy_of("tests/format-1-course");
+    desk.shell("mv week1/stored week1/reports").gives(0, &[]);
+    desk.write("sheet.csv", "Student,ID,Section,Week 1 (1)\nPoints Possible,,,10\nA,s01-late,,\nB,s02-adds-four,,\n");
+    desk
+}
+
+#[test]
+fn a_stored_course_still_exports_and_gives_the_same_grades() {
+    let desk = stored_course();
+    desk.run("export canvas sheet.csv").gives(0, &["late,,9\n", "four,,7\n"]);
+    desk.shell("cd week1; c4grade grade class --quick").gives(0, &["No score changed"]);
+    let report = desk.read("week1/reports/students/s01-late/report.txt");
+    assert_has(&report, &["9 of 10", "2 used here", "4 of 4 cases", "A clear prompt."]);
+}
+
+#[test]
+fn a_courses_files_from_a_later_release_are_refused_and_kept() {
+    for (file, from, to) in [
+        ("course.toml", "format = 1", "format = 2"),
+        ("week1/reports/outcomes.json", "\"format\":1", "\"format\":2"),
+    ] {
+        let desk = stored_course();
+        desk.edit(file, from, to);
+        desk.run("export canvas sheet.csv").gives(2, &[file, "upgrade"]);
+        assert_has(&desk.read(file), &[to]);
+    }
 }

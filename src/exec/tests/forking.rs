@@ -46,12 +46,10 @@ fn every_forked_run_does_what_one_started_by_execve_does() {
 
 #[test]
 fn stray_reads_find_the_same_under_every_server() {
-    if !MACHINE.protections().fixed_addresses {
-        return eprintln!("skipped: addresses are random here");
-    }
     let runner = runner(&MACHINE, &program(FORKED));
-    // Other limits take another server.
-    let seen = [1, 1, 2, 3].into_iter().zip(0..).map(|(seconds, count)| {
+    // Other limits take another server, which is alike only where addresses can be fixed.
+    let spans = if MACHINE.protections().fixed_addresses { [1, 1, 2, 3] } else { [1; 4] };
+    let seen = spans.into_iter().zip(0..).map(|(seconds, count)| {
         let limits = Limits { cpu: Duration::from_secs(seconds), ..Limits::USUAL };
         stdout(runner.run(&job("stack", count), limits))
     });

@@ -103,10 +103,8 @@ fn a_jobs_files_stay_inside_its_directory() {
 }
 
 #[test]
+#[ignore = "needs Python, so .ci/run runs it"]
 fn staffs_programs_may_be_in_python() {
-    if !std::path::Path::new("/usr/bin/python3").exists() {
-        return eprintln!("skipped: there is no /usr/bin/python3");
-    }
     let script = "#!/usr/bin/python3\nimport random, subprocess, sys\n\
         print(int(open('input').read()) + len(subprocess.check_output(['echo'])))";
     let runner = MACHINE.load(script.into(), Role::Tool).unwrap();
