@@ -7,6 +7,7 @@ mod infer;
 mod layout;
 mod numbers;
 mod relations;
+mod signs;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -16,6 +17,7 @@ use super::generate::Random;
 use draw::Drawer;
 use layout::{Context, Layout};
 use relations::{Relation, Sighting};
+use signs::Signs;
 use values::{Keywords, Values};
 
 /// A longer example is not learned from.
@@ -26,6 +28,7 @@ const MOST_INTERCHANGED: usize = 6;
 pub struct Shape {
     layout: Layout,
     fields: Vec<Field>,
+    signs: Signs,
 }
 
 /// One place in a layout, which a list fills many times.
@@ -57,7 +60,7 @@ impl Shape {
         }
         let counts = layout.counts();
         let fields = sightings.iter().map(|own| Field::learn(own, &counts, keywords)).collect();
-        Some(Shape { layout, fields })
+        Some(Shape { layout, fields, signs: Signs::learn(&examples) })
     }
 
     /// Gives one range to any two numbers that `is_same_answer` shows can change places in every example.
@@ -89,8 +92,10 @@ impl Shape {
 
     /// Whether it has this shape, and every value in its range.
     pub fn admits(&self, text: &str) -> bool {
-        self.layout
-            .read(text, &mut |field, value, context| self.fields[field].admits(value, context))
+        self.signs.admit(text)
+            && self
+                .layout
+                .read(text, &mut |field, value, context| self.fields[field].admits(value, context))
     }
 
     /// A new input with no last newline, more or less like its `parent`. If it `may_stray`, only its

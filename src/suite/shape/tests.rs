@@ -89,3 +89,10 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn a_sign_stands_only_where_the_examples_have_one() {
+    let shape =
+        learned(&["8 + 1", "9 - 3 + 2 - 5", "102 + 3456 + 45678 - 123 - 12", "1 + 10 + 100"]);
+    assert!(shape.admits("9 + 2 - 5") && !shape.admits("1 + - 1"));
+}
