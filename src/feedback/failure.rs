@@ -60,13 +60,19 @@ fn outline(suite: &Suite, run: &JudgedRun) -> Failure {
     }
 }
 
+/// A referee's or a validator's first line, and the rest, which may be a picture.
+fn judges_message<'j>(judged: &'j JudgedRun) -> (&'j str, &'j str) {
+    let all = &judged.judgement.for_student;
+    all.split_once('\n').unwrap_or((all, ""))
+}
+
 /// What went wrong, in a sentence or two.
 pub fn summary(suite: &Suite, judged: &JudgedRun) -> String {
     let run = judged.run.as_ref().filter(|_| judged.verdict() != Verdict::Error);
     let (Some(run), Ok(expected)) = (run, suite.expected(&judged.test)) else {
         return "The grader itself failed on this input.".into();
     };
-    let said = &judged.judgement.for_student;
+    let (said, _) = judges_message(judged);
     match run.end {
         End::Unbuilt => {
             let what =
@@ -148,14 +154,14 @@ fn mismatch_in_words(suite: &Suite, judged: &JudgedRun, run: &Run, expected: &Ex
             ),
             _ => "The referee does not accept its answers.".into(),
         },
-        Outlet::Referee => judged.judgement.for_student.clone(),
+        Outlet::Referee => judges_message(judged).0.into(),
         Outlet::File(name) => match file_left(&judged.test, run, name) {
             None => format!("It left no file `{}`.", one_line(name)),
             Some([]) => format!("It left the file `{}` empty.", one_line(name)),
             Some(_) => format!("In the file `{}`: {}", one_line(name), comparison.in_words()),
         },
         Outlet::Stdout if !judged.judgement.for_student.is_empty() => {
-            judged.judgement.for_student.clone()
+            judges_message(judged).0.into()
         }
         // The reference's answer is then only one of many, and to differ from it is no fault.
         Outlet::Stdout if suite.has_validator() && !run.stdout.trim_ascii().is_empty() => {
@@ -218,6 +224,7 @@ fn detail(suite: &Suite, judged: &JudgedRun) -> Option<Detail> {
         detail.actual = first_lines(&run.stdout);
         detail.stderr = first_lines(&run.stderr);
     }
+    detail.judges_message = judges_message(judged).1.into();
     detail.compared_file = outlet.file_name().map(one_line);
     if detail.compared_file.is_some() || matches!(outlet, Outlet::Turn(_)) {
         detail.actual = contents(&comparison.actual, SHOWN_BYTES);

@@ -55,6 +55,7 @@ pub fn in_full(failure: &Failure) -> String {
     if diff_adds_something(detail) {
         text += &diff(detail, usize::MAX);
     }
+    text += &section(JUDGE_TITLE, &detail.judges_message, usize::MAX);
     text += &section("Why that is the answer", &detail.explanation, usize::MAX);
     text += &section("Your program's error output", &detail.stderr, usize::MAX);
     text + &run_again(failure)
@@ -121,6 +122,7 @@ pub fn has_expected(detail: &Detail) -> bool {
         && (detail.transcript.is_empty() || !detail.expected.is_empty() || !detail.diff.is_empty())
 }
 
+pub const JUDGE_TITLE: &str = "The task's judge adds";
 pub const TRANSCRIPT_TITLE: &str = "The run (< printed, > typed, ✗ the first wrong turn)";
 
 /// What stands before a line of a transcript.

@@ -127,6 +127,7 @@ fn example(outline: &Outline, shown: &Failure, extent: Extent) -> String {
             (Verdict::Wrong | Verdict::Format, _) => failure::diff(detail, 7),
             _ => text::section("Your program's error output", &detail.stderr, 4),
         };
+        screen += &text::section(failure::JUDGE_TITLE, &detail.judges_message, 12);
     }
     screen + &summary + &failure::run_again(shown)
 }

@@ -252,6 +252,9 @@ pub struct Detail {
     /// The output and the input in the order that they happened, where the program waits for input.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub transcript: Vec<TranscriptLine>,
+    /// What a referee or a validator says after its first line, which is the summary.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub judges_message: String,
     /// The reference's own account of the right answer.
     pub explanation: String,
     pub expected_board: Option<Picture>,

@@ -23,9 +23,7 @@ pub struct Browser {
 impl Browser {
     pub fn open(desk: &Desk, address: &str) -> Browser {
         let mut command = desk.command("sh");
-        command
-            .args(["-c", r#"exec "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh"])
-            .arg(chromium());
+        command.args(["-c", r#"exec "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh"]).arg(chromium());
         command.args(FLAGS.split(' ')).arg("--remote-debugging-pipe").env("HOME", desk.path(""));
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());

@@ -62,6 +62,8 @@ fn the_match_gives_part_marks_shows_the_board_and_travels_in_a_kit() {
     let score = |id| graded.task_of(id)["score"].as_f64().unwrap();
     assert!(score("s01-looks-ahead") > score("s02-leftmost") && score("s04-reads-ahead") == 0.0);
     assert_has(&desk.report("s03-one-based"), &[" 0 1 2 3 4 5 6"]);
+    let page = desk.read("reports/students/s03-one-based/report.html");
+    assert_has(&page, &["<pre>\n . . . . . . .\n"]);
     let first = desk.files("reports/students");
     desk.grade("class --no-cache");
     assert!(first == desk.files("reports/students"));

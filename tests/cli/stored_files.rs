@@ -116,7 +116,10 @@ fn todays_results_export_with_nothing_else_beside_them() {
 fn stored_course() -> Desk {
     let desk = Desk::copy_of("tests/format-1-course");
     desk.shell("mv week1/stored week1/reports").gives(0, &[]);
-    desk.write("sheet.csv", "Student,ID,Section,Week 1 (1)\nPoints Possible,,,10\nA,s01-late,,\nB,s02-adds-four,,\n");
+    desk.write(
+        "sheet.csv",
+        "Student,ID,Section,Week 1 (1)\nPoints Possible,,,10\nA,s01-late,,\nB,s02-adds-four,,\n",
+    );
     desk
 }
 
