@@ -36,6 +36,7 @@ fn a_makefile_is_confined_and_a_missing_tool_is_the_machines_fault() {
 }
 
 #[test]
+#[ignore = "needs Python, so .ci/run runs it"]
 fn the_ending_gives_the_language() {
     for (file, right) in [
         ("t.py", "print(int(input()) * 2)"),

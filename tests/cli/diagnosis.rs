@@ -70,8 +70,9 @@ fn measure(task: &str, extent: Extent) {
             said.remove("first-wrong-output");
         }
         if truth.is_empty() && !id.ends_with('+') {
-            // It has passed every public case, and names no mistake.
+            // These rest on an edit that was tried, and name no mistake.
             said.remove("small-edit");
+            said.remove("likely-line");
         }
         if !said.is_subset(truth) {
             misnamed.push(format!("{id}: {said:?}"));
