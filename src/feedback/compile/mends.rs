@@ -37,7 +37,7 @@ pub struct Stop<'a> {
     pub name: Option<&'a str>,
 }
 
-fn mend(source: &str, span: Range<usize>, text: &str, fault: String) -> Mend {
+pub fn mend(source: &str, span: Range<usize>, text: &str, fault: String) -> Mend {
     let line = source[..span.start].matches('\n').count() + 1;
     Mend { change: Change { span, text: text.into() }, line, fault }
 }
@@ -127,6 +127,10 @@ pub fn near_names(source: &str, stop: &Stop) -> Vec<Mend> {
                     ),
                 )
             }
+            [only] if !KNOWN_NAMES.split(' ').any(|known| known == other) => (
+                first.line,
+                format!("spells it `{name}`, and line {} `{other}`; make them the same", only.line),
+            ),
             _ => (
                 first.line,
                 format!("has `{name}`, which is not defined, where it may mean `{other}`"),

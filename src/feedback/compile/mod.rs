@@ -1,5 +1,6 @@
 //! The first error of a failed build, in a beginner's words.
 
+mod declarations;
 mod mends;
 mod phrases;
 mod semicolon;

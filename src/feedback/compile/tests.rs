@@ -1,10 +1,10 @@
 //! The advice on what real compilers say.
 
-use super::diagnose;
+use super::{diagnose, mend};
 use crate::c::Sources;
 use crate::exec::compile::USUAL_FLAGS;
 use crate::exec::tests::EVERY_COMPILER;
-use crate::exec::{Executor, Role};
+use crate::exec::{Executor, Recipe, Role};
 use crate::results::Diagnosis;
 
 /// From each compiler, all of which must refuse the program.
@@ -105,5 +105,27 @@ fn a_missing_header_or_function_is_named_by_every_compiler() {
         for said in advice_on(text, &USUAL_FLAGS) {
             assert!(said.text.contains(advice), "{}", said.text);
         }
+    }
+}
+
+#[test]
+fn a_fault_of_a_declaration_is_put_on_the_line_to_change() {
+    for (body, line, words) in [
+        (
+            "int a = 1;\n\ntotal = a;",
+            3,
+            "declares variables, but not `total`, which line 5 then uses",
+        ),
+        ("int a = 1;\nreturn a < MAX;", 1, "a `#define` for `MAX`, which line 4 uses"),
+        ("float a = 1;\nreturn a % 2;", 3, "makes `a` a `float`, but the `%` on line 4"),
+    ] {
+        let sources =
+            Sources::of_text("a.c", &format!("#include <stdio.h>\nint main(void) {{\n{body}\n}}"));
+        let recipe = Recipe { sources, flags: Vec::new() };
+        let machine = &EVERY_COMPILER[0];
+        let built = machine.build(&recipe.sources, &[], Role::Student).unwrap();
+        let said = mend(machine, &recipe, true, &built.errors[0]).unwrap();
+        assert!(said.text.contains(words) && said.text.ends_with("it compiles."), "{}", said.text);
+        assert_eq!(said.line, Some(line));
     }
 }

@@ -1,7 +1,7 @@
 //! Tries the likely mends of a compile error with the compiler, and says the one that works.
 
 use super::mends::{self, Mend, Stop};
-use super::{first_line_with, for_nonstandard, semicolon, unplaced};
+use super::{declarations, first_line_with, for_nonstandard, semicolon, unplaced};
 use crate::c::{Sources, syntax};
 use crate::exec::compile::Diagnostic;
 use crate::exec::{Built, Executor, Recipe, Role};
@@ -54,8 +54,12 @@ pub fn mend(
     }
     let edited = |mend: &Mend| changed(&source, 0..source.len(), vec![&mend.change]);
     let mut mends = mends::known_slips(&source);
-    let slips = mends.len();
     mends.extend(mends::near_names(&source, &stop));
+    mends.extend(declarations::missing(&source, &stop).filter(|_| error.statement().is_some()));
+    if error.headline.contains("invalid operands") {
+        mends.extend(declarations::fraction(&source, &stop));
+    }
+    let sure = mends.len();
     let before = faults_in(&source);
     if before > 0 || is_syntax {
         let mut others = mends::braces(&source);
@@ -89,7 +93,7 @@ pub fn mend(
         let is_past = next.is_some_and(|next| {
             let is_another = error.statement().is_some_and(|own| own.message != next.message);
             is_another
-                && (index < slips && next.line != stop.line
+                && (index < sure && next.line != stop.line
                     || next.line > stop.line.max(mend.line) + 1)
         });
         partial = partial.or(is_past.then_some(mend));
