@@ -161,6 +161,7 @@ fn staff_are_told_of_programs_that_pass_by_a_variable_that_starts_at_zero() {
 }
 
 #[test]
+#[ignore = "needs clang, so .ci/run runs it"]
 fn the_tasks_compiler_is_used_and_else_the_last_runs() {
     let desk = with_numbers("", 1);
     desk.hand_in("a", on_number("#ifndef __clang__\n#error\n#endif", ""));
