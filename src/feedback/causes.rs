@@ -100,9 +100,10 @@ fn observed(subject: &Subject, failure: &JudgedRun) -> Vec<Diagnosis> {
     if !failure.has_started() {
         return Vec::new();
     }
-    let assertion = crash::failed_assertion(subject, failure);
-    let mut diagnoses =
-        assertion.map_or_else(|| faults::diagnose(subject, failure), |said| vec![said]);
+    let mut diagnoses = match crash::failed_assertion(subject, failure) {
+        Some(assertion) => [faults::before_crash(subject, failure), vec![assertion]].concat(),
+        None => faults::diagnose(subject, failure),
+    };
     // It is never why a case fails.
     diagnoses.retain(|said| said.mistake != faults::MEMORY_LEAK);
     match failure.run.as_ref().map(|run| run.end) {

@@ -57,20 +57,28 @@ fn lines(result: &Value) -> Vec<u64> {
 }
 
 #[test]
-fn faults_of_logic_and_of_text_are_mended_together_under_both_compilers() {
+fn faults_of_logic_and_of_text_are_mended_together() {
+    assert_mended_together("cc");
+}
+
+#[test]
+#[ignore = "needs clang, so .ci/run runs it"]
+fn faults_of_logic_and_of_text_are_mended_together_under_clang() {
+    assert_mended_together("clang");
+}
+
+fn assert_mended_together(compiler: &str) {
     let desk = with_sums(STRICT);
     let wrong = SUM.replace("i <= n", "i < n").replace("Sum: %d\\n", "sum = %d");
     desk.hand_in("s1", wrong.replace("    scanf", "    puts(\"How many?\");\n    scanf"));
-    for compiler in ["gcc", "clang"] {
-        let graded = desk.grade(&format!("class --cc {compiler} --replace"));
-        let result = graded.task_of("s1");
-        assert_eq!(lines(result), [4, 6, 9], "{result}");
-        assert_has(
-            &result["diagnoses"][0].to_string(),
-            &["Together, 3 small changes", "Remove line 4, `puts"],
-        );
-        assert_has(&edits(result)[1]["edit"].to_string(), &["to `for (i = 1; i <= n; i++) {`"]);
-    }
+    let graded = desk.grade(&format!("class --cc {compiler} --replace"));
+    let result = graded.task_of("s1");
+    assert_eq!(lines(result), [4, 6, 9], "{result}");
+    assert_has(
+        &result["diagnoses"][0].to_string(),
+        &["Together, 3 small changes", "Remove line 4, `puts"],
+    );
+    assert_has(&edits(result)[1]["edit"].to_string(), &["to `for (i = 1; i <= n; i++) {`"]);
 }
 
 #[test]
@@ -160,4 +168,59 @@ fn a_known_mistake_stays_first_and_gains_its_line() {
     assert_eq!(result["diagnoses"][0]["mistake"], "misses-top-edge");
     assert_eq!(result["diagnoses"][0]["line"], line);
     assert_has(&result["diagnoses"][0]["text"].to_string(), &["generated inputs"]);
+}
+
+const LIST: &str = r#"#include <stdlib.h>
+struct node { int value; struct node *next; };
+struct node *push(struct node *list, int value) {
+    struct node *new = malloc(sizeof *new);
+    new->value = value;
+    new->next = list;
+    return new;
+}
+int first(struct node *list) {
+    if (list == NULL) return -1;
+    return list->value;
+}
+int length(struct node *list) {
+    return list ? 1 + length(list->next) : 0;
+}
+"#;
+
+#[test]
+fn under_unit_tests_a_fault_in_a_list_is_put_where_it_was_made() {
+    let desk = with_task("");
+    desk.write(
+        "cases/sum/public/all/list.c",
+        "#include <assert.h>
+        struct node *push(struct node *, int); int first(struct node *); int length(struct node *);
+        static struct node *list;
+        void test_empty(void) { assert(first(0) == -1 && length(0) == 0); }
+        void test_one(void) { list = push(0, 7); assert(first(list) == 7 && length(list) == 1); }
+        void test_two(void) { list = push(push(0, 7), 8); assert(first(list) == 8 && length(list) == 2); }",
+    );
+    let faults = [
+        ("unset", "    new->value = value;\n", "", 5, "add the line `new->value = value;`"),
+        ("null", "    if (list == NULL) return -1;\n", "", 10, "`if (list == NULL) return -1;`"),
+        ("constant", "1 + length", "2 + length", 14, "1 + length"),
+    ];
+    for (id, right, wrong, ..) in faults {
+        desk.hand_in(id, LIST.replace(right, wrong));
+    }
+    let graded = desk.grade("class");
+    for (id, _, _, line, edit) in faults {
+        let first = &graded.task_of(id)["diagnoses"][0];
+        assert_eq!(first["line"], line, "{first}");
+        assert_has(&first["edit"].to_string(), &[edit]);
+    }
+}
+
+#[test]
+fn with_no_edit_the_wrong_value_is_traced_to_the_lines_that_made_it() {
+    let desk = with_sums("");
+    desk.write(
+        "connect.c",
+        SUM.replace("sum += i;", "sum = sum * sum * 77 % 1234 + 999 % (i + 50);"),
+    );
+    desk.run("check").gives(1, &["come from lines 3, 6"]);
 }

@@ -7,11 +7,13 @@ use crate::util::text;
 const MOST_MUTANTS: usize = 400;
 
 /// The slips that are most often made.
-const KINDS: [EditKind; 7] = [
+const KINDS: [EditKind; 9] = [
+    EditKind::Boundary,
     EditKind::Comparison,
     EditKind::Operator,
     EditKind::Constant,
     EditKind::Condition,
+    EditKind::ExtraClause,
     EditKind::Else,
     EditKind::ExtraStatement,
     EditKind::ExtraOutput,

@@ -1,7 +1,7 @@
 //! Edits of the arguments of a call.
 
 use super::names::TypeClass;
-use super::{EditKind, Editor, operands, parts};
+use super::{Change, EditKind, Editor, operands, parts};
 use tree_sitter::Node;
 
 /// Of a longer list, only neighbours are swapped.
@@ -37,13 +37,14 @@ pub fn offer(editor: &mut Editor, node: Node) {
         }
     }
     let after_format = call.arguments.iter().skip_while(|node| node.kind() != "string_literal");
+    let mut addresses = Vec::new();
     for &argument in after_format.skip(1) {
         let text = editor.text(argument);
         let is_number = editor.names.class(argument, editor.source) != TypeClass::Other;
         let has_address =
             matches!(argument.kind(), "identifier" | "subscript_expression" | "field_expression");
         if call.name.ends_with("scanf") && is_number && has_address {
-            editor.replace(EditKind::Address, argument, format!("&{text}"));
+            addresses.push(Change { span: argument.byte_range(), text: format!("&{text}") });
         }
         if let Some(value) = text.strip_prefix('&') {
             let is_pointer =
@@ -52,6 +53,9 @@ pub fn offer(editor: &mut Editor, node: Node) {
                 editor.replace(EditKind::Address, argument, value);
             }
         }
+    }
+    if !addresses.is_empty() {
+        editor.offer(EditKind::Address, addresses);
     }
 }
 

@@ -28,8 +28,8 @@ fn logical(editor: &mut Editor, node: Node, binary: Binary) {
         let all = editor.text(node).replace(binary.sign(), other);
         editor.replace(EditKind::Operator, node, fitted(node, all));
     }
-    editor.replace(EditKind::Condition, node, editor.text(binary.left));
-    editor.replace(EditKind::Condition, node, editor.text(binary.right));
+    editor.replace(EditKind::ExtraClause, node, editor.text(binary.left));
+    editor.replace(EditKind::ExtraClause, node, editor.text(binary.right));
     // As in `c == 'a' || 'b'`.
     if binary.right.kind().ends_with("_literal")
         && let Some(first) = Binary::new(binary.left).filter(Binary::is_comparison)
@@ -61,7 +61,7 @@ fn other_endings(editor: &mut Editor, node: Node, binary: Binary) {
         let is_in_chain =
             node.parent().and_then(Binary::new).is_some_and(|outer| outer.sign() == joint);
         editor.replace(
-            EditKind::Condition,
+            EditKind::EndOfInput,
             node,
             if is_in_chain { wider } else { fitted(node, wider) },
         );

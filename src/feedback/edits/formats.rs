@@ -146,6 +146,8 @@ fn printed(
             letters.iter().map(|letters| vec![conversion.written(conversion.layout, letters)]),
         );
     }
+    let integers = conversions.iter().filter(|own| own.letters == "d");
+    rewrites.push(integers.map(|own| own.written(own.layout, "lld")).collect());
     rewrites
 }
 

@@ -22,6 +22,14 @@ pub fn offer(editor: &mut Editor, node: Node) {
     if is_loop(node) {
         unfinished_work(editor, node);
     }
+    if is_loop(node)
+        && let Some(body) =
+            node.child_by_field_name("body").filter(|body| body.kind() == "expression_statement")
+    {
+        for copy in copies(editor, body, body.start_byte()) {
+            editor.offer(EditKind::MissingStatement, vec![at_end(editor, body, copy)]);
+        }
+    }
 }
 
 /// What a statement can be put in front of in this node: each statement, and the closing brace.
@@ -132,11 +140,11 @@ fn missing_steps(editor: &mut Editor, block: Node, follower: Node) {
     }
     let visible = editor.names.visible(at).filter(|name| name.class() != TypeClass::Other);
     let (variables, others): (Vec<&Name>, Vec<&Name>) =
-        visible.partition(|name| name.role == NameKind::Variable);
+        visible.partition(|name| name.role == NameKind::Variable && name.is_settable);
     let variables = &variables[..variables.len().min(MOST_VARIABLES)];
     for variable in variables {
         let name = &variable.text;
-        steps.push((EditKind::MissingStatement, format!("{name} = 0;")));
+        steps.push((EditKind::Reset, format!("{name} = 0;")));
         steps.push((EditKind::MissingAssignment, format!("{name} = 1;")));
         if is_in_loop && is_last {
             steps.push((EditKind::MissingStatement, format!("{name}++;")));
@@ -221,8 +229,10 @@ fn unfinished_work(editor: &mut Editor, repeat: Node) {
     let mut steps = Vec::new();
     let inside: Vec<Node> =
         editor.within(repeat).filter(|node| node.byte_range().len() < MOST_COPIED_BYTES).collect();
-    let tests =
-        inside.iter().filter(|node| Binary::new(**node).is_some_and(|own| own.is_comparison()));
+    let tests = inside.iter().filter(|&&node| {
+        let is_clause = node.parent().and_then(Binary::new).is_some_and(|outer| outer.is_logical());
+        is_clause || Binary::new(node).is_some_and(|own| own.is_comparison())
+    });
     let tests: Vec<Node> = tests
         .copied()
         .filter(|&test| fits(editor, test, repeat.end_byte()))
@@ -240,11 +250,11 @@ fn unfinished_work(editor: &mut Editor, repeat: Node) {
         let conditions = outer.filter_map(|outer| outer.child_by_field_name("condition"));
         let own = conditions.map(unbracketed).filter(|&test| fits(editor, test, repeat.end_byte()));
         let guards = own.chain(tests.iter().copied()).map(|guard| editor.text(guard));
-        steps.extend(
-            guards
-                .filter(|guard| !guard.contains("getc"))
-                .map(|guard| format!("if ({guard}) {text}")),
-        );
+        // The last item has no separator after it.
+        let bare = text.replace(" \")", "\")").replace(r#"\n")"#, "\")");
+        for guard in guards.filter(|guard| !guard.contains("getc")) {
+            steps.extend([text, &bare].map(|print| format!("if ({guard}) {print}")));
+        }
     }
     for step in steps {
         if let Some(change) = after(editor, repeat, &step) {

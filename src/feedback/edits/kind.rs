@@ -23,12 +23,19 @@ pub enum EditKind {
     Equals,
     Division,
     Brackets,
+    /// `<` for `<=`, and the like.
+    Boundary,
     Comparison,
     /// An order for an equality, or the reverse.
     FarComparison,
     /// A case that a condition or a value takes no account of, such as 0.
     Guard,
+    NullCheck,
+    /// Or of a line, or a word.
+    EndOfInput,
+    ExtraClause,
     Operator,
+    FarOperator,
     OffByOne,
     InitialValue,
     Order,
@@ -43,15 +50,23 @@ pub enum EditKind {
     Size,
     /// A number or a character, for one that is near it.
     Constant,
+    /// The same, for one that is not.
+    FarConstant,
     Variable,
+    VariableForNumber,
     Condition,
     Placement,
     /// The last item of a loop is not dealt with.
     AfterLoop,
     ExtraStatement,
+    /// An assignment whose absence shows in the text, as where a variable is never set.
+    Omission,
+    /// A variable goes back to 0.
+    Reset,
     MissingStatement,
     /// A value, for one that has little to do with it.
     Value,
+    ExtraTerm,
     MissingTerm,
     MissingAssignment,
 }
@@ -61,15 +76,16 @@ impl EditKind {
     pub fn rarity(self) -> u32 {
         use EditKind::*;
         match self {
-            Text | Conversion | Spelling | Address | Semicolon | Equals => 1,
+            Text | Conversion | Spelling | Address | Semicolon | Equals | Boundary => 1,
             Separator | ExtraOutput | MissingOutput | Division | Brackets | Comparison => 2,
-            Operator | InitialValue | Order | Else | Break | Braces | Type | Constant => 3,
-            OffByOne | Variable | Condition | Repetition | AfterLoop => 4,
-            Result | Link | Width | Size => 3,
-            Placement | ExtraStatement | FarComparison => 5,
-            MissingStatement | Guard => 6,
-            Value => 7,
-            MissingTerm | MissingAssignment => 8,
+            Constant | OffByOne | Else | Break | Braces | Type | Width | Size => 3,
+            Operator | InitialValue | Result | Link | NullCheck | EndOfInput => 3,
+            FarComparison | FarConstant | Variable | Order | Condition | ExtraClause => 4,
+            Repetition | AfterLoop => 4,
+            Guard | Omission | MissingStatement | Reset | Placement => 5,
+            ExtraStatement | ExtraTerm | FarOperator | VariableForNumber => 6,
+            Value | MissingTerm => 6,
+            MissingAssignment => 8,
         }
     }
 
@@ -83,7 +99,15 @@ impl EditKind {
         use EditKind::*;
         matches!(
             self,
-            Conversion | Spelling | Comparison | Constant | Equals | Operator | OffByOne | Address
+            Conversion
+                | Spelling
+                | Boundary
+                | Comparison
+                | Constant
+                | Equals
+                | Operator
+                | OffByOne
+                | Address
         )
     }
 
@@ -103,8 +127,8 @@ impl EditKind {
             Equals => "assignment or comparison",
             Division => "integer division",
             Brackets => "precedence",
-            Comparison | FarComparison => "comparison",
-            Operator => "operator",
+            Boundary | Comparison | FarComparison => "comparison",
+            Operator | FarOperator => "operator",
             OffByOne => "off by one",
             InitialValue => "initial value",
             Order => "order of values",
@@ -112,13 +136,15 @@ impl EditKind {
             Break | Repetition | AfterLoop => "end of a loop",
             Type | Width => "type",
             Size => "array size",
-            Constant => "constant",
-            Variable => "wrong variable",
-            Condition | Guard => "condition",
+            Constant | FarConstant => "constant",
+            Variable | VariableForNumber => "wrong variable",
+            Condition | ExtraClause | Guard => "condition",
+            EndOfInput => "end of input",
+            NullCheck => "missing NULL check",
             Placement => "misplaced statement",
             ExtraStatement => "extra statement",
-            MissingStatement | MissingAssignment => "missing statement",
-            Value | MissingTerm => "formula",
+            Omission | Reset | MissingStatement | MissingAssignment => "missing statement",
+            Value | ExtraTerm | MissingTerm => "formula",
         }
     }
 
@@ -142,11 +168,12 @@ impl EditKind {
             Equals => "Look at what is assigned, and what is compared",
             Division => "Look at the types in the division",
             Brackets => "Look at the order in which the operators apply",
-            Comparison | FarComparison => "Look at the comparison",
+            Boundary | Comparison | FarComparison => "Look at the comparison",
             Guard => "Look for a case that this takes no account of",
-            Operator => "Look at the operators",
+            NullCheck => "Ask whether a pointer can be NULL here",
+            Operator | FarOperator => "Look at the operators",
             OffByOne => "Look for a value that is slightly too large or too small",
-            InitialValue => "Look at the value that each variable starts with",
+            InitialValue | ExtraTerm => "Look at the value that each variable starts with",
             Order => "Look at the order of the values",
             Else => "Look at which branches can run one after the other",
             Break => "Look at where the loop or the case should end",
@@ -155,13 +182,16 @@ impl EditKind {
             Type => "Look at the types of the variables",
             Width => "Ask whether these types can hold the largest values",
             Size => "Ask whether the array has room for the largest input",
-            Constant => "Look at the constants",
+            Constant | FarConstant | VariableForNumber => "Look at the constants",
             Variable => "Look at which variables it uses",
-            Condition => "Look at the cases that the condition covers",
+            Condition | ExtraClause => "Look at the cases that the condition covers",
+            EndOfInput => "Look at each way that a word, a line or the input can end",
             Placement => "Look at where this statement stands, and so when it runs",
             AfterLoop => "Look at what is left to do when the loop ends",
             ExtraStatement => "Ask whether this statement should run",
-            MissingStatement | MissingAssignment => "A step is missing near this line",
+            Omission | Reset | MissingStatement | MissingAssignment => {
+                "A step is missing near this line"
+            }
             Value => "Look at the values that it uses",
         }
     }

@@ -14,10 +14,9 @@ pub fn offer(editor: &mut Editor, node: Node) {
         missing_links(editor, follower);
     }
     let is_pointer = matches!(node.kind(), "identifier" | "field_expression");
-    let Some(own) = names
-        .behind(node, editor.source)
-        .filter(|own| is_pointer && own.is_link() && own.role != NameKind::Function)
-    else {
+    let Some(own) = names.behind(node, editor.source).filter(|own| {
+        is_pointer && own.is_link() && matches!(own.role, NameKind::Variable | NameKind::Field)
+    }) else {
         return;
     };
     if node.parent().is_some_and(|outer| outer.child_by_field_name("declarator") == Some(node)) {
@@ -27,7 +26,7 @@ pub fn offer(editor: &mut Editor, node: Node) {
         .parent()
         .and_then(Binary::new)
         .is_some_and(|outer| outer.sign() == "=" && outer.left == node);
-    let is_read_only = is_assigned && own.role == NameKind::Constant;
+    let is_read_only = is_assigned && !own.is_settable;
     for link in links(editor, own).into_iter().filter(|_| !is_read_only) {
         editor.replace(EditKind::Link, node, format!("{}->{}", editor.text(node), link.text));
     }
@@ -40,14 +39,15 @@ pub fn offer(editor: &mut Editor, node: Node) {
 
 /// The fields that lead from one such struct to another.
 fn links<'a>(editor: &Editor<'a>, pointer: &Name) -> Vec<&'a Name> {
-    let fields = editor.names.visible(usize::MAX - 1).filter(|name| name.role == NameKind::Field);
-    fields.filter(|field| field.is_like(pointer) && field.is_recursive).collect()
+    let mut fields = editor.names.fields(pointer.own_type());
+    fields.retain(|field| field.is_like(pointer));
+    fields
 }
 
 fn missing_links(editor: &mut Editor, follower: Node) {
     let visible = editor.names.visible(follower.start_byte());
     let pointers: Vec<&Name> = visible
-        .filter(|name| name.role == NameKind::Variable && name.is_link())
+        .filter(|name| name.role == NameKind::Variable && name.is_link() && name.is_settable)
         .take(MOST_POINTERS)
         .collect();
     for pointer in &pointers {

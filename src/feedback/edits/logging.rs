@@ -13,7 +13,8 @@ const MOST_VISITS: usize = 20_000;
 impl ParsedProgram<'_> {
     /// `None` if the line has no variable that is a number, and has a value before its statement.
     pub fn logging(&self, name: &str, line: usize) -> Option<Edit> {
-        let (index, file) = self.files.iter().enumerate().find(|(_, file)| file.name == name)?;
+        let index = self.position(name)?;
+        let file = &self.files[index];
         let nodes = file.nodes();
         let statement = nodes.iter().rfind(|node| {
             node.parent().is_some_and(|outer| outer.kind() == "compound_statement")

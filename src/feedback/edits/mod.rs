@@ -12,18 +12,20 @@ mod links;
 mod logging;
 mod names;
 mod nodes;
+mod omissions;
 mod operands;
 mod operators;
+mod places;
 pub mod prints;
 mod scopes;
 mod separators;
 mod sites;
+pub mod slice;
 mod statements;
 mod strings;
 pub mod switchboard;
 #[cfg(test)]
 mod tests;
-mod unused;
 mod values;
 
 pub use formats::NumberStyles;
@@ -70,6 +72,7 @@ pub struct EditableFile {
     /// Its strings print the same bytes only if it is saved so again.
     saved: Saved,
     tree: Tree,
+    line_starts: Vec<usize>,
 }
 
 /// A program whose own files are parsed. Those that staff provide are never edited.
@@ -88,7 +91,7 @@ impl Change {
 impl EditableFile {
     /// The line, counted from 1, that holds this byte.
     pub fn line_at(&self, offset: usize) -> usize {
-        self.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1
+        self.line_starts.partition_point(|&start| start <= offset)
     }
 
     /// The function, or other part of the file, that holds this byte.
@@ -101,7 +104,7 @@ impl EditableFile {
 
     /// Where a line starts, counted from 1.
     pub fn start_of(&self, line: usize) -> usize {
-        self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
+        self.line_starts.get(line.saturating_sub(1)).copied().unwrap_or(self.text.len())
     }
 
     /// The nodes in the order of the text.
@@ -134,10 +137,19 @@ impl<'a> ParsedProgram<'a> {
                     name: name.clone(),
                     saved: Saved::detect(bytes),
                     tree: syntax::parse(&text)?,
+                    line_starts: [0]
+                        .into_iter()
+                        .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+                        .collect(),
                     text,
                 })
             });
         ParsedProgram { sources, files: files.collect() }
+    }
+
+    /// The index of a file.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.files.iter().position(|file| file.name == name)
     }
 
     /// The edit that prints a newline at the end of `main`, if that is the student's.
@@ -155,7 +167,7 @@ impl<'a> ParsedProgram<'a> {
             strings::offer(editor, node, vocabulary);
             conditions::offer(editor, node);
             guards::offer(editor, node);
-            unused::offer(editor, node);
+            omissions::offer(editor, node);
             calls::offer(editor, node);
             formats::offer(editor, node, styles);
             separators::offer(editor, node);

@@ -57,3 +57,24 @@ impl<'a> Binary<'a> {
         matches!(self.sign(), "&&" | "||")
     }
 }
+
+/// Whether an assignment, `++` or `--` changes it.
+pub fn is_stored(place: Node) -> bool {
+    place.parent().is_some_and(|outer| match outer.kind() {
+        "assignment_expression" => outer.child_by_field_name("left") == Some(place),
+        kind => kind == "update_expression",
+    })
+}
+
+/// Whether it is the name in a declaration.
+pub fn is_declared(name: Node) -> bool {
+    name.parent().is_some_and(|outer| {
+        outer.kind() == "declaration" || outer.child_by_field_name("declarator") == Some(name)
+    })
+}
+
+/// Whether `&` is applied to it.
+pub fn is_addressed(place: Node) -> bool {
+    let outer = place.parent().filter(|outer| outer.kind() == "pointer_expression");
+    outer.and_then(|outer| outer.child(0)).is_some_and(|sign| sign.kind() == "&")
+}

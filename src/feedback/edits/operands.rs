@@ -2,6 +2,7 @@
 //! one, or is in the program already.
 
 use super::names::{NameKind, TypeClass};
+use super::nodes::is_stored;
 use super::{Binary, Change, EditKind, Editor, ancestors, is_loop};
 use tree_sitter::Node;
 
@@ -27,8 +28,18 @@ pub fn offer(editor: &mut Editor, node: Node) {
         "subscript_expression" => swap_indexes(editor, node),
         _ => {}
     }
-    if is_whole_value(node) && editor.names.class(node, editor.source) == TypeClass::Integer {
-        off_by_one(editor, node);
+    if editor.names.class(node, editor.source) == TypeClass::Integer {
+        if is_whole_value(node) {
+            off_by_one(editor, node);
+        } else if is_factor(node) {
+            for sign in ["+", "-"] {
+                editor.replace(
+                    EditKind::OffByOne,
+                    node,
+                    format!("({} {sign} 1)", editor.text(node)),
+                );
+            }
+        }
     }
 }
 
@@ -69,8 +80,11 @@ fn number(editor: &mut Editor, node: Node) {
     if value >= 10 {
         far.extend(far.clone().iter().filter(|&&other| other >= 10).map(|other| other * other));
     }
-    for (kind, values) in [(EditKind::Constant, near), (EditKind::Value, far)] {
+    for (kind, values) in [(EditKind::Constant, near), (EditKind::FarConstant, far)] {
         for other in values {
+            if is_idle(editor, node, &other.to_string()) {
+                continue;
+            }
             let is_after_sign = editor.source[..node.start_byte()].ends_with('-');
             editor.replace(
                 kind,
@@ -79,7 +93,11 @@ fn number(editor: &mut Editor, node: Node) {
             );
         }
     }
-    if (0..=9).contains(&value) && is_compared(node) {
+    let compared = node.parent().and_then(Binary::new).filter(Binary::is_comparison);
+    let compared = compared.and_then(|outer| editor.names.place_type(outer.left, editor.source));
+    let is_character =
+        compared.is_some_and(|own| own.base == "char") || editor.source.contains("getc");
+    if (0..=9).contains(&value) && is_compared(node) && is_character {
         editor.replace(EditKind::Constant, node, format!("'{value}'"));
     }
     let names = editor.names;
@@ -92,7 +110,9 @@ fn number(editor: &mut Editor, node: Node) {
         name.class() == TypeClass::Integer || may_be_real && name.class() == TypeClass::Real
     });
     for variable in numbers.take(MOST_OTHERS) {
-        editor.replace(EditKind::Value, node, &variable.text);
+        if !is_idle(editor, node, &variable.text) {
+            editor.replace(EditKind::VariableForNumber, node, &variable.text);
+        }
     }
 }
 
@@ -113,7 +133,7 @@ fn character(editor: &mut Editor, node: Node) {
         editor.replace(EditKind::Constant, node, other);
     }
     for other in literals(editor, "char_literal") {
-        editor.replace(EditKind::Value, node, other);
+        editor.replace(EditKind::FarConstant, node, other);
     }
     if let [b'\'', digit @ b'0'..=b'9', b'\''] = editor.text(node).as_bytes() {
         editor.replace(EditKind::Constant, node, char::from(*digit));
@@ -142,15 +162,35 @@ fn literals<'a>(editor: &Editor<'a>, kind: &str) -> Vec<&'a str> {
 fn name(editor: &mut Editor, node: Node) {
     let names = editor.names;
     let Some(own) = names.behind(node, editor.source) else { return };
-    if own.role == NameKind::Function {
+    if matches!(own.role, NameKind::Function | NameKind::Type) {
         return;
     }
     let kind = if own.role == NameKind::Constant { EditKind::Constant } else { EditKind::Variable };
-    let alike = names
-        .visible(node.start_byte())
-        .filter(|other| other.role == own.role && other.is_like(own));
-    for other in alike.filter(|other| other.text != "argc").take(MOST_OTHERS) {
-        editor.replace(kind, node, &other.text);
+    let is_stored = is_stored(node);
+    let alike = names.visible(node.start_byte()).filter(|other| {
+        other.role == own.role
+            && other.owner == own.owner
+            && other.is_like(own)
+            && other.text != "argc"
+    });
+    for other in alike.filter(|other| other.is_settable || !is_stored).take(MOST_OTHERS) {
+        if !is_idle(editor, node, &other.text) {
+            editor.replace(kind, node, &other.text);
+        }
+    }
+}
+
+/// Whether an operator with this for one operand would come to nothing, as in `n - n` and `n * 1`.
+fn is_idle(editor: &Editor, operand: Node, new: &str) -> bool {
+    let Some(outer) = operand.parent().and_then(Binary::new) else { return false };
+    let is_right = outer.right == operand;
+    let other = editor.text(if is_right { outer.left } else { outer.right });
+    match outer.sign() {
+        "*" | "*=" => matches!(new, "0" | "1"),
+        "+" | "+=" => new == "0",
+        "/" | "/=" | "%" | "%=" if is_right && new == "1" => true,
+        "/" | "/=" | "%" | "%=" | "-" | "-=" if is_right && new == "0" => true,
+        _ => new == other,
     }
 }
 
@@ -199,6 +239,14 @@ fn is_whole_value(node: Node) -> bool {
     outer.child_by_field_name(field) == Some(node)
 }
 
+fn is_factor(node: Node) -> bool {
+    matches!(node.kind(), "identifier" | "subscript_expression" | "parenthesized_expression")
+        && node
+            .parent()
+            .and_then(Binary::new)
+            .is_some_and(|outer| matches!(outer.sign(), "*" | "/" | "%"))
+}
+
 fn off_by_one(editor: &mut Editor, node: Node) {
     let text = editor.text(node);
     if text == "EOF"
@@ -213,7 +261,8 @@ fn off_by_one(editor: &mut Editor, node: Node) {
         editor.replace(EditKind::Value, node, format!("2 * {}", editor.operand(node)));
         editor.replace(EditKind::Value, node, format!("{} / 2", editor.operand(node)));
     }
-    if node.kind() != "call_expression" && editor.source.contains("abs") {
+    let is_difference = Binary::new(node).is_some_and(|own| own.sign() == "-");
+    if is_difference || node.kind() != "call_expression" && editor.source.contains("abs") {
         editor.replace(EditKind::Value, node, format!("abs({text})"));
     }
     // A digit that was read as a character.

@@ -34,15 +34,15 @@ pub fn offer(editor: &mut Editor, node: Node) {
 }
 
 fn comparison(editor: &mut Editor, node: Node, binary: Binary) {
-    // Those that differ only at the boundary go first, as the least that could be wrong.
-    let mut signs = COMPARISONS;
-    signs.sort_by_key(|sign| sign[..1] != binary.sign()[..1]);
     let is_equality = |sign: &str| matches!(sign, "==" | "!=");
     let has_null = [binary.left, binary.right].iter().any(|&side| editor.text(side) == "NULL");
-    for sign in signs.into_iter().filter(|sign| is_equality(sign) || !has_null) {
+    for sign in COMPARISONS.into_iter().filter(|sign| is_equality(sign) || !has_null) {
         // An order for an equality, or the reverse, is seldom the mistake, and often passes by chance.
-        let is_far = is_equality(binary.sign()) != is_equality(sign);
-        let kind = if is_far { EditKind::FarComparison } else { EditKind::Comparison };
+        let kind = match is_equality(binary.sign()) != is_equality(sign) {
+            true => EditKind::FarComparison,
+            false if sign[..1] == binary.sign()[..1] => EditKind::Boundary,
+            false => EditKind::Comparison,
+        };
         editor.replace(kind, binary.operator, sign);
     }
     if binary.sign() == "==" && is_statement(node) {
@@ -53,7 +53,12 @@ fn comparison(editor: &mut Editor, node: Node, binary: Binary) {
         let chained = format!("{} && {middle}", editor.text(binary.left));
         editor.replace(EditKind::Brackets, binary.left, chained);
     }
-    if [binary.left, binary.right].iter().any(|side| side.kind() == "string_literal") {
+    let is_string = |side: Node| {
+        let kept = editor.names.place_type(side, editor.source);
+        side.kind() == "string_literal"
+            || kept.is_some_and(|own| own.base == "char" && own.depth == 1)
+    };
+    if is_string(binary.left) && is_string(binary.right) {
         let [left, right] = [binary.left, binary.right].map(|side| editor.text(side));
         editor.replace(
             EditKind::Comparison,
@@ -76,7 +81,7 @@ fn arithmetic(editor: &mut Editor, node: Node, binary: Binary) {
             _ => &BITWISE,
         };
         others.iter().for_each(|&other| editor.replace(EditKind::Operator, binary.operator, other));
-        if classes[1] == TypeClass::Integer && matches!(sign, "+" | "-") {
+        if matches!(sign, "+" | "-") && binary.right.kind() == "number_literal" {
             editor.replace(EditKind::OffByOne, node, left);
         }
         return;
@@ -84,11 +89,13 @@ fn arithmetic(editor: &mut Editor, node: Node, binary: Binary) {
     // Beside a `%`, another operator could regroup the operands so that one is a fraction.
     for other in ARITHMETIC.into_iter().filter(|&other| is_integer || other != "%") {
         let is_far = matches!((sign, other), ("+" | "-", "/" | "%") | ("%", "+" | "-"));
-        editor.replace(
-            if is_far { EditKind::Value } else { EditKind::Operator },
-            binary.operator,
-            other,
-        );
+        if right != "1" || matches!(other, "+" | "-") {
+            editor.replace(
+                if is_far { EditKind::FarOperator } else { EditKind::Operator },
+                binary.operator,
+                other,
+            );
+        }
     }
     if matches!(sign, "&" | "|") {
         editor.replace(EditKind::Operator, binary.operator, sign.repeat(2));
@@ -102,8 +109,8 @@ fn arithmetic(editor: &mut Editor, node: Node, binary: Binary) {
     if sign == "^" && right == "2" {
         editor.replace(EditKind::Operator, node, format!("{left} * {left}"));
     }
-    editor.replace(if right == "1" { EditKind::OffByOne } else { EditKind::Value }, node, left);
-    editor.replace(EditKind::Value, node, right);
+    editor.replace(if right == "1" { EditKind::OffByOne } else { EditKind::ExtraTerm }, node, left);
+    editor.replace(EditKind::ExtraTerm, node, right);
     if matches!(sign, "-" | "/" | "%") {
         editor.replace(
             EditKind::Order,
@@ -130,6 +137,8 @@ fn arithmetic(editor: &mut Editor, node: Node, binary: Binary) {
 
 fn needs_integer(node: Node) -> bool {
     matches!(node.kind(), "subscript_expression" | "array_declarator")
+        || node.kind() == "parenthesized_expression"
+            && node.parent().is_some_and(|outer| outer.kind() == "switch_statement")
         || Binary::new(node).is_some_and(|outer| outer.sign().starts_with(['%', '&', '|', '^']))
 }
 
@@ -146,6 +155,18 @@ fn assignment(editor: &mut Editor, node: Node, binary: Binary) {
                 format!("({left} = {value}) {} {other}", inner.sign()),
             );
         }
+    }
+    let places =
+        [binary.left, binary.right].map(|side| editor.names.place_type(side, editor.source));
+    let is_settable = editor
+        .within(binary.right)
+        .filter_map(|part| editor.names.behind(part, editor.source))
+        .all(|own| !own.is_const);
+    if binary.sign() == "="
+        && is_settable
+        && matches!(places, [Some(one), Some(other)] if one.is_like(other))
+    {
+        operands::swap(editor, EditKind::Order, binary.left, binary.right);
     }
     let classes = [binary.left, binary.right].map(|side| editor.names.class(side, editor.source));
     if classes.contains(&TypeClass::Other) && binary.sign() == "=" {
@@ -172,12 +193,18 @@ fn assignment(editor: &mut Editor, node: Node, binary: Binary) {
         "=" if could_be_sum => &["+=", "-=", "*="],
         "=" if is_statement(node) && right != left => &["+=", "-="],
         "=" => &[],
+        "+=" | "-=" if classes[0] == TypeClass::Other => &["+=", "-="],
         "&=" | "|=" | "^=" | "<<=" | ">>=" => &["=", "&=", "|=", "^=", "<<=", ">>="],
         _ if classes == [TypeClass::Integer; 2] => &["=", "+=", "-=", "*=", "/=", "%="],
         _ => &["=", "+=", "-=", "*=", "/="],
     };
     for &sign in signs {
-        editor.replace(EditKind::Operator, binary.operator, sign);
+        let is_far = matches!(sign, "*=" | "/=" | "%=") || sign == "-=" && binary.sign() == "=";
+        editor.replace(
+            if is_far { EditKind::FarOperator } else { EditKind::Operator },
+            binary.operator,
+            sign,
+        );
     }
 }
 

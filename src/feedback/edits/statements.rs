@@ -110,19 +110,19 @@ fn keyword(editor: &mut Editor, node: Node, kind: EditKind, word: &str) {
 }
 
 fn branch(editor: &mut Editor, node: Node) {
-    match node.child_by_field_name("alternative") {
-        Some(clause) if is_in_block(node) => {
-            if let Some(word) = clause.child(0) {
-                editor.replace(EditKind::Else, word, "");
-            }
-        }
-        Some(_) => {}
-        None => keyword(editor, node, EditKind::Repetition, "while"),
+    if node.child_by_field_name("alternative").is_none() {
+        keyword(editor, node, EditKind::Repetition, "while");
     }
     let mut last = node;
-    while let Some(inner) =
-        last.child_by_field_name("alternative").and_then(|clause| parts(clause).pop())
+    while let Some(clause) = last.child_by_field_name("alternative")
+        && let Some((word, inner)) = clause.child(0).zip(parts(clause).pop())
     {
+        // The change starts with the first `if`, so that it is seen to end the whole chain.
+        let span = node.start_byte()..word.end_byte();
+        let text = editor.source[span.start..word.start_byte()].into();
+        if is_in_block(node) {
+            editor.offer(EditKind::Else, vec![Change { span, text }]);
+        }
         last = inner;
     }
     if last.kind() == "if_statement"

@@ -54,6 +54,17 @@ pub fn offer(editor: &mut Editor, node: Node, vocabulary: &Vocabulary) {
     if !old.contains(char::is_alphabetic) || old.contains(['%', '\\']) {
         return;
     }
+    let others = editor
+        .nodes
+        .iter()
+        .filter(|own| !is_letter && own.kind() == "string_literal")
+        .map(|&own| editor.text(own));
+    let others = others.filter(|own| {
+        vocabulary.phrases.contains_key(own.trim_matches('"').trim_end_matches(r"\n"))
+    });
+    for other in BTreeSet::from_iter(others).into_iter().take(MOST_STRANGERS) {
+        editor.replace(EditKind::FarConstant, node, other);
+    }
     let mut strangers = 0;
     for (phrase, &answers) in &vocabulary.phrases {
         let new = literal.replacen(old, phrase, 1);
@@ -62,7 +73,7 @@ pub fn offer(editor: &mut Editor, node: Node, vocabulary: &Vocabulary) {
         }
         let distance =
             strsim::osa_distance(&old.to_lowercase().replace('0', "o"), &phrase.to_lowercase());
-        if distance <= old.len() / 4 {
+        if distance <= (old.len() + 1) / 4 {
             editor.replace(EditKind::Spelling, node, new);
         } else if answers > 1
             && strangers < MOST_STRANGERS

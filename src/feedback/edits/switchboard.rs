@@ -108,6 +108,18 @@ impl<'a> Switchboard<'a> {
         Some(switches)
     }
 
+    /// The innermost site that holds a part of a file.
+    pub fn site_around(&self, file: usize, span: &Range<usize>) -> Option<usize> {
+        self.site_for(file, &Change { span: span.clone(), text: String::new() })
+    }
+
+    /// Whether a site is a statement that still asks for its version with these switches on.
+    pub fn is_statement_beside(&self, site: usize, switches: &[Switch]) -> bool {
+        let site = &self.sites[site];
+        site.shape == Shape::Statement
+            && switches.iter().all(|own| !self.sites[own.site].covers(site))
+    }
+
     /// Whether one run can have both.
     pub fn are_compatible(&self, one: Switch, other: Switch) -> bool {
         let [one, other] = [one, other].map(|switch| &self.sites[switch.site]);

@@ -3,7 +3,7 @@ use super::*;
 
 /// What a function with this body becomes, by each edit of this kind, with plain spacing.
 fn bodies(kind: EditKind, body: &str) -> Vec<String> {
-    let start = "typedef struct node { struct node *next; } Node; int h(int);
+    let start = "typedef struct node { struct node *next; } Node; typedef long Count; int h(int);
         void f(int n, int m, double x, char *s, Node *p) { ";
     let sources = Sources::of_text("a.c", &format!("{start}{body} }}"));
     let program = ParsedProgram::new(&sources);
@@ -22,7 +22,7 @@ fn bodies(kind: EditKind, body: &str) -> Vec<String> {
 #[test]
 fn each_usual_mistake_has_its_edit() {
     for (kind, wrong, right) in [
-        (EditKind::Comparison, "while (n < m) n++;", "while (n <= m) n++;"),
+        (EditKind::Boundary, "while (n < m) n++;", "while (n <= m) n++;"),
         (EditKind::OffByOne, "s[n] = 0;", "s[n - 1] = 0;"),
         (EditKind::Operator, "n =+ m;", "n += m;"),
         (EditKind::Operator, "if (n && m) g();", "if (n || m) g();"),
@@ -30,8 +30,39 @@ fn each_usual_mistake_has_its_edit() {
         (EditKind::Link, "while (p->next) g();", "while (p) g();"),
         (EditKind::Guard, "if (n % 5 == 0) g();", "if (n % 5 == 0 && n != 0) g();"),
         (EditKind::Guard, r#"printf("%d", n - m);"#, r#"printf("%d", n - m > 0 ? n - m : 0);"#),
-        (EditKind::MissingStatement, "int k; g(s[n], k);", "int k; k = s[n]; g(s[n], k);"),
-        (EditKind::MissingStatement, "g(s[n]);", "s[n] = m; g(s[n]);"),
+        (EditKind::Omission, "int k; g(s[n], k);", "int k; k = s[n]; g(s[n], k);"),
+        (EditKind::Omission, "g(s[n]);", "s[n] = m; g(s[n]);"),
+        (EditKind::Omission, "while (p) { g(p); }", "while (p) { g(p); p = p->next; }"),
+        (EditKind::Omission, "while (n > 0) { g(n, m); }", "while (n > 0) { g(n, m); n -= m; }"),
+        (
+            EditKind::Omission,
+            "Node *q = malloc(8); g(q, p);",
+            "Node *q = malloc(8); q->next = NULL; g(q, p);",
+        ),
+        (EditKind::NullCheck, "g(p->next);", "if (p == NULL) return; g(p->next);"),
+        (EditKind::NullCheck, "while (p->next) g();", "while (p != NULL && p->next) g();"),
+        (EditKind::Order, "n = m;", "m = n;"),
+        (EditKind::OffByOne, "g(n * m);", "g(n * (m + 1));"),
+        (
+            EditKind::Variable,
+            "uint16_t a = 1; Count b = 2; g(a);",
+            "uint16_t a = 1; Count b = 2; g(b);",
+        ),
+        (
+            EditKind::Else,
+            "if (n) g(); else if (m) g(); else h(1);",
+            "if (n) g(); else if (m) g(); h(1);",
+        ),
+        (
+            EditKind::EndOfInput,
+            "do { n = getchar(); g(); } while (m);",
+            "do { n = getchar(); if (n == EOF) break; g(); } while (m);",
+        ),
+        (
+            EditKind::Separator,
+            r#"for (; n < m; n++) printf("%d ", n); for (; m > 0; m--) printf("%d ", m);"#,
+            r#"for (; n < m; n++) { printf("%d", n); if (n < m - 1) printf(" "); } for (; m > 0; m--) printf(" %d", m);"#,
+        ),
         (EditKind::Spelling, r#"puts("f0und");"#, r#"puts("Found");"#),
         (EditKind::Constant, "x = 3.14;", "x = 3.141592653589793;"),
         (EditKind::Link, "g(p);", "g(p->next);"),
@@ -60,7 +91,7 @@ fn each_usual_mistake_has_its_edit() {
         (EditKind::Conversion, r#"printf("%f", x);"#, r#"printf("%.2f", x);"#),
         (EditKind::Conversion, r#"scanf("%f", &x);"#, r#"scanf("%lf", &x);"#),
         (EditKind::Type, r#"int k; scanf("%d", &k);"#, r#"float k; scanf("%f", &k);"#),
-        (EditKind::Condition, r"while (n != '\n') g();", r"while (n != '\n' && n != EOF) g();"),
+        (EditKind::EndOfInput, r"while (n != '\n') g();", r"while (n != '\n' && n != EOF) g();"),
         (
             EditKind::Separator,
             r#"for (; n < m; n++) printf("%d,\t", n);"#,
@@ -77,6 +108,38 @@ fn what_would_not_compile_is_not_offered() {
     assert!(!bodies(EditKind::Operator, "x = x / n;").iter().any(|body| body.contains('%')));
     assert_eq!(bodies(EditKind::Variable, "s[n] = 0;"), ["s[m] = 0;"]);
     assert_eq!(bodies(EditKind::Placement, "while (n) { int k; g(k); }"), [""; 0]);
+}
+
+#[test]
+fn an_edit_that_leaves_an_operator_idle_is_not_offered() {
+    assert!(!bodies(EditKind::Variable, "g(n - m);").iter().any(|body| body == "g(n - n);"));
+    assert_eq!(bodies(EditKind::Constant, "g(n * 2);"), ["g(n * 3);"]);
+}
+
+#[test]
+fn a_slice_follows_values_through_calls_and_branches_in_code_that_ran() {
+    let text = "int twice(int n) {
+        return 2 * n; }
+        int main(void) {
+        int a = 1;
+        int other = 5;
+        int b = twice(a);
+        if (a > 9)
+        b = 0;
+        other++;
+        printf(\"%d\", b); }";
+    let sources = Sources::of_text("a.c", text);
+    let program = ParsedProgram::new(&sources);
+    let skipped = text.find("b = 0").unwrap();
+    let slice = program.slice((0, 10), &|_, span| span.start != skipped);
+    assert_eq!(Vec::from_iter(slice.sources.clone()), [(0, 6)]);
+    let distance = |code: &str| {
+        let at = text.find(code).unwrap();
+        let changes = vec![Change { span: at..at + 1, text: String::new() }];
+        slice.distance_of(&program, &Edit { kind: EditKind::Value, file: 0, changes })
+    };
+    let distances = ["printf", "twice(a)", "2 * n", "a = 1", "other++", "b = 0"].map(distance);
+    assert_eq!(distances, [Some(0), Some(1), Some(2), Some(2), None, None]);
 }
 
 #[test]

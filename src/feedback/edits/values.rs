@@ -2,7 +2,7 @@
 
 use super::calls::Call;
 use super::names::{Name, NameKind, TypeClass};
-use super::{EditKind, Editor, parts};
+use super::{Binary, EditKind, Editor, parts};
 use tree_sitter::Node;
 
 /// How many of the variables in scope are tried in one place.
@@ -30,6 +30,15 @@ pub fn offer(editor: &mut Editor, node: Node) {
         }
         return;
     }
+    if class == TypeClass::Integer
+        && let Some(modulus) = modulus(editor)
+    {
+        editor.replace(
+            EditKind::MissingTerm,
+            node,
+            format!("{} % {modulus}", editor.operand(node)),
+        );
+    }
     for variable in
         variables.iter().filter(|name| name.class() != TypeClass::Other).take(MOST_VARIABLES)
     {
@@ -47,6 +56,22 @@ pub fn offer(editor: &mut Editor, node: Node) {
             }
         }
     }
+}
+
+/// The first that the program uses, other than to take a digit.
+fn modulus<'a>(editor: &Editor<'a>) -> Option<&'a str> {
+    let remainders = editor
+        .nodes
+        .iter()
+        .filter(|node| node.kind() == "binary_expression")
+        .filter_map(|&node| Binary::new(node))
+        .filter(|own| own.sign() == "%");
+    let mut moduli = remainders.map(|own| own.right);
+    let is_fixed = |node: &Node| match editor.names.behind(*node, editor.source) {
+        Some(name) => !name.is_settable && name.scope.end == usize::MAX,
+        None => node.kind() == "number_literal" && !matches!(editor.text(*node), "2" | "10"),
+    };
+    moduli.find(is_fixed).map(|node| editor.text(node))
 }
 
 fn is_result(editor: &Editor, node: Node) -> bool {
@@ -70,9 +95,9 @@ fn dropped_result(editor: &mut Editor, statement: Node) {
     let function =
         Call::new(node, editor.source).and_then(|call| names.find(call.name, node.start_byte()));
     let Some(function) = function.filter(|function| function.base != "void") else { return };
-    let keepers = names
-        .visible(node.start_byte())
-        .filter(|name| name.role == NameKind::Variable && name.is_like(function));
+    let keepers = names.visible(node.start_byte()).filter(|name| {
+        name.role == NameKind::Variable && name.is_settable && name.is_like(function)
+    });
     for keeper in keepers.take(MOST_VARIABLES) {
         editor.replace(EditKind::Result, node, format!("{} = {}", keeper.text, editor.text(node)));
     }

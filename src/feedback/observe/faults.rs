@@ -49,6 +49,11 @@ pub fn diagnose(subject: &Subject, judged: &JudgedRun) -> Vec<Diagnosis> {
     findings.faults.into_iter().chain(findings.crash).collect()
 }
 
+/// The faults alone, where the crash has words of its own.
+pub fn before_crash(subject: &Subject, judged: &JudgedRun) -> Vec<Diagnosis> {
+    look(subject, judged, |observer| examine(observer, judged, &CHECK)).faults
+}
+
 pub(super) fn examine(
     observer: &Observer,
     judged: &JudgedRun,

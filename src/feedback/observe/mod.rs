@@ -1,6 +1,7 @@
 //! What is seen by running a program under the monitor. One instrumented build serves it all.
 
 pub mod check;
+pub mod clues;
 pub mod endless;
 pub mod faults;
 pub mod offset;

@@ -1,12 +1,12 @@
 //! The edits that are worth trying, the likeliest first.
 
+use super::doubt;
 use super::sample::Sample;
+use crate::feedback::edits::slice::Slice;
 use crate::feedback::edits::switchboard::{Switch, Switchboard};
 use crate::feedback::edits::{Edit, EditKind, NumberStyles, Vocabulary};
 use std::collections::VecDeque;
 
-/// How much rarity it makes up for that only failing runs come to an edit.
-const SUSPICION_WEIGHT: f64 = 6.0;
 /// Of the versions in one build, which takes as long as they are.
 const BYTES_FOR_AN_EDIT: usize = 60;
 
@@ -14,7 +14,6 @@ const BYTES_FOR_AN_EDIT: usize = 60;
 pub struct Candidate {
     pub edit: Edit,
     pub switches: Vec<Switch>,
-    /// The lower, the likelier.
     pub doubt: u32,
 }
 
@@ -40,7 +39,12 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    pub fn rank(board: &Switchboard, sample: &Sample) -> Candidates {
+    pub fn rank(
+        board: &Switchboard,
+        sample: &Sample,
+        slice: &Slice,
+        is_seen_to_fail: bool,
+    ) -> Candidates {
         let mut styles = NumberStyles::default();
         let mut vocabulary = Vocabulary::default();
         for trial in &sample.trials {
@@ -62,11 +66,14 @@ impl Candidates {
                 continue;
             };
             let suspicion = sites.iter().map(|&site| suspicions[site]).fold(0.0, f64::max);
-            let unreached = if suspicion > 0.0 { 0.0 } else { SUSPICION_WEIGHT };
-            let doubt =
-                f64::from(edit.kind.rarity()) + SUSPICION_WEIGHT * (1.0 - suspicion) + unreached;
+            let doubt = doubt::before_trial(
+                &edit,
+                suspicion,
+                slice.distance_of(board.program, &edit),
+                is_seen_to_fail,
+            );
             let may_suffice = sample.do_all_failures_reach(&sites);
-            switched.push(Waiting { edit, doubt: (doubt * 10.0) as u32, may_suffice });
+            switched.push(Waiting { edit, doubt, may_suffice });
         }
         switched.sort_by_key(|waiting| waiting.doubt);
         Candidates { switched: switched.into(), unswitched }
@@ -92,9 +99,16 @@ impl Candidates {
 }
 
 fn could_fake_an_answer(kind: EditKind) -> bool {
+    use EditKind::*;
     kind.rarity() > 4
         || matches!(
             kind,
-            EditKind::Constant | EditKind::OffByOne | EditKind::InitialValue | EditKind::Condition
+            Constant
+                | FarConstant
+                | FarComparison
+                | OffByOne
+                | InitialValue
+                | Condition
+                | ExtraClause
         )
 }

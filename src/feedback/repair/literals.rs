@@ -32,6 +32,8 @@ pub struct Rewrite {
 #[derive(Debug, Clone, PartialEq)]
 enum Difference {
     LetterCase,
+    /// The words go, and only white space is left.
+    Unlabelled,
     /// A statement that has no values goes.
     Removal,
     Replacement {
@@ -192,6 +194,7 @@ impl<'a> Solver<'a> {
             Difference::Replacement { old, new } if twin.is_none() => {
                 1 + old.len().min(3) + new.len()
             }
+            Difference::Unlabelled if twin.is_none() => 4 + new.len(),
             _ => 1,
         };
         let cost = size + if fellow.is_some() { 0 } else { STATEMENT_COST };
@@ -214,6 +217,9 @@ fn total(rewrites: &[Rewrite]) -> usize {
 fn difference(old: &[u8], new: &[u8], is_whole: bool) -> Difference {
     if new.is_empty() && is_whole {
         return Difference::Removal;
+    }
+    if new.trim_ascii().is_empty() && old.iter().any(u8::is_ascii_alphabetic) {
+        return Difference::Unlabelled;
     }
     if old.eq_ignore_ascii_case(new) {
         return Difference::LetterCase;

@@ -6,6 +6,7 @@
 
 pub mod bench;
 mod candidates;
+mod doubt;
 mod literals;
 mod placing;
 mod proof;
@@ -16,8 +17,10 @@ mod unswitched;
 mod wording;
 mod words;
 
+use super::observe::clues::{self, Clues};
 use super::{Subject, format};
 use crate::exec::End;
+use crate::feedback::edits::slice::{Line, Slice};
 use crate::feedback::edits::switchboard::Switchboard;
 use crate::feedback::edits::{Edit, ParsedProgram};
 use crate::grade::judge::Outlet;
@@ -59,11 +62,21 @@ const FULL: Budget =
 const BRIEF: Budget =
     Budget { candidates: 1200, builds: 1, depth: 1, work: 60_000_000, unswitched: 2 };
 
+/// What is known of the fault before the search.
+struct Leads<'a> {
+    smallest: &'a JudgedRun<'a>,
+    /// Where the failure shows.
+    end: Option<Line>,
+    /// Whether that line does something wrong itself, as a print of a wrong value does not.
+    is_seen_to_fail: bool,
+    clues: Clues,
+}
+
 /// What a search came to.
 enum Finding {
     Repair(Repair),
     /// No edit passes. This one mends the most.
-    Nearest(Option<Edit>),
+    Nearest(Option<Edit>, Slice),
 }
 
 /// Adds the edits of a repair to the diagnoses, or else the likeliest line. `runs` must hold every
@@ -94,18 +107,25 @@ pub fn add_edits(
     let (to_mend, to_keep): (Vec<_>, Vec<_>) = learned.iter().partition(|run| run.is_failure());
     let runs = [runs, &to_keep].concat();
     let mut prover = Prover::new(subject, &program, &runs, &to_mend);
-    let found = find(subject, &mut prover, &runs, &to_mend, smallest, &budget, diagnoses)?;
-    match prover
-        .second_best
-        .take()
-        .filter(|_| matches!(found, Finding::Nearest(_)))
-        .map_or(found, Finding::Repair)
-    {
-        Finding::Repair(repair) => {
-            placing::add_edits(&program, diagnoses, words::diagnoses(&program, repair))
-        }
-        Finding::Nearest(edit) => {
+    let end = diagnoses
+        .iter()
+        .find_map(|said| Some((program.position(said.file.as_ref()?)?, said.line?)));
+    let is_seen_to_fail = diagnoses
+        .iter()
+        .find(|said| said.line.is_some())
+        .is_some_and(|said| !placing::is_only_a_place(said));
+    let leads = Leads { smallest, end, is_seen_to_fail, clues: clues::gather(subject, smallest) };
+    let found = find(subject, &mut prover, &runs, &to_mend, &leads, &budget)?;
+    match (found, prover.second_best) {
+        (Finding::Repair(repair), _) | (_, Some(repair)) => placing::add_edits(
+            &program,
+            &leads.clues,
+            diagnoses,
+            words::diagnoses(&program, repair),
+        ),
+        (Finding::Nearest(edit, slice), None) => {
             debug!("no small edit makes the program pass");
+            placing::add_sources(&program, end, &slice, diagnoses);
             placing::add_likely_line(subject, &program, smallest, diagnoses, edit);
         }
     }
@@ -158,11 +178,10 @@ fn find<'a>(
     prover: &mut Prover<'a>,
     runs: &[&'a JudgedRun],
     to_mend: &[&'a JudgedRun],
-    smallest: &JudgedRun,
+    leads: &Leads,
     budget: &Budget,
-    seen: &[Diagnosis],
 ) -> Result<Finding> {
-    let (suite, program) = (subject.suite(), prover.program);
+    let (suite, program, smallest) = (subject.suite(), prover.program, leads.smallest);
     let mut flags =
         subject.recipe_for(&smallest.test).map(|own| own.flags.clone()).unwrap_or_default();
     // The bench compares all that is printed.
@@ -179,11 +198,15 @@ fn find<'a>(
         return Ok(Finding::Repair(repair));
     }
 
-    let mut candidates = Candidates::rank(&board, sample);
+    let has_run = |file, span: &_| {
+        board.site_around(file, span).is_none_or(|site| sample.is_reached_in_failure(site))
+    };
+    let slice = leads.end.map(|end| program.slice(end, &has_run)).unwrap_or_default();
+    let mut candidates = Candidates::rank(&board, sample, &slice, leads.is_seen_to_fail);
     let (called_for, others) = unswitched::choose(
         program,
         std::mem::take(&mut candidates.unswitched),
-        seen,
+        &leads.clues,
         budget.unswitched,
     );
     let first = candidates.take(&mut board, budget.candidates);
@@ -217,14 +240,14 @@ fn find<'a>(
     }
     // Several edits that pass are likelier chance than one that passes every case.
     if search.prover.second_best.is_some() {
-        return Ok(Finding::Nearest(None));
+        return Ok(Finding::Nearest(None, slice));
     }
     let nearest = search.nearest_edit(&attempts);
     let repair = match search.build_on(attempts, budget.depth)? {
         None => prover.prove_any(others)?,
         found => found,
     };
-    Ok(repair.map_or(Finding::Nearest(nearest), Finding::Repair))
+    Ok(repair.map_or(Finding::Nearest(nearest, slice), Finding::Repair))
 }
 
 /// With those of the candidates that compile.

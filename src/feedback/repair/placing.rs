@@ -2,41 +2,53 @@
 
 use super::words;
 use crate::exec::Role;
+use crate::feedback::edits::slice::{Line, Slice};
 use crate::feedback::edits::{Edit, LOGGED, ParsedProgram};
+use crate::feedback::observe::clues::Clues;
 use crate::feedback::observe::{self, LIKELY_LINE, output};
 use crate::feedback::{Subject, crash, format};
 use crate::grade::{Allowance, JudgedRun};
 use crate::results::Diagnosis;
 use crate::util::text;
 
+/// A longer list of lines tells a student nothing.
+const MOST_SOURCES: usize = 4;
+
 /// How many of the first diagnoses are mistakes that are known by their effect, and have no line.
 pub fn named_causes(diagnoses: &[Diagnosis]) -> usize {
     diagnoses.iter().take_while(|said| said.line.is_none() && !format::is_fault(said)).count()
 }
 
-/// The first diagnosis takes one edit into itself if that is its line, or is in its function. A line
-/// that was seen to fail stays ahead of an edit elsewhere.
+/// Whether it says where a failure shows, and nothing of its cause.
+pub fn is_only_a_place(said: &Diagnosis) -> bool {
+    [output::MISTAKE, crash::MISTAKE].contains(&said.mistake.as_str())
+}
+
+/// The first diagnosis takes one edit into itself if that is in its function, or in the one that made the
+/// memory at fault. A line that was seen to fail stays ahead of an edit elsewhere.
 pub fn add_edits(
     program: &ParsedProgram,
+    clues: &Clues,
     diagnoses: &mut Vec<Diagnosis>,
     mut edits: Vec<Diagnosis>,
 ) {
     let named = named_causes(diagnoses);
-    let is_cause =
-        |said: &&mut Diagnosis| ![output::MISTAKE, crash::MISTAKE].contains(&said.mistake.as_str());
-    let Some(first) = diagnoses.first_mut().filter(is_cause) else {
+    let Some(first) = diagnoses.first_mut().filter(|said| !is_only_a_place(said)) else {
         diagnoses.splice(0..0, edits);
         return;
     };
-    let function = |said: &Diagnosis| {
-        let file = program.files.iter().find(|file| Some(&file.name) == said.file.as_ref())?;
-        let start = file.start_of(said.line?);
+    let function_at = |name: &str, line| {
+        let index = program.position(name)?;
+        let file = &program.files[index];
+        let start = file.start_of(line);
         let indent = file.text[start..].len() - file.text[start..].trim_start().len();
-        Some((&file.name, file.part_at(start + indent)))
+        Some((index, file.part_at(start + indent)))
     };
+    let function = |said: &Diagnosis| function_at(said.file.as_ref()?, said.line?);
+    let origin = clues.origin.as_ref().and_then(|(name, line)| function_at(name, *line));
     let is_its_own = match &edits[..] {
         [_] if format::is_fault(first) || named == 1 => true,
-        [edit] => named == 0 && function(edit) == function(first),
+        [edit] => named == 0 && [function(first), origin].contains(&function(edit)),
         _ => false,
     };
     if !is_its_own {
@@ -52,6 +64,28 @@ pub fn add_edits(
         first.text = format!("{}{stop} {}", first.text, edit.text);
     }
     (first.file, first.line, first.edit) = (edit.file, edit.line, edit.edit);
+}
+
+/// Says of the line where the failure shows which others its values come from.
+pub fn add_sources(
+    program: &ParsedProgram,
+    end: Option<Line>,
+    slice: &Slice,
+    diagnoses: &mut [Diagnosis],
+) {
+    let Some((file, line)) = end else { return };
+    let lines = slice.sources.iter().filter(|own| own.0 == file).map(|own| own.1.to_string());
+    let lines = Vec::from_iter(lines);
+    let is_end = |said: &&mut Diagnosis| {
+        said.line == Some(line) && said.file.as_ref() == Some(&program.files[file].name)
+    };
+    if let Some(said) = diagnoses.iter_mut().find(is_end).filter(|said| !format::is_fault(said))
+        && (1..=MOST_SOURCES).contains(&lines.len())
+    {
+        let noun = if lines.len() == 1 { "line" } else { "lines" };
+        said.text +=
+            &format!(". Its values come from {noun} {}", text::listed(lines, MOST_SOURCES));
+    }
 }
 
 /// With no edit that passes, names the line of the `nearest`, and gives the first line its values.
@@ -74,8 +108,6 @@ pub fn add_likely_line(
             what,
         )
     });
-    let is_only_a_place =
-        |said: &Diagnosis| [output::MISTAKE, crash::MISTAKE].contains(&said.mistake.as_str());
     let place = diagnoses.iter().position(is_only_a_place).unwrap_or(diagnoses.len());
     diagnoses.splice(place..place, likely);
     let first = diagnoses.first_mut().filter(|said| !format::is_fault(said));

@@ -1,6 +1,8 @@
 //! The few tests that edits are tried on first, and what they show of where the fault lies.
 
 use super::bench::{AMPLE_STEPS, Bench, Survey, Trial};
+use super::doubt::SideEffects;
+use crate::feedback::edits::switchboard::{Switch, Switchboard};
 use crate::grade::JudgedRun;
 use crate::results::Verdict;
 use crate::suite::Suite;
@@ -16,6 +18,10 @@ const MOST_PASSING: usize = 3;
 const MOST_BYTES: usize = 20_000;
 /// No small edit gives so many bytes by chance.
 const LONG_ANSWER: usize = 30;
+/// A failing run may have stopped long before a mended one would.
+const STEPS_OF_A_MEND: u32 = 30_000;
+/// What a unit test tells, or a run that has to get past its own assertions.
+const BITS_OF_A_CHECK: usize = 3;
 const MOST_SCREENED: usize = 200;
 /// What the tests must tell, for each edit after the first that changes what is worked out.
 const BITS_FOR_AN_EDIT: usize = 8;
@@ -60,11 +66,15 @@ impl<'a> Sample<'a> {
         let chosen =
             [spread(&failing, MOST_SURVEYED / 2), spread(&passing, MOST_SURVEYED / 2)].concat();
         let trials: Vec<Trial> = chosen.iter().filter_map(|run| trial(suite, run)).collect();
-        let surveys = bench.survey(&trials)?;
+        let surveys = bench.survey(&trials, &[])?;
         let mut surveyed = Vec::new();
         for ((mut trial, survey), run) in trials.into_iter().zip(surveys).zip(chosen) {
-            let own_steps = if survey.has_ended { survey.steps } else { 0 };
-            let likely_steps = own_steps.saturating_mul(4).max(40 * trial.test.size() as u32);
+            let own_steps = match (survey.has_ended, survey.has_crashed) {
+                (true, _) if !run.is_failure() => survey.steps.saturating_mul(4),
+                (false, false) => STEPS_OF_A_MEND,
+                _ => survey.steps.saturating_mul(4).max(STEPS_OF_A_MEND),
+            };
+            let likely_steps = own_steps.max(40 * trial.test.size() as u32);
             trial.most_steps = likely_steps.saturating_add(3000).min(AMPLE_STEPS);
             // A program that passes, but not within the bench's steps, is merely slow.
             if survey.has_ended || run.is_failure() {
@@ -81,7 +91,10 @@ impl<'a> Sample<'a> {
         trials.extend(passing.iter().take(MOST_SAMPLED - trials.len()).cloned());
         let every: Vec<Trial> =
             runs.iter().take(MOST_SCREENED).filter_map(|run| trial(suite, run)).collect();
-        let bits = bits(&every);
+        let checks = runs
+            .iter()
+            .filter(|run| run.test.test_file().is_some() || run.verdict() == Verdict::Crash);
+        let bits = bits(&every) + BITS_OF_A_CHECK * checks.count();
         let strict = every.into_iter().filter(|trial| is_strict(suite, trial)).collect();
         let outputs = runs.iter().filter_map(|run| Some((&run.judgement.cuts, run.run.as_ref()?)));
         let prompts = outputs.flat_map(|(cuts, run)| cuts.texts(&run.stdout)).collect();
@@ -113,6 +126,38 @@ impl<'a> Sample<'a> {
     pub fn do_all_failures_reach(&self, sites: &[usize]) -> bool {
         let mut failures = self.surveyed.iter().filter(|test| test.is_failure);
         failures.all(|test| sites.iter().any(|&site| test.survey.reached[site]))
+    }
+
+    /// Whether the cheapest failure comes to a site.
+    pub fn is_reached_in_failure(&self, site: usize) -> bool {
+        self.surveyed[0].survey.reached[site]
+    }
+
+    pub fn side_effects(
+        &self,
+        bench: &Bench,
+        board: &Switchboard,
+        switches: &[Switch],
+    ) -> Result<SideEffects> {
+        let trials = Vec::from_iter(self.surveyed.iter().map(|test| test.trial.clone()));
+        let after = bench.survey(&trials, switches)?;
+        let both = || self.surveyed.iter().zip(&after);
+        let statements =
+            (0..board.site_count()).filter(|&site| board.is_statement_beside(site, switches));
+        let mut effects = SideEffects::default();
+        for site in statements.clone() {
+            let was_run = both().any(|(test, _)| test.survey.reached[site]);
+            let is_run = both().any(|(_, after)| after.reached[site]);
+            effects.loses_code |= was_run && !is_run;
+            effects.gains_code |= is_run && !was_run;
+        }
+        for (test, after) in both().filter(|(test, _)| !test.is_failure) {
+            effects.passing += 1;
+            effects.disturbed += usize::from(
+                statements.clone().any(|site| test.survey.reached[site] != after.reached[site]),
+            );
+        }
+        Ok(effects)
     }
 
     /// How many of the trials pass with no edit.

@@ -23,7 +23,9 @@ use tracing::debug;
 const MOST_EXTENDED: usize = 48;
 const MOST_MENDED: usize = 16;
 const MOST_SCREENED: usize = 200;
-/// Of those that pass on the bench at one time, how many are really built.
+/// Of those that pass on the bench at one time, how many are weighed by their side effects, and how
+/// many are really built.
+const MOST_WEIGHED: usize = 12;
 const MOST_PROVED: usize = 3;
 const MOST_TRIALS: usize = 14;
 /// Long outputs do not all fit in a trace.
@@ -91,6 +93,7 @@ impl<'s, 'a> EditSearch<'s, 'a> {
             None => self.mend_text(&[])?,
             found => found,
         };
+        let repair = if repair.is_none() { self.mend_separators()? } else { repair };
         Ok(repair.map_or(ControlFlow::Continue(attempts), ControlFlow::Break))
     }
 
@@ -163,6 +166,14 @@ impl<'s, 'a> EditSearch<'s, 'a> {
         self.prover.prove_any(mended)
     }
 
+    /// A separator in the right place can make the output worse until the text beside it is mended.
+    fn mend_separators(&mut self) -> Result<Option<Repair>> {
+        let candidates = self.candidates;
+        let separators =
+            (0..candidates.len()).filter(|&at| candidates[at].edit.kind == EditKind::Separator);
+        separators.take(MOST_MENDED).find_map(|at| self.mend_text(&[at]).transpose()).transpose()
+    }
+
     fn mend_text(&mut self, chosen: &[usize]) -> Result<Option<Repair>> {
         let mended = self.with_text_mended(chosen, Words::Free)?;
         self.prover.prove_any(mended)
@@ -228,8 +239,7 @@ impl<'s, 'a> EditSearch<'s, 'a> {
         let scores = self.bench.score(&self.trials, &base, &switches, &mut self.work_left)?;
         let attempts = scores.into_iter().map(|score| {
             let edits = [parent, &[added[score.candidate]]].concat();
-            let doubt = edits.iter().map(|&index| self.candidates[index].doubt).sum();
-            Attempt { edits, doubt, score }
+            Attempt { doubt: self.doubt(&edits), edits, score }
         });
         Ok(attempts.collect())
     }
@@ -250,6 +260,15 @@ impl<'s, 'a> EditSearch<'s, 'a> {
                 Some(Some(failed)) => self.add_trial(failed),
                 None => {}
             }
+        }
+        if survivors.len() > 1 {
+            let mut weighed = Vec::new();
+            for at in survivors.drain(..MOST_WEIGHED.min(survivors.len())) {
+                let effects = self.sample.side_effects(self.bench, self.board, switches[at])?;
+                weighed.push((self.doubt(&passing[at]) + effects.doubt(), at));
+            }
+            weighed.sort();
+            survivors.splice(0..0, weighed.into_iter().map(|(_, at)| at));
         }
         let optional = &self.sample.optional;
         if !optional.is_empty() && !survivors.is_empty() {
@@ -275,6 +294,10 @@ impl<'s, 'a> EditSearch<'s, 'a> {
             self.trials
                 .push(Trial { most_steps: trial.most_steps.min(longest * 2), ..trial.clone() });
         }
+    }
+
+    fn doubt(&self, chosen: &[usize]) -> u32 {
+        chosen.iter().map(|&index| self.candidates[index].doubt).sum()
     }
 
     fn switches(&self, chosen: &[usize]) -> Vec<Switch> {

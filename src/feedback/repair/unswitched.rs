@@ -1,18 +1,15 @@
 //! Edits of types and sizes. Each takes a build, so they are chosen by what the monitor has seen.
 
 use crate::feedback::edits::{Edit, EditKind, ParsedProgram};
-use crate::results::Diagnosis;
+use crate::feedback::observe::clues::Clues;
 
-/// Those that the diagnoses call for, and then the others: at most so many of each, as sets of one.
+/// Those that the clues call for, and then the others: at most so many of each, as sets of one.
 pub fn choose(
     program: &ParsedProgram,
     edits: Vec<Edit>,
-    seen: &[Diagnosis],
+    clues: &Clues,
     most: usize,
 ) -> (Vec<Vec<Edit>>, Vec<Vec<Edit>>) {
-    let said = |words: &str| seen.iter().any(|said| said.text.contains(words));
-    let (has_overflow, has_overrun) =
-        (said("too large for its type"), said("outside") || said(" index "));
     let (mut called_for, mut others) = (Vec::new(), Vec::new());
     for edit in edits {
         let before = &program.files[edit.file].text[..edit.changes[0].span.start];
@@ -22,13 +19,16 @@ pub fn choose(
             array.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
         match edit.kind {
             EditKind::Size
-                if has_overrun && (edit.changes.len() > 1 || said(&format!("`{array}"))) =>
+                if clues
+                    .overrun
+                    .as_ref()
+                    .is_some_and(|name| edit.changes.len() > 1 || name.starts_with(array)) =>
             {
                 called_for.push(vec![edit])
             }
-            EditKind::Type | EditKind::Width if has_overflow => called_for.push(vec![edit]),
+            EditKind::Type | EditKind::Width if clues.has_overflow => called_for.push(vec![edit]),
             EditKind::Spelling | EditKind::Type | EditKind::Constant => others.push(vec![edit]),
-            EditKind::Size if has_overrun => others.insert(0, vec![edit]),
+            EditKind::Size if clues.overrun.is_some() => others.insert(0, vec![edit]),
             EditKind::Width => others.insert(0, vec![edit]),
             _ => {}
         }

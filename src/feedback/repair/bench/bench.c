@@ -2,7 +2,7 @@
  * calls the program's `main` once for each trial, and writes a report. It is confined as the program
  * is, sees only inputs that the student may see, and proves nothing: it only finds what to build.
  *
- * It is C89, as it is built with the task's flags. Its parts are one unit, which builds soonest. */
+ * Its parts are one unit, which is built once. */
 #include "switches.h"
 #undef while
 #undef for
@@ -146,7 +146,7 @@ static void catch_signals(void)
     }
 }
 
-/* For each test: whether the program ends, its steps, and a letter for each four sites. */
+/* For each test: its ending, its steps, and a letter for each four sites. */
 static void survey(void)
 {
     unsigned index, site;
@@ -154,7 +154,7 @@ static void survey(void)
         const unsigned char *reached = bench.reached;
         memset(bench.reached, 0, sizeof bench.reached);
         try_test(&bench.tests[index]);
-        report("%d %lu ", bench.ending == ENDED, bench.steps);
+        report("%d %lu ", bench.ending, bench.steps);
         for (site = 0; site < bench.site_count; site += 4) {
             report("%x", reached[site] | reached[site + 1] << 1 | reached[site + 2] << 2 | reached[site + 3] << 3);
         }

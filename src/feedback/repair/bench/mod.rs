@@ -7,25 +7,26 @@ mod plan;
 
 pub use plan::{AMPLE_STEPS, Trial};
 
+use crate::c::Sources;
 use crate::exec::{End, Executor, Job, Limits, Role, Run, Runner};
 use crate::feedback::edits::switchboard::{Switch, Switchboard};
 use crate::util::hash;
 use anyhow::{Context, Result, bail};
 use plan::{BenchMode, BenchRun};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 use tracing::debug;
 
-const UNIT: &str = "c4grade-bench/bench.c";
-const HEADER: &str = "c4grade-bench/switches.h";
-const FILES: [(&str, &str); 6] = [
-    (UNIT, include_str!("bench.c")),
-    (HEADER, include_str!("switches.h")),
-    ("c4grade-bench/state.h", include_str!("state.h")),
-    ("c4grade-bench/library.h", include_str!("library.h")),
-    ("c4grade-bench/trial.h", include_str!("trial.h")),
-    ("c4grade-bench/score.h", include_str!("score.h")),
-];
+const HEADER: (&str, &str) = ("c4grade-switches.h", include_str!("switches.h"));
+const OBJECT_FILE: &str = "c4grade-bench.o";
+static LIBRARY: LazyLock<Sources> = LazyLock::new(|| {
+    Sources::of_text("bench.c", include_str!("bench.c"))
+        .with_file("switches.h", HEADER.1)
+        .with_file("state.h", include_str!("state.h"))
+        .with_file("library.h", include_str!("library.h"))
+        .with_file("trial.h", include_str!("trial.h"))
+        .with_file("score.h", include_str!("score.h"))
+});
 const WRAPPED: [&str; 9] =
     ["main", "exit", "malloc", "calloc", "realloc", "free", "fopen", "freopen", "fclose"];
 const REPORT_FILE: &str = "c4grade-report";
@@ -43,9 +44,10 @@ pub struct Bench {
     site_count: usize,
 }
 
-/// What the program does on one test, with no edit.
+/// What the program does on one test.
 pub struct Survey {
     pub has_ended: bool,
+    pub has_crashed: bool,
     pub steps: u32,
     /// By site.
     pub reached: Vec<bool>,
@@ -80,16 +82,20 @@ impl Bench {
     ) -> Result<Bench> {
         let mut flags: Vec<String> =
             flags.iter().filter(|flag| suits_the_bench(flag)).cloned().collect();
-        flags.splice(0..0, [UNIT, "-include", HEADER].map(String::from));
+        flags.splice(0..0, ["-include", HEADER.0].map(String::from));
         flags.extend(
             ["-w", "-O0", "-s", "-fno-sanitize=all", "-Wl,-z,relro,-z,now"].map(String::from),
         );
         flags.extend(WRAPPED.map(|name| format!("-Wl,--wrap={name}")));
+        let object = executor.toolchain()?.own_object("the bench", &LIBRARY)?;
         for builds_left in (0..MOST_BUILDS).rev() {
-            let mut sources = board.sources().forbidding(&[]);
-            for (name, text) in FILES {
-                sources = sources.with_file(name, text);
-            }
+            // As a header of staff's it goes with their units, which are compiled only once.
+            let sources = board
+                .sources()
+                .forbidding(&[])
+                .with_provided(&[(HEADER.0.into(), HEADER.1.into())]);
+            let units = [sources.units(), vec![OBJECT_FILE]].concat();
+            let sources = sources.with_file(OBJECT_FILE, &object).with_units(&units);
             let mut built = executor.build(&sources, &flags, Role::Student)?;
             if let Some(runner) = built.runner.take() {
                 return Ok(Bench { runner: runner.into(), site_count: board.site_count() });
@@ -105,30 +111,39 @@ impl Bench {
     }
 
     /// One for each trial. One that ends the process is taken to reach every site.
-    pub fn survey(&self, trials: &[Trial]) -> Result<Vec<Survey>> {
+    pub fn survey(&self, trials: &[Trial], switches: &[Switch]) -> Result<Vec<Survey>> {
         let mut surveys = Vec::new();
         while surveys.len() < trials.len() {
-            let more = self.survey_until_damaged(&trials[surveys.len()..])?;
+            let more = self.survey_until_damaged(&trials[surveys.len()..], switches)?;
             let is_lost = more.is_empty();
             surveys.extend(more);
             let reached = vec![true; self.site_count];
-            surveys.extend(is_lost.then_some(Survey { has_ended: false, steps: 0, reached }));
+            surveys.extend(is_lost.then_some(Survey {
+                has_ended: false,
+                has_crashed: true,
+                steps: 0,
+                reached,
+            }));
         }
         Ok(surveys)
     }
 
-    fn survey_until_damaged(&self, trials: &[Trial]) -> Result<Vec<Survey>> {
-        let report = self.run(BenchRun::new(BenchMode::Survey, trials, &[]))?;
+    fn survey_until_damaged(&self, trials: &[Trial], switches: &[Switch]) -> Result<Vec<Survey>> {
+        let report = self.run(BenchRun::new(BenchMode::Survey, trials, switches))?;
         let body = String::from_utf8_lossy(&report.body);
         let surveys = body.lines().map_while(|line| {
-            let [has_ended, steps, digits] = line.split(' ').collect::<Vec<_>>()[..] else {
+            let [ending, steps, digits] = line.split(' ').collect::<Vec<_>>()[..] else {
                 return None;
             };
             let fours = digits.chars().filter_map(|digit| digit.to_digit(16));
             let reached: Vec<bool> =
                 fours.flat_map(|four| [1, 2, 4, 8].map(|bit| four & bit != 0)).collect();
-            let survey =
-                Survey { has_ended: has_ended == "1", steps: steps.parse().ok()?, reached };
+            let survey = Survey {
+                has_ended: ending == "1",
+                has_crashed: ending == "2",
+                steps: steps.parse().ok()?,
+                reached,
+            };
             (survey.reached.len() >= self.site_count).then_some(survey)
         });
         Ok(surveys.collect())
