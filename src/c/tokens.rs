@@ -154,7 +154,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::util::seeded())]
+        #![proptest_config(crate::util::seeded(2000))]
 
         #[test]
         fn every_token_of_any_text_is_where_it_says(text in "([a1 \n\"'\\\\é]|/\\*|\\*/|//|#define a |.){0,30}") {

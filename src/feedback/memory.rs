@@ -21,7 +21,10 @@ impl Feedback {
         for fault in checked.faults {
             let said = &mut self.diagnoses;
             let is_said = said.iter().any(|other| {
-                other.mistake == fault.diagnosis.mistake && other.line == fault.diagnosis.line
+                // One that has taken in an edit has that edit's line.
+                let is_there = other.line == fault.diagnosis.line
+                    || other.text.starts_with(&fault.diagnosis.text);
+                other.mistake == fault.diagnosis.mistake && is_there
             });
             if !is_said {
                 let first_observation =

@@ -156,7 +156,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::util::seeded())]
+        #![proptest_config(crate::util::seeded(2000))]
 
         #[test]
         fn every_cut_is_another_input_and_no_longer(input in "[ \n]?(-?[0-9]{1,2}|[aé]{1,3})([ \n](-?[0-9]{1,2}|[aé]{1,3})){0,5}\n?") {

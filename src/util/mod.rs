@@ -18,11 +18,11 @@ macro_rules! pattern {
 }
 pub(crate) use pattern;
 
-/// Makes property tests try the same inputs in every run.
+/// Makes property tests try the same inputs in every run. Outside CI, only the first fifth of them.
 #[cfg(test)]
-pub fn seeded() -> proptest::test_runner::Config {
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     proptest::test_runner::Config {
-        cases: 2000,
+        cases: if std::env::var_os("CI").is_some() { cases } else { cases / 5 },
         rng_seed: proptest::test_runner::RngSeed::Fixed(4),
         failure_persistence: None,
         ..Default::default()

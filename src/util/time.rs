@@ -177,7 +177,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::util::seeded())]
+        #![proptest_config(crate::util::seeded(2000))]
 
         #[test]
         fn any_text_is_a_time_or_an_error_that_shows_the_form(text in "(-?[0-9]{1,5}|[ :/,TZ+é-]|PM|Mar|9999-12-31 23:59){0,9}") {

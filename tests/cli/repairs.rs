@@ -212,6 +212,8 @@ fn under_unit_tests_a_fault_in_a_list_is_put_where_it_was_made() {
         let first = &graded.task_of(id)["diagnoses"][0];
         assert_eq!(first["line"], line, "{first}");
         assert_has(&first["edit"].to_string(), &[edit]);
+        let mistakes = strings(&graded.task_of(id)["diagnoses"], "mistake");
+        assert!(!mistakes[1..].contains(&mistakes[0]), "{mistakes:?}");
     }
 }
 
@@ -223,4 +225,23 @@ fn with_no_edit_the_wrong_value_is_traced_to_the_lines_that_made_it() {
         SUM.replace("sum += i;", "sum = sum * sum * 77 % 1234 + 999 % (i + 50);"),
     );
     desk.run("check").gives(1, &["come from lines 3, 6"]);
+}
+
+#[test]
+fn an_edit_that_is_one_of_many_to_pass_a_single_case_gives_only_its_line() {
+    let desk = with_task("");
+    add_case(&desk, "public/all/one", "", "The total of all the parts comes to 46\n");
+    let parts = String::from_iter((1..=9).map(|part| format!("sum += {part};\n")));
+    desk.write(
+        "connect.c",
+        program(
+            "",
+            &format!(
+                r#"int sum = 0; {parts} printf("The total of all the parts comes to %d\n", sum);"#
+            ),
+        ),
+    );
+    let result = desk.run("check --json").json();
+    assert!(edits(&result).is_empty(), "{result}");
+    assert_eq!(result["diagnoses"][0]["mistake"], "likely-line");
 }

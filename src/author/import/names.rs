@@ -63,7 +63,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::util::seeded())]
+        #![proptest_config(crate::util::seeded(2000))]
 
         #[test]
         fn any_name_becomes_a_plain_one(name: String, times in 1..20usize) {

@@ -204,7 +204,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::util::seeded())]
+        #![proptest_config(crate::util::seeded(2000))]
 
         #[test]
         fn no_line_gives_more_steps_than_it_has_letters(line in "[./aé &;<'\"\\\\\n]{0,12}") {

@@ -1,6 +1,6 @@
 //! Whatever is handed in is graded or named, and concerns nobody else.
 
-use super::{Term, config, student};
+use super::{Term, student};
 use crate::results::{Results, Scorecard, Status, Student};
 use proptest::prelude::*;
 use std::collections::BTreeMap;
@@ -82,7 +82,7 @@ fn exported(results: &Results) -> String {
 }
 
 proptest! {
-    #![proptest_config(config(120))]
+    #![proptest_config(crate::util::seeded(120))]
 
     #[test]
     fn every_file_is_graded_or_named(download in download(), uploads in uploads()) {

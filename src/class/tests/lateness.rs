@@ -1,6 +1,6 @@
 //! An extension, or handing in earlier, never lowers a score; and a score's parts add up.
 
-use super::{CASES, Term, config};
+use super::{CASES, Term};
 use crate::results::marks::count;
 use crate::results::{Marks, TaskResult};
 use jiff::SignedDuration;
@@ -49,7 +49,7 @@ fn score(attempts: &Attempts, penalty: &str, extension: Option<i64>) -> Marks {
 }
 
 proptest! {
-    #![proptest_config(config(60))]
+    #![proptest_config(crate::util::seeded(60))]
 
     #[test]
     fn a_longer_extension_never_lowers_a_score(

@@ -16,7 +16,6 @@ use crate::lms::export::gradebook::{self, ExportRequest};
 use crate::lms::sheet::{Sheet, SheetKind};
 use crate::results::{GradeRun, Results, Scorecard};
 use anyhow::Result;
-use proptest::prelude::ProptestConfig;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -49,10 +48,6 @@ impl Executor for Scripted {
 
 pub fn scripted(_: &Inputs) -> Result<Arc<dyn Executor>> {
     Ok(Arc::new(Scripted))
-}
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, ..crate::util::seeded() }
 }
 
 /// A course's folder, with the tasks `one` and `two`, each worth 10 and handed in as `<task>.c`.

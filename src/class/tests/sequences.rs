@@ -1,7 +1,7 @@
 //! After any sequence of grading, adjusting, marking, editing and exporting, each cell that is
 //! exported is what a fresh run gives, and nothing private reaches another student.
 
-use super::{Term, config, exported, scripted};
+use super::{Term, exported, scripted};
 use crate::class::GradedClass;
 use crate::lms::export::feedback;
 use crate::results::{Results, Scorecard};
@@ -149,7 +149,7 @@ fn assert_private(report: &str, readers: &[&str]) {
 }
 
 proptest! {
-    #![proptest_config(config(48))]
+    #![proptest_config(crate::util::seeded(48))]
 
     #[test]
     fn what_leaves_is_fresh_final_and_private(steps in prop::collection::vec(step(), 4..14)) {

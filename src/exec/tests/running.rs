@@ -114,7 +114,7 @@ fn staffs_programs_may_be_in_python() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 25, ..crate::util::seeded() })]
+    #![proptest_config(crate::util::seeded(25))]
 
     #[test]
     fn no_program_changes_what_a_later_one_does(

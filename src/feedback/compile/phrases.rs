@@ -311,6 +311,10 @@ const SYNTAX: &[Phrase] = &[
         "{line} has the type `$1` where a value should be. A call and a condition take values, without their types.",
     ),
     (
+        r"expected expression before '\}' token",
+        "{line} closes a block in the middle of something: look just above it for an `if`, an `else` or a loop with no statement, or an operator with no value after it.",
+    ),
+    (
         r"expected expression before '([^'\w]+)' token",
         "{line} lacks a value before a `$1`: look for an operator or a comma with nothing beside it.",
     ),

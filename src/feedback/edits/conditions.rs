@@ -12,6 +12,15 @@ pub fn offer(editor: &mut Editor, node: Node) {
         && Binary::new(condition).is_none_or(|binary| binary.is_logical())
     {
         editor.replace(EditKind::Condition, condition, format!("!{}", editor.operand(condition)));
+        if editor.text(condition).starts_with("strcmp(") && condition.kind() == "call_expression" {
+            for sign in ["<", ">"] {
+                editor.replace(
+                    EditKind::Comparison,
+                    condition,
+                    format!("{} {sign} 0", editor.text(condition)),
+                );
+            }
+        }
     }
     match Binary::new(node) {
         Some(binary) if binary.is_logical() => logical(editor, node, binary),

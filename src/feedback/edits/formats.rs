@@ -131,6 +131,18 @@ fn printed(
             let alike = conversions.iter().filter(|conversion| conversion.class() == class);
             let all: Vec<Change> = alike.map(|own| own.written(&layout, own.letters)).collect();
             rewrites.push(all.clone());
+            // As in `0%d`, which pads a number whatever its length.
+            let padded = all
+                .iter()
+                .filter(|own| layout.starts_with('0') && format[..own.span.start].ends_with('0'));
+            rewrites.push(
+                padded
+                    .map(|own| Change {
+                        span: own.span.start - 1..own.span.end,
+                        text: own.text.clone(),
+                    })
+                    .collect(),
+            );
             rewrites.extend(all.into_iter().map(|change| vec![change]));
         }
     }

@@ -96,7 +96,7 @@ fn null_checks(editor: &mut Editor, block: Node) {
     }
 }
 
-/// What `getchar` gave may be no character.
+/// What `getchar` gave may be no character, and `fgets` keeps the newline.
 fn end_of_input(editor: &mut Editor, statement: Node) {
     let text = editor.text(statement);
     if let Some((name, _)) = text.split_once('=').filter(|(_, value)| value.trim() == "getchar();")
@@ -104,6 +104,12 @@ fn end_of_input(editor: &mut Editor, statement: Node) {
         let stop = format!("if ({} == EOF) break;", name.trim());
         let change = after(editor, statement, &stop).filter(|_| ancestors(statement).any(is_loop));
         change.into_iter().for_each(|change| editor.offer(EditKind::EndOfInput, vec![change]));
+    }
+    if let Some((line, _)) = text.strip_prefix("fgets(").and_then(|rest| rest.split_once(',')) {
+        let cut = format!(r#"{line}[strcspn({line}, "\n")] = '\0';"#);
+        if let Some(change) = after(editor, statement, &cut) {
+            editor.offer(EditKind::EndOfInput, vec![change]);
+        }
     }
     let printed = text.strip_prefix("putchar(").or(text.strip_prefix(r#"printf("%c","#));
     let name = printed.and_then(|rest| rest.strip_suffix(");")).map(str::trim);

@@ -22,13 +22,31 @@ pub fn offer(editor: &mut Editor, node: Node) {
     if is_loop(node) {
         unfinished_work(editor, node);
     }
-    if is_loop(node)
-        && let Some(body) =
-            node.child_by_field_name("body").filter(|body| body.kind() == "expression_statement")
-    {
-        for copy in copies(editor, body, body.start_byte()) {
-            editor.offer(EditKind::MissingStatement, vec![at_end(editor, body, copy)]);
-        }
+    if node.kind() == "expression_statement" {
+        lone_step(editor, node);
+    }
+}
+
+/// A step after the one statement of a branch or a loop, which then needs braces.
+fn lone_step(editor: &mut Editor, body: Node) {
+    if !body.parent().is_some_and(|outer| {
+        is_loop(outer) || matches!(outer.kind(), "if_statement" | "else_clause")
+    }) {
+        return;
+    }
+    let at = body.start_byte();
+    let visible =
+        editor.names.visible(at).filter(|name| name.role == NameKind::Variable && name.is_settable);
+    let integers = visible.filter(|name| name.class() == TypeClass::Integer).take(MOST_VARIABLES);
+    let mut steps =
+        Vec::from_iter(integers.map(|name| (EditKind::Reset, format!("{} = 0;", name.text))));
+    steps.extend(
+        copies(editor, body, at).into_iter().map(|copy| (EditKind::MissingStatement, copy.into())),
+    );
+    let is_branch_in_loop = ancestors(body).position(is_loop).is_some_and(|depth| depth > 0);
+    steps.extend(is_branch_in_loop.then(|| (EditKind::Break, "break;".into())));
+    for (kind, step) in steps {
+        editor.offer(kind, vec![at_end(editor, body, &step)]);
     }
 }
 

@@ -232,8 +232,10 @@ impl<'a> ParsedProgram<'a> {
         for edit in edits.iter().filter(|edit| edit.kind.is_often_repeated()) {
             let [change] = &edit.changes[..] else { continue };
             let old = &self.files[edit.file].text[change.span.clone()];
-            let places = alike.entry((edit.file, edit.kind, old, &change.text)).or_default();
-            if !places.contains(change) {
+            let is_of_case = old.eq_ignore_ascii_case(&change.text);
+            let texts = (!is_of_case).then_some((old, &change.text));
+            let places = alike.entry((edit.file, edit.kind, texts)).or_default();
+            if places.iter().all(|known| known.span != change.span) {
                 places.push(change.clone());
             }
         }

@@ -41,6 +41,14 @@ fn each_usual_mistake_has_its_edit() {
         ),
         (EditKind::NullCheck, "g(p->next);", "if (p == NULL) return; g(p->next);"),
         (EditKind::NullCheck, "while (p->next) g();", "while (p != NULL && p->next) g();"),
+        (EditKind::Reset, "if (n) g();", "if (n) { g(); m = 0; }"),
+        (EditKind::Conversion, r#"printf("0%d", n);"#, r#"printf("%02d", n);"#),
+        (EditKind::Spelling, r#"g(n ? "FOUND" : "QUIT");"#, r#"g(n ? "Found" : "quit");"#),
+        (
+            EditKind::EndOfInput,
+            "fgets(s, n, stdin);",
+            r#"fgets(s, n, stdin); s[strcspn(s, "\n")] = '\0';"#,
+        ),
         (EditKind::Order, "n = m;", "m = n;"),
         (EditKind::OffByOne, "g(n * m);", "g(n * (m + 1));"),
         (
@@ -151,7 +159,7 @@ fn staffs_files_are_not_edited() {
 }
 
 proptest::proptest! {
-    #![proptest_config(crate::util::seeded())]
+    #![proptest_config(crate::util::seeded(2000))]
 
     #[test]
     fn any_text_can_be_edited_and_given_switches(

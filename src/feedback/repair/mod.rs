@@ -117,6 +117,16 @@ pub fn add_edits(
     let leads = Leads { smallest, end, is_seen_to_fail, clues: clues::gather(subject, smallest) };
     let found = find(subject, &mut prover, &runs, &to_mend, &leads, &budget)?;
     match (found, prover.second_best) {
+        (Finding::Repair(mut repair), _) if repair.is_one_of_many && !is_seen_to_fail => {
+            debug!("edits of so many lines pass that none is shown");
+            placing::add_likely_line(
+                subject,
+                &program,
+                smallest,
+                diagnoses,
+                Some(repair.edits.remove(0)),
+            );
+        }
         (Finding::Repair(repair), _) | (_, Some(repair)) => placing::add_edits(
             &program,
             &leads.clues,

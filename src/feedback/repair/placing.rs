@@ -88,7 +88,7 @@ pub fn add_sources(
     }
 }
 
-/// With no edit that passes, names the line of the `nearest`, and gives the first line its values.
+/// With no edit to show, names the line of the `nearest`, and gives the first line its values.
 pub fn add_likely_line(
     subject: &Subject,
     program: &ParsedProgram,
@@ -98,8 +98,7 @@ pub fn add_likely_line(
 ) {
     let likely = nearest.and_then(|edit| {
         let file = &program.files[edit.file];
-        let what =
-            "is the likeliest to be at fault, since a change to it mends some of the failing cases";
+        let what = "is the likeliest to be at fault, since a change to it mends failing cases";
         observe::at_line(
             subject,
             LIKELY_LINE,

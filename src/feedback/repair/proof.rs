@@ -25,6 +25,8 @@ const MOST_MONITORED_RUNS: usize = 4;
 pub struct Repair {
     pub edits: Vec<Edit>,
     pub generated_inputs: usize,
+    /// Whether edits of so many other lines pass too that this one is likely chance.
+    pub is_one_of_many: bool,
 }
 
 pub struct Prover<'a> {
@@ -130,9 +132,10 @@ impl<'a> Prover<'a> {
             return Ok(Some(Repair {
                 edits,
                 generated_inputs: generated_inputs + self.to_mend.len(),
+                is_one_of_many: false,
             }));
         }
-        self.second_best = Some(Repair { edits, generated_inputs });
+        self.second_best = Some(Repair { edits, generated_inputs, is_one_of_many: false });
         Ok(None)
     }
 

@@ -5,7 +5,7 @@ use super::candidates::Candidate;
 use super::proof::{Prover, Repair};
 use super::sample::{Sample, is_strict};
 use super::trace::Trace;
-use super::{MOST_EDITS, literals, wording};
+use super::{MOST_EDITS, literals, wording, words};
 use crate::exec::Run;
 use crate::feedback::edits::switchboard::{Switch, Switchboard};
 use crate::feedback::edits::{Edit, EditKind};
@@ -27,6 +27,8 @@ const MOST_SCREENED: usize = 200;
 /// many are really built.
 const MOST_WEIGHED: usize = 12;
 const MOST_PROVED: usize = 3;
+/// On how many more lines than there are tests edits may pass, for the best to be shown.
+const MOST_RIVALS: usize = 5;
 const MOST_TRIALS: usize = 14;
 /// Long outputs do not all fit in a trace.
 const FEWEST_TRACED: usize = 3;
@@ -283,7 +285,13 @@ impl<'s, 'a> EditSearch<'s, 'a> {
         }
         let best =
             Vec::from_iter(survivors.iter().take(MOST_PROVED).map(|&at| self.edits(&passing[at])));
-        self.prover.prove_any(best)
+        let edits = survivors.iter().map(|&at| &self.candidates[passing[at][0]].edit);
+        let lines = edits.map(|edit| {
+            (edit.file, words::line(&self.board.program.files[edit.file], &edit.changes[0]))
+        });
+        let is_one_of_many = HashSet::<_>::from_iter(lines).len()
+            > strict.len().max(self.trials.len()) + MOST_RIVALS;
+        Ok(self.prover.prove_any(best)?.map(|repair| Repair { is_one_of_many, ..repair }))
     }
 
     fn add_trial(&mut self, trial: &Trial<'a>) {

@@ -10,7 +10,7 @@ const MISTAKE: &str = "small-edit";
 
 /// One for each edit, in the order of their lines.
 pub fn diagnoses(program: &ParsedProgram, repair: Repair) -> Vec<Diagnosis> {
-    let Repair { mut edits, generated_inputs } = repair;
+    let Repair { mut edits, generated_inputs, .. } = repair;
     for edit in &mut edits {
         // A move is told from where the statement is.
         edit.changes.sort_by_key(|change| (change.span.is_empty(), change.span.start));

@@ -43,5 +43,5 @@ pub fn suite_with(settings: &str, cases: &[(&str, &str)]) -> Suite {
 }
 
 pub fn quick_properties() -> proptest::test_runner::Config {
-    proptest::test_runner::Config { cases: 150, ..crate::util::seeded() }
+    crate::util::seeded(150)
 }

@@ -153,7 +153,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 300, ..crate::util::seeded() })]
+        #![proptest_config(crate::util::seeded(300))]
 
         #[test]
         fn each_file_is_somebodys_or_is_named(paths in prop::collection::btree_set(PIECES, 1..6)) {

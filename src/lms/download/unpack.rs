@@ -223,7 +223,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 500, ..crate::util::seeded() })]
+        #![proptest_config(crate::util::seeded(500))]
 
         #[test]
         fn a_zip_gives_its_file_whole_or_if_damaged_not_at_all(

@@ -160,7 +160,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::util::seeded())]
+        #![proptest_config(crate::util::seeded(2000))]
 
         #[test]
         fn any_bytes_are_refused_or_read(start in "(Identifier|Student,ID,Section|id;name|a,b,c,d,e\nP 1)?", rest: Vec<u8>) {

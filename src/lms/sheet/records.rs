@@ -124,7 +124,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 500, ..crate::util::seeded() })]
+        #![proptest_config(crate::util::seeded(500))]
 
         #[test]
         fn a_copy_changes_one_cell_and_no_other_byte_of_the_columns_that_it_keeps(

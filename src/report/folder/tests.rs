@@ -54,7 +54,7 @@ fn files(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, ..crate::util::seeded() })]
+    #![proptest_config(crate::util::seeded(60))]
 
     #[test]
     fn a_regrade_equals_a_fresh_run_and_keeps_every_edit(

@@ -296,7 +296,7 @@ mod tests {
     use std::path::Path;
 
     proptest! {
-        #![proptest_config(crate::util::seeded())]
+        #![proptest_config(crate::util::seeded(2000))]
 
         #[test]
         fn damaged_settings_are_read_or_refused_at_a_line(damage: Vec<(prop::sample::Index, u8)>) {

@@ -72,7 +72,7 @@ fn numbers_that_can_change_places_share_a_range() {
 }
 
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config { cases: 60, ..crate::util::seeded() })]
+    #![proptest_config(crate::util::seeded(60))]
 
     #[test]
     fn whatever_the_examples_each_new_input_has_their_shape(

@@ -110,7 +110,7 @@ fn headers_that_are_loaded_twice_are_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, ..crate::util::seeded() })]
+    #![proptest_config(crate::util::seeded(3000))]
 
     #[test]
     fn a_damaged_executable_is_refused_or_has_no_code_left(
