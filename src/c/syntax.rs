@@ -1,6 +1,7 @@
 //! C's syntax tree, by tree-sitter. Text that is not C parses too, with `ERROR` nodes in it.
 
 use super::tokens;
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
@@ -22,6 +23,19 @@ pub struct Function {
 
 /// `None` for a text that takes too long to make sense of.
 pub fn parse(source: &str) -> Option<Tree> {
+    thread_local! {
+        /// Several steps in a row each ask for the tree of one text.
+        static LAST: RefCell<(String, Option<Tree>)> = RefCell::default();
+    }
+    LAST.with_borrow_mut(|(text, tree)| {
+        if tree.is_none() || text != source {
+            (*text, *tree) = (source.into(), parse_afresh(source));
+        }
+        tree.clone()
+    })
+}
+
+fn parse_afresh(source: &str) -> Option<Tree> {
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_c::LANGUAGE.into()).expect("a grammar of this version");
     let mut reports = 0;

@@ -24,6 +24,8 @@ impl Repeats {
             share(&self.names, &mut case.name);
             case.output.iter_mut().for_each(|own| share(&self.outputs, own));
         }
+        // The list still has the room that whole failures took in it.
+        outcome.failures.shrink_to_fit();
         outcome.failures.iter_mut().for_each(|own| share(&self.failures, own));
     }
 }

@@ -73,6 +73,7 @@ impl Index {
             let in_class = entry.holders.partition_point(|&holder| (holder as usize) < class);
             let surprise = surprise(in_class, class);
             entry.weights = entry.weights.map(|share| share * surprise);
+            entry.holders.shrink_to_fit();
             entry.add_to(&mut totals);
         }
         let doubt = DOUBT * ((class + 8) as f64 / (SMALL_CLASS + 8) as f64).min(1.0);

@@ -67,12 +67,12 @@ fn in_task(
     let staffs: HashSet<u64> =
         provided.iter().flat_map(|text| fingerprints::all(&[text])).map(|own| own.hash).collect();
     let mut identities = Vec::new();
-    let hashes = programs.chunks(BATCH).flat_map(|batch| {
-        batch
-            .par_iter()
-            .map(|own| own.own_hashes(&staffs, programs.len() <= MOST_WITH_MATCHES))
-            .collect::<Vec<_>>()
-    });
+    if programs.len() <= MOST_WITH_MATCHES {
+        programs.par_iter().for_each(Program::keep_fingerprints);
+    }
+    let hashes = programs
+        .chunks(BATCH)
+        .flat_map(|batch| batch.par_iter().map(|own| own.own_hashes(&staffs)).collect::<Vec<_>>());
     let hashes = hashes.zip(&programs).map(|(hashes, program)| {
         identities.push((!hashes.is_empty()).then(|| program.identity()));
         hashes
@@ -86,7 +86,10 @@ fn in_task(
         let [one, other] = likeness.programs.map(|at| identities[at]);
         let matches = match is_shown {
             true if one == other => passages::whole(both.map(|own| &own.texts[..])),
-            true => passages::matching(both.map(Program::kept_fingerprints), &index),
+            true => passages::matching(
+                both.map(Program::fingerprints).each_ref().map(|own| &own[..]),
+                &index,
+            ),
             false => Vec::new(),
         };
         SimilarPair {

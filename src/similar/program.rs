@@ -4,6 +4,7 @@ use super::index::Hashes;
 use crate::c::fingerprints::{self, Aspect, Fingerprint};
 use crate::results::{Archived, Scorecard, TaskResult, Team};
 use crate::util::hash;
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
@@ -59,14 +60,19 @@ impl<'a> Program<'a> {
         }
     }
 
-    /// They stay in memory, as those of a whole large class could not.
-    pub fn kept_fingerprints(&self) -> &[Fingerprint] {
-        self.fingerprints.get_or_init(|| fingerprints::in_use(&self.texts))
+    /// Unless they were kept, they are worked out anew.
+    pub fn fingerprints(&self) -> Cow<'_, [Fingerprint]> {
+        self.fingerprints.get().map_or_else(|| fingerprints::in_use(&self.texts).into(), Cow::from)
+    }
+
+    /// Those of a large class would not fit in memory.
+    pub fn keep_fingerprints(&self) {
+        self.fingerprints.get_or_init(|| fingerprints::in_use(&self.texts));
     }
 
     /// Empty if there is nothing in it but what staff gave.
-    pub fn own_hashes(&self, staffs: &HashSet<u64>, keeps: bool) -> Hashes {
-        let all = if keeps { self.kept_fingerprints() } else { &fingerprints::in_use(&self.texts) };
+    pub fn own_hashes(&self, staffs: &HashSet<u64>) -> Hashes {
+        let all = self.fingerprints();
         let mut hashes = Vec::from_iter(all.iter().map(|own| (own.hash, own.aspect)));
         hashes.retain(|(hash, _)| !staffs.contains(hash));
         if !hashes.is_empty() {

@@ -50,7 +50,8 @@ impl Release {
                  -Xclang -fsanitize-recover=signed-integer-overflow"
             }
         };
-        let shared = "-w -O0 -fno-lto -fno-common -fsanitize=kernel-address";
+        let shared =
+            "-w -O0 -fno-lto -fno-common -fno-asynchronous-unwind-tables -fsanitize=kernel-address";
         shared.split(' ').chain(flags.split(' ')).map(String::from).collect()
     }
 
