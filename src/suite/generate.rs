@@ -12,7 +12,7 @@ const LEARNED_TRIES: usize = 3;
 const MOST_TRIES_OF_A_PROGRAM: usize = 200;
 
 /// The same numbers for a seed on every machine.
-pub type Random = rand_chacha::ChaCha8Rng;
+pub type Random = chacha20::ChaCha8Rng;
 
 pub fn seeded(seed: u64) -> Random {
     Random::seed_from_u64(seed)

@@ -50,8 +50,13 @@ impl Bundle {
     pub fn zipped(&self) -> Result<Vec<u8>> {
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for (name, bytes) in &self.0 {
-            let mode = if files::is_executable(bytes) { 0o755 } else { 0o644 };
-            zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
+            // To pack an executable harder takes seconds, and saves little.
+            let (mode, level) =
+                if files::is_executable(bytes) { (0o755, Some(1)) } else { (0o644, None) };
+            zip.start_file(
+                name,
+                SimpleFileOptions::default().unix_permissions(mode).compression_level(level),
+            )?;
             zip.write_all(bytes)?;
         }
         Ok(zip.finish()?.into_inner())
