@@ -3,6 +3,7 @@
 use crate::support::*;
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn the_example_with_a_makefile_unit_tests_and_a_pipe_is_graded() {
     let desk = Desk::copy_of("examples/tally");
     desk.shell("cp -R class/s01-right class/s05-no-makefile").gives(0, &[]);

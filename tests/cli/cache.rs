@@ -84,6 +84,7 @@ fn clangs_configuration_file_is_read_and_a_change_to_it_is_noticed() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn a_change_of_limits_flags_compiler_header_or_rules_is_never_served_stale() {
     let (desk, all) = graded_once();
     desk.edit(SETTINGS, "memory_mb = 64", "memory_mb = 65");

@@ -19,6 +19,7 @@ fn a_right_program_passes_with_no_set_up_and_leaves_nothing_behind() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn check_gives_the_verdicts_of_grade_and_predicts_no_score() {
     let desk = with_program(NO_DIAGONALS);
     desk.hand_in("a", NO_DIAGONALS);
@@ -28,6 +29,7 @@ fn check_gives_the_verdicts_of_grade_and_predicts_no_score() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn every_sample_failure_fits_one_screen() {
     let desk = Desk::new();
     for program in [
@@ -58,6 +60,7 @@ fn the_smallest_failing_input_is_short_and_can_be_run_again() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn a_wrong_score_comes_with_the_boards_points() {
     let desk = with_program(&format!("#define PAIR_POINTS 4\n{SCORE}"));
     desk.run("check --task score")
@@ -81,8 +84,10 @@ fn boards_are_coloured_only_where_colour_is_wanted() {
 
 #[test]
 fn the_other_tasks_program_is_recognised() {
-    with_program(SCORE).run("check").gives(1, &["looks like a program for the task `score`"]);
-    with_program(REPLAY).run("check --task score").gives(1, &["--task replay"]);
+    with_program(SCORE)
+        .run("check --quick")
+        .gives(1, &["looks like a program for the task `score`"]);
+    with_program(REPLAY).run("check --task score --quick").gives(1, &["--task replay"]);
 }
 
 #[test]
@@ -106,6 +111,7 @@ fn a_second_board_is_not_taken_for_a_misspelt_draw() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn a_search_finds_what_the_public_cases_miss_the_same_way_each_time() {
     let desk = Desk::with_small_suite("");
     desk.write("connect.c", NO_DIAGONALS);
@@ -220,4 +226,11 @@ fn a_compile_error_is_told_in_words_on_its_own_line_and_then_by_the_compiler() {
     assert!(screen.stdout.find("--> game.h:2") < screen.stdout.find("error: expected"));
     let said = &desk.run("check --json").json()["diagnoses"][0];
     assert_eq!([&said["mistake"], &said["file"]], ["compile-error", "game.h"]);
+}
+
+#[test]
+fn a_folder_stands_for_the_program_in_it() {
+    let desk = Desk::new();
+    desk.write("mine/connect.c", REPLAY);
+    desk.run("check mine --quick").gives(0, &["mine/connect.c"]);
 }

@@ -9,6 +9,7 @@ fn example() -> Desk {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn the_example_is_graded_checked_and_cached() {
     let desk = example();
     let graded = desk.grade("class");
@@ -38,6 +39,7 @@ fn a_task_is_known_by_the_name_of_its_file() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn cases_are_added_generated_verified_and_audited() {
     let desk = example();
     desk.shell("echo 3 2 1 2 | c4grade case add --group found").gives(0, &["0 1"]);

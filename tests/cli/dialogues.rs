@@ -56,6 +56,7 @@ fn whichever_side_goes_wrong_first_decides_and_a_referee_that_fails_is_an_error(
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn the_match_gives_part_marks_shows_the_board_and_travels_in_a_kit() {
     let desk = Desk::copy_of("examples/match");
     let graded = desk.grade("class");

@@ -66,6 +66,7 @@ fn without_landlock_root_keeps_the_cases_and_results_from_programs() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn a_task_with_its_own_programs_travels_whole() {
     let desk = Desk::new();
     desk.shell(&format!("cp -R {}/. .", project("examples/custom"))).gives(0, &[]);

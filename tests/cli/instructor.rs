@@ -43,6 +43,7 @@ fn add_takes_a_list_a_file_or_stdin_and_never_overwrites() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn generate_makes_distinct_seeded_cases_to_order() {
     let [desk, twin] = [course(), course()];
     let order =
@@ -137,6 +138,7 @@ fn audit_finds_real_programs_that_got_full_marks_unfairly() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn everything_follows_the_score_settings() {
     let (desk, settings) = (course(), "cases/score/task.toml");
     desk.write("cases/score/model.c", SCORE);

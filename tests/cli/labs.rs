@@ -135,6 +135,7 @@ fn check_in_a_kit_checks_the_lot() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn one_autograder_grades_the_whole_lab() {
     let desk = example();
     desk.run("export gradescope").gives(0, &["`first`, `mean`, `sort`"]);

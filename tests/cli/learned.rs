@@ -24,6 +24,7 @@ fn task(settings: &str) -> Desk {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn a_wrong_program_that_passes_is_found_and_only_it_loses_marks() {
     let desk = task("");
     desk.hand_in("from-zero", from_zero(0));
@@ -45,6 +46,7 @@ fn a_wrong_program_that_passes_is_found_and_only_it_loses_marks() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn an_input_is_not_proposed_where_the_class_or_the_validator_is_against_it() {
     let desk = task("");
     (0..3).for_each(|student| desk.hand_in(&format!("from-zero-{student}"), from_zero(student)));
@@ -86,6 +88,7 @@ fn an_input_on_which_the_reference_has_a_fault_is_never_used() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn a_task_is_grown_from_a_solution_and_two_samples() {
     let desk = Desk::new();
     desk.write("solution.c", program("", LARGEST));

@@ -5,10 +5,26 @@ use crate::support::*;
 /// Grades a `main` with this body, and checks its verdicts and words in its text report.
 #[track_caller]
 fn assert_graded(settings: &str, body: &str, expected: &[&str], words: &[&str]) -> Desk {
+    assert_graded_with("class --quick", settings, body, expected, words)
+}
+
+/// The same for words that only the search for causes gives.
+#[track_caller]
+fn assert_explained(body: &str, expected: &[&str], words: &[&str]) -> Desk {
+    assert_graded_with("class", "", body, expected, words)
+}
+
+#[track_caller]
+fn assert_graded_with(
+    arguments: &str,
+    settings: &str,
+    body: &str,
+    expected: &[&str],
+    words: &[&str],
+) -> Desk {
     let desk = Desk::with_small_suite(settings);
     desk.hand_in("a", around_solution(body));
-    // Causes are sought only where the report's words are checked.
-    let graded = if words.is_empty() { desk.grade_quickly("class") } else { desk.grade("class") };
+    let graded = desk.grade(arguments);
     assert_eq!(
         verdicts(graded.task_of("a")),
         expected,
@@ -23,8 +39,7 @@ const SHORT: &str = "[limits]\ncpu_seconds = 0.2\nwait_seconds = 0.2";
 
 #[test]
 fn stray_bytes_and_markup_are_shown_escaped_in_every_report() {
-    let desk = assert_graded(
-        "",
+    let desk = assert_explained(
         r#"fwrite("\xff\0\x1b[2J<script>", 1, 14, stdout)"#,
         &["wrong"],
         &[r"\xFF\x00\x1B[2J<script>"],
@@ -38,8 +53,7 @@ fn stray_bytes_and_markup_are_shown_escaped_in_every_report() {
 
 #[test]
 fn a_prompt_is_wrong_and_named_as_extra_text() {
-    assert_graded(
-        "",
+    assert_explained(
         r#"printf("Moves: "); solve()"#,
         &["wrong"],
         &["right answer is there", "`Moves:`"],
@@ -47,16 +61,13 @@ fn a_prompt_is_wrong_and_named_as_extra_text() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn floods_hit_the_output_limit_and_keep_their_start() {
     let flood = |to: &str| {
         format!(r#"FILE *to = {to}; for (int i = 0; i < 999999; i++) fputs("flood flood\n", to)"#)
     };
-    let desk = assert_graded(
-        "",
-        &flood("stdout"),
-        &["output-limit"],
-        &["flood flood", "more than 256 KB"],
-    );
+    let desk =
+        assert_explained(&flood("stdout"), &["output-limit"], &["flood flood", "more than 256 KB"]);
     assert!(desk.read("reports/results.json").len() < 50_000);
     assert_graded("", &flood("stderr"), &["output-limit"], &["flood flood"]);
     assert_graded("", &flood(r#"fopen("big", "w")"#), &["output-limit"], &[]);
@@ -79,7 +90,7 @@ fn a_right_answer_does_not_excuse_what_follows_it() {
 
 #[test]
 fn a_crash_names_its_signal_and_why_output_was_lost() {
-    assert_graded("", "solve(); *(volatile int *)0 = 1", &["crash"], &["SIGSEGV", "buffer"]);
+    assert_explained("solve(); *(volatile int *)0 = 1", &["crash"], &["SIGSEGV", "buffer"]);
     assert_graded("", "abort()", &["crash"], &["It crashed"]);
 }
 
@@ -132,6 +143,7 @@ fn a_programs_own_files_work_and_no_later_case_sees_them() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn reading_the_wrong_place_is_named() {
     let desk = Desk::new();
     desk.hand_in("stdin", REPLAY.replace(r#"fopen("connect1.txt", "r")"#, "stdin"));
@@ -158,6 +170,7 @@ fn leaving_a_large_stdin_unread_gets_an_ordinary_verdict() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn many_more_jobs_than_cores_change_no_verdict() {
     let desk = Desk::with_small_suite("");
     let jobs = (8 * std::thread::available_parallelism().unwrap().get()).min(64);

@@ -146,6 +146,7 @@ fn a_bad_case_is_refused_with_its_file_and_line() {
 }
 
 #[test]
+#[ignore = "long, so .ci/run runs it"]
 fn vast_settings_are_refused_at_a_stated_limit() {
     let desk = with_reference(TALLY, "");
     let settings = desk.read(SETTINGS);

@@ -55,6 +55,7 @@ pub fn read(suite: &Suite, path: &Path) -> Result<Work> {
     if deliverable.has_several_files() && path.is_dir() {
         return read_folder(suite, &deliverable, path);
     }
+    let path = &if path.is_dir() { path.join(&deliverable.file) } else { path.into() };
     let file = path.display().to_string();
     let bytes = files::read(path)?;
     if files::is_executable(&bytes) && !Language::is_source(&file) {

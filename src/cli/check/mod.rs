@@ -29,7 +29,7 @@ Examples:
   c4grade check --task score --watch
   c4grade check --search")]
 pub struct Check {
-    /// A C file, an executable, or the folder of a program of several files [default: ./connect.c, or what the task or lab asks for]
+    /// A C file, an executable, or the folder that holds the program [default: ./connect.c, or what the task or lab asks for]
     file: Option<PathBuf>,
     /// The task [default: the one that the program's folder or name shows, else replay]
     #[arg(long, value_name = "T")]
