@@ -130,6 +130,10 @@ fn settings_for(suite: &Suite, reader: KitUser) -> Result<Table> {
     settings.remove("model");
     // Neither `check` nor an autograder can give its marks, and its items are for staff.
     settings.remove("rubric");
+    if reader == KitUser::Grader {
+        // Lateness is left to Gradescope, and the autograder is told no time.
+        settings.remove("deadline");
+    }
     if let Some(Value::Table(custom)) = settings.get_mut("custom") {
         custom.remove("handout");
     }

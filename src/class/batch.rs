@@ -9,7 +9,7 @@ use crate::feedback::{Effort, appeals};
 use crate::lms::download::Class;
 use crate::lms::roster::{self, Policy};
 use crate::lms::sheet::Sheet;
-use crate::results::{Attempt, Layout, Outcomes, Submission};
+use crate::results::{Attempt, Outcomes, Submission};
 use crate::score::{self, adjustments::Adjustments};
 use crate::suite::Suite;
 use crate::util::bundle::Bundle;
@@ -62,15 +62,14 @@ impl Batch {
 
     /// Who handed in what and when, with nothing run yet.
     pub fn submissions(&self) -> Vec<Submission> {
-        let mut attempts = self.class.people.iter().flat_map(|person| &person.attempts);
-        // Canvas marks whatever is late.
-        let has_times =
-            self.class.layout != Layout::Canvas && attempts.any(|attempt| attempt.time.is_some());
         let each = self.class.people.par_iter().map(|person| {
             let attempts = person.attempts.iter().map(|attempt| Attempt {
                 time: attempt.time,
                 is_marked_late: attempt.is_marked_late,
-                lacks_time: has_times && attempt.time.is_none() && !attempt.files.is_empty(),
+                // Canvas marks whatever is late, except in a quiz.
+                lacks_time: attempt.time.is_none()
+                    && attempt.canvas_file.is_none()
+                    && !attempt.files.is_empty(),
                 canvas_file: attempt.canvas_file.clone(),
                 files: self.tasks.list(&attempt.files),
             });

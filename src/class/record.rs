@@ -4,7 +4,7 @@ use super::batch::Batch;
 use super::inputs::Inputs;
 use crate::exec::sandbox::Granted;
 use crate::results::{
-    FORMAT, GradeRun, Grading, Layout, Outcome, Outcomes, Protections, Status, TaskRecord,
+    FORMAT, GradeRun, Grading, Outcome, Outcomes, Protections, Status, Submission, TaskRecord,
     rubric_marks,
 };
 use crate::suite::Suite;
@@ -113,7 +113,7 @@ pub fn add_warnings(outcomes: &mut Outcomes, batch: &Batch, remarks: Option<Stri
     for suite in &batch.suites {
         warnings.extend(suite.warnings());
         warnings.extend(suite.published_hidden_in_words());
-        warnings.extend(untimed(suite, batch));
+        warnings.extend(untimed(suite, batch, &outcomes.submissions));
         let entries = outcomes.submissions.iter().flat_map(|own| &own.entries);
         let own = entries.map(|entry| &*entry.outcome).filter(|own| own.task == suite.name);
         warnings.extend(wrong_task(&suite.name, own.clone()));
@@ -125,16 +125,16 @@ pub fn add_warnings(outcomes: &mut Outcomes, batch: &Batch, remarks: Option<Stri
     Arc::make_mut(&mut outcomes.grading).warnings = warnings;
 }
 
-/// Where only some have no time, their marks are held.
-fn untimed(suite: &Suite, batch: &Batch) -> Option<String> {
-    suite.settings.deadline.as_ref().filter(|_| batch.class.layout != Layout::Canvas)?;
-    let attempts = batch.class.people.iter().filter_map(|person| person.attempts.last());
+/// Each such mark is held. This says what settles them all at once.
+fn untimed(suite: &Suite, batch: &Batch, submissions: &[Submission]) -> Option<String> {
+    suite.settings.deadline.as_ref()?;
+    let attempts = submissions.iter().filter_map(|own| own.attempts.last());
     let attempts = Vec::from_iter(attempts.filter(|attempt| !attempt.files.is_empty()));
     let owner = if batch.tasks.is_lab { "The lab" } else { &suite.name };
-    attempts.iter().all(|attempt| attempt.time.is_none()).then(|| {
+    (!attempts.is_empty() && attempts.iter().all(|attempt| attempt.lacks_time)).then(|| {
         format!(
-            "{owner} has a deadline, but there is no time for {}, so they count as on time. Pass a \
-             --roster with a `submitted` column.",
+            "{owner} has a deadline, but there is no time for {}. Grade again with a --roster that \
+             has a `submitted` column; or, if all were on time, without [deadline] in the settings.",
             counted(attempts.len(), "submission")
         )
     })

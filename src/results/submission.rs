@@ -25,7 +25,7 @@ pub struct Attempt<F = ListedFile> {
     pub time: Option<Time>,
     /// Canvas says this much, and gives no time.
     pub is_marked_late: bool,
-    /// Whether it has no time in a class where others have one.
+    /// Whether nothing shows if it was on time.
     pub lacks_time: bool,
     pub canvas_file: Option<CanvasFile>,
     pub files: Vec<F>,

@@ -120,7 +120,7 @@ impl Remarks {
                 "{MARKED_LATE}; add [deadline] to task.toml or lab.toml, or count it as 0 days late in `c4grade mark`"
             ))),
             (_, true) if submission.attempts[chosen.index].lacks_time => {
-                let flag = "others have a time of handing in, and this has none";
+                let flag = "there is a deadline, and no time of handing in";
                 self.flags.push(Reason::UnknownLateness.flag(flag));
             }
             _ => {}

@@ -35,7 +35,8 @@ fn submit(desk: &Desk, name: &str, source: &str) -> Value {
 
 #[test]
 fn a_submission_gets_its_score_and_public_feedback() {
-    let desk = installed(Desk::with_small_suite(""));
+    let deadline = "[deadline]\ndue = \"2026-03-01 23:59\"\ntime_zone = \"UTC\"";
+    let desk = installed(Desk::with_small_suite(deadline));
     let results = submit(&desk, "connect.c", NO_DIAGONALS);
     assert_eq!((&results["score"], &results["output_format"]), (&7.0.into(), &"text".into()));
     assert_eq!(strings(&results["tests"], "status"), ["failed", "passed"]);

@@ -80,12 +80,25 @@ fn work_that_is_late_by_an_unknown_time_waits_for_days_or_an_extension() {
 }
 
 #[test]
-fn work_with_no_time_in_a_class_that_has_times_is_held() {
+fn work_with_a_deadline_and_no_time_is_held() {
     let term = term(DEADLINE, &[("1/one.c", 3), ("2/one.c", 3)]);
-    assert_eq!(mark(&term.grade(), "2"), "10");
+    assert_eq!(mark(&term.grade(), "2"), "10 unknown-lateness");
+    assert_eq!(exported(&term.current().unwrap(), ",1,,\n,2,,\n"), "");
     term.write("roster.csv", "id,submitted\n1,2027-03-01 11:00\n2,\n3,\n");
     let results = term.grade();
     assert_eq!(["1", "2", "3"].map(|id| mark(&results, id)), ["10", "10 unknown-lateness", "0"]);
+}
+
+#[test]
+fn only_a_download_that_marks_late_work_can_do_without_times() {
+    for (settings, file, expected) in [
+        (DEADLINE, "s_1_91_one.c", "10"),
+        (DEADLINE, "s1_question_5_91_one.c", "10 unknown-lateness"),
+        (DEADLINE, "S_1_assignsubmission_file/one.c", "10 unknown-lateness"),
+        ("", "1/one.c", "10"),
+    ] {
+        assert_eq!(mark(&term(settings, &[(file, 3)]).grade(), "1"), expected, "{file}");
+    }
 }
 
 #[test]
