@@ -23,7 +23,8 @@ pub struct FeedbackFiles {
 
 /// Canvas finds a submission by the first two numbers between underscores in a file's name: the
 /// user's, and that of a file which they handed in. It shows the file under that one's name, so the
-/// report is text, or else the zip that the name promises.
+/// report is text, or else the zip that the name promises. This follows `generate_comments_from_files`
+/// in `app/models/abstract_assignment.rb`, at commit 026bcd1 of instructure/canvas-lms.
 pub fn for_canvas(results: &Results) -> Result<FeedbackFiles> {
     check_layout(results, Layout::Canvas)?;
     if results.students.iter().all(|card| card.canvas_file.is_none()) {
