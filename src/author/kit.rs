@@ -34,7 +34,7 @@ pub fn for_students(suites: &[Suite], compiler: Option<&str>) -> Result<Bundle> 
         }
         pack(&mut bundle, suite, KitUser::Student { compiler })?;
         readme += &format!(
-            "- `c4grade check --task {}` checks `{}`.",
+            "- `c4grade check --task {}` checks {}.",
             text::shell_word(&suite.name),
             suite.deliverable().in_words()
         );
@@ -86,6 +86,9 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: KitUser) -> Result<()> {
             bundle.add(format!("{root}/{}/{name}", program.setting), bytes);
         }
     }
+    let own_folder = if suite.origin.is_lab() { format!("{}/", suite.name) } else { String::new() };
+    let has_own_build =
+        suite.settings.build.is_some() || !suite.settings.submission.starter.is_empty();
     for (name, bytes) in &suite.provided {
         refuse_solution(
             suite,
@@ -94,6 +97,9 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: KitUser) -> Result<()> {
             reader,
         )?;
         bundle.add(format!("{root}/{name}"), bytes.clone());
+        if reader != KitUser::Grader && has_own_build {
+            bundle.add(format!("{own_folder}{name}"), bytes.clone());
+        }
     }
     for (path, (name, bytes)) in
         suite.settings.submission.starter.iter().zip(suite.starter_files()?)
@@ -104,12 +110,10 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: KitUser) -> Result<()> {
             path.rsplit('/').next().unwrap_or(path),
             reader,
         )?;
-        if reader != KitUser::Grader {
-            let folder =
-                if suite.origin.is_lab() { format!("{}/", suite.name) } else { String::new() };
-            bundle.add(format!("{folder}{name}"), bytes.clone());
+        match reader {
+            KitUser::Grader => bundle.add(format!("{root}/{path}"), bytes),
+            KitUser::Student { .. } => bundle.add(format!("{own_folder}{name}"), bytes),
         }
-        bundle.add(format!("{root}/{path}"), bytes);
     }
     if suite.origin.is_lab() {
         let mut lab = Table::from_iter([("format".into(), toml_file::FORMAT.into())]);
@@ -133,6 +137,9 @@ fn settings_for(suite: &Suite, reader: KitUser) -> Result<Table> {
     if reader == KitUser::Grader {
         // Lateness is left to Gradescope, and the autograder is told no time.
         settings.remove("deadline");
+    } else if let Some(Value::Table(submission)) = settings.get_mut("submission") {
+        // The kit has one copy, which becomes the student's own.
+        submission.remove("starter");
     }
     if let Some(Value::Table(custom)) = settings.get_mut("custom") {
         custom.remove("handout");

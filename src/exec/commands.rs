@@ -45,16 +45,14 @@ pub fn files_named(command: &str, sources: &Sources) -> Vec<NamedBytes> {
     let patterns =
         Vec::from_iter(words.filter_map(|word| Some(Glob::new(word).ok()?.compile_matcher())));
     let is_named = |path: &str| patterns.iter().any(|pattern| pattern.is_match(path));
-    let files = sources.files().iter();
+    let mut files = sources.staged();
     // `make` and its like go on to read any of them.
     let takes_all = patterns.iter().any(|word| ["make", "cmake"].contains(&word.glob().glob()));
-    if !takes_all && !files.clone().any(|(path, _)| is_named(path)) {
+    if !takes_all && !files.iter().any(|(path, _)| is_named(path)) {
         return Vec::new();
     }
+    files.retain(|(path, _)| takes_all || is_named(path) || crate::c::is_header(path));
     files
-        .filter(|(path, _)| takes_all || is_named(path) || crate::c::is_header(path))
-        .cloned()
-        .collect()
 }
 
 /// Fails if the run missed a tool that the command calls, or a usual one. That is the machine's fault.

@@ -21,7 +21,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Raised whenever what the cache holds, or what it means, changes within a version.
-const CACHE_FORMAT: u32 = 6;
+const CACHE_FORMAT: u32 = 7;
 
 /// Not optimised, as someone is waiting for such a build, and its runs are short.
 const OBJECT_FLAGS: [&str; 6] =

@@ -124,12 +124,14 @@ pub struct Built {
     pub refusal: Option<String>,
     /// How a command's calls of the compiler would be made as one, if they were seen.
     pub seen: Option<Recipe>,
+    /// Why unit tests may have been given another program than the student's own build makes.
+    pub doubt: Option<String>,
 }
 
 impl From<compile::Build> for Built {
     fn from(build: compile::Build) -> Built {
         let compile::Build { messages, errors, files_at_fault, refusal, .. } = build;
-        Built { runner: None, messages, errors, files_at_fault, refusal, seen: None }
+        Built { messages, errors, files_at_fault, refusal, ..Built::default() }
     }
 }
 

@@ -119,13 +119,15 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// Unit tests have them even where the program's own build was not seen.
     fn sources(&self) -> Option<&'a Sources> {
-        Some(&self.recipe?.sources)
+        let linked = || self.tester.runner.sources().filter(|own| own.language() == Language::C);
+        self.recipe.map(|recipe| &recipe.sources).or_else(linked)
     }
 
     /// How the program that this test runs was compiled.
     fn recipe_for(&self, test: &Test) -> Option<&'a Recipe> {
-        self.recipe.map(|own| self.tester.runner.recipe_for(&self.suite().job(test)).unwrap_or(own))
+        self.tester.runner.recipe_for(&self.suite().job(test)).or(self.recipe)
     }
 
     /// If its program prompts.

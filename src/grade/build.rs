@@ -56,12 +56,26 @@ pub fn make(executor: &dyn Executor, suite: &Suite, recipe: &Recipe) -> Result<B
     if made.runner.is_none() && !suite.needs_main() {
         return Ok(made);
     }
-    // A build that stopped half way was not seen to compile all its files.
-    let seen = made.seen.clone().filter(|_| made.runner.is_some());
-    with_unit_tests(executor, suite, seen.as_ref().unwrap_or(recipe), Some(made))
+    if let Some(seen) = made.seen.clone().filter(|_| made.runner.is_some()) {
+        return with_unit_tests(executor, suite, &seen, Some(made));
+    }
+    // Not all its calls of the compiler were seen, so unit tests get every source that there is.
+    let mut whole = recipe.clone();
+    whole.flags.extend(made.seen.iter().flat_map(|seen| seen.flags.clone()));
+    let mut built = with_unit_tests(executor, suite, &whole, Some(made))?;
+    if !suite.test_files().is_empty()
+        && let Some(name) = whole.sources.defined_twice()
+    {
+        let words = format!(
+            "two of its files define {}, and its build does not show which counts",
+            text::code(&name)
+        );
+        built.doubt.get_or_insert(words);
+    }
+    Ok(built)
 }
 
-/// Unit tests can do without the `main` program, so a fault that is only in that costs them nothing.
+/// A unit that does not compile costs only the tests that need it, as a missing one would.
 fn with_unit_tests(
     executor: &dyn Executor,
     suite: &Suite,
@@ -81,11 +95,17 @@ fn with_unit_tests(
     }
     let mut program = WithUnitTests::new(executor.toolchain()?, suite, recipe);
     let objects = program.compile_own_units()?;
-    if !objects.errors.is_empty() || objects.refusal.is_some() {
-        return Ok(if has_main && built.runner.is_none() { built } else { objects });
+    let is_built = built.runner.is_some();
+    let is_hopeless = !objects.errors.is_empty() && !is_built && !program.has_unit_to_test();
+    if is_hopeless || objects.refusal.is_some() {
+        return Ok(if has_main && !is_built { built } else { objects });
     }
-    if !has_main {
-        built.messages = objects.messages;
+    if is_built {
+        built.doubt = objects.first_error().map(|error| {
+            format!("its own build works, but for the unit tests it does not compile: {error}")
+        });
+    } else if !has_main {
+        built = objects;
     }
     program.main = built.runner.take().ok_or(built.first_error().unwrap_or_default());
     Ok(Built { runner: Some(Box::new(program)), ..built })

@@ -106,9 +106,13 @@ pub fn test<'a>(
         outcome.status = Status::CompileError;
     }
     let error = built.first_error().map(|error| text::shortened(&error, 100));
+    let what = if tester.is_some() { "a part of it" } else { "it" };
+    outcome.flags.extend(
+        error.map(|error| Reason::Notice.flag(format!("{what} does not compile: {error}"))),
+    );
     outcome
         .flags
-        .extend(error.map(|error| Reason::Notice.flag(format!("it does not compile: {error}"))));
+        .extend(built.doubt.as_ref().map(|words| Reason::UnseenBuild.flag(text::one_line(words))));
     Tested { outcome, built, tester, runs }
 }
 

@@ -21,7 +21,7 @@ const STRICT_FLAGS: [&str; 7] =
 pub(super) struct WithUnitTests {
     machine: Machine,
     own: Recipe,
-    /// By the student's unit.
+    /// By the student's unit, for those that compile.
     objects: HashMap<String, Vec<u8>>,
     /// For the other cases. The `Err` says why there is none.
     pub main: Result<Box<dyn Runner>, String>,
@@ -54,17 +54,28 @@ impl WithUnitTests {
         }
     }
 
-    /// Under the task's own flags. It stops at the first that does not compile.
+    /// Under the task's own flags. It gives any refusal, or else the first unit's errors.
     pub fn compile_own_units(&mut self) -> Result<Built> {
         let sources = self.own.sources.clone().with_weak_main();
         let mut messages = String::new();
+        let mut failed = None;
         for unit in sources.units().into_iter().filter(|unit| !sources.is_provided(unit)) {
             let mut build = self.machine.object(&sources, unit, &self.own.flags)?;
-            let Some(object) = build.executable.take() else { return Ok(build.into()) };
-            self.objects.insert(unit.into(), object.into_vec());
-            messages += &build.messages;
+            match build.executable.take() {
+                Some(object) => {
+                    self.objects.insert(unit.into(), object.into_vec());
+                    messages += &build.messages;
+                }
+                None if build.refusal.is_some() => return Ok(build.into()),
+                None => _ = failed.get_or_insert(build),
+            }
         }
-        Ok(Built { messages, ..Built::default() })
+        Ok(failed.map_or(Built { messages, ..Built::default() }, Built::from))
+    }
+
+    /// Whether any unit compiles that is not a `main`.
+    pub fn has_unit_to_test(&self) -> bool {
+        self.objects.keys().any(|unit| !self.own.sources.has_main_in(unit))
     }
 
     fn linked(&self, job: &Job) -> Result<Option<&Linked>> {
@@ -97,7 +108,10 @@ impl WithUnitTests {
     fn recipe(&self, tests: Vec<NamedBytes>, gaps: &Gaps) -> Recipe {
         let own = &self.own.sources;
         let mut units = own.units();
-        units.retain(|unit| !own.is_provided(unit) || !own.has_main_in(unit));
+        units.retain(|&unit| match own.is_provided(unit) {
+            true => !own.has_main_in(unit),
+            false => self.objects.contains_key(unit),
+        });
         let others = own.files().iter().map(|(path, _)| path.as_str());
         let framework = Vec::from_iter(others.filter(|path| {
             own.is_provided(path) && is_test_framework(path) && !units.contains(path)

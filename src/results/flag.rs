@@ -27,7 +27,9 @@ pub enum Reason {
     OtherAttempt,
     OtherTask,
     UnknownTeam,
+    Extended,
     RefusedCall,
+    UnseenBuild,
     UnknownLateness,
     SlipDays,
     Draft,
@@ -65,13 +67,15 @@ impl Reason {
             OtherTask => "grade with that --task",
             UnknownTeam => "grade with a roster's `team` column, or name a `replacement`",
             UnknownLateness => "give `days_late` or an `extension` in adjustments.toml",
+            Extended => "grade again once the work is in",
             SlipDays => "grade and settle the earlier assignments",
-            RefusedCall | Draft | MemoryUnchecked | Varies | SameId => {
+            RefusedCall | UnseenBuild | Draft | MemoryUnchecked | Varies | SameId => {
                 "set a `score` in adjustments.toml"
             }
         };
+        let mark = if matches!(self, WrongName | NoProgram | Extended) { "0" } else { "mark" };
         match self.can_be_accepted() {
-            true => format!("{change}, or let the mark stand with `accept = \"{self}\"`"),
+            true => format!("{change}, or let the {mark} stand with `accept = \"{self}\"`"),
             false => change.into(),
         }
     }

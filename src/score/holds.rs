@@ -12,7 +12,7 @@ pub fn holds(reason: Reason, chosen: &Chosen) -> bool {
         SlipDays => !chosen.is_missing(),
         UnplacedProgram => chosen.is_missing(),
         WrongName | NoProgram | UnreadFile | OtherAttempt | OtherTask | UnknownTeam => can_rise,
-        RefusedCall => can_rise,
+        Extended | RefusedCall | UnseenBuild => can_rise,
         UnknownLateness | Draft | MemoryUnchecked => can_fall,
         MarkedLate | Notice => false,
     }

@@ -145,7 +145,10 @@ fn clashes(suite: &Suite) -> Vec<String> {
     }
     let programs = custom.programs().into_iter().map(|program| program.file);
     for name in programs.chain(custom.handout.clone()).chain(settings.submission.starter.clone()) {
-        if !suite.folder().join(&name).is_file() {
+        if suite.folder().join(&name).is_dir() {
+            let cause = format!("`{name}` is a folder, and only a `model` may be; name a file");
+            faults.push(files.fault_near(&name, cause));
+        } else if !suite.folder().join(&name).is_file() {
             let cause = format!(
                 "there is no file `{name}` in {}; correct the name",
                 suite.folder().display()

@@ -77,7 +77,10 @@ impl Suite {
 
     /// A solution's own files, with those that staff provide.
     pub fn whole_program(&self, own: &Sources) -> Sources {
-        own.clone().with_provided(&self.provided)
+        match &self.settings.build {
+            Some(build) => own.clone().with_provided_in_place(&self.provided, &build.command),
+            None => own.clone().with_provided(&self.provided),
+        }
     }
 
     /// What students begin from, each under the name that they know it by.

@@ -17,7 +17,92 @@ fn the_example_with_a_makefile_unit_tests_and_a_pipe_is_graded() {
     assert_has(&desk.report("s02-counts-once"), &["counts_of(table, \"oak\") == 2", "of counts.c"]);
     desk.run("grade class").gives(0, &["and 0 runs"]);
     desk.run("export student-kit --out kit").gives(0, &[]);
-    desk.shell("cp class/s01-right/* kit; cd kit; c4grade check --quick").gives(0, &["Passed"]);
+    desk.shell("cp class/s01-right/* kit; cd kit; make && c4grade check --quick")
+        .gives(0, &["Passed"]);
+}
+
+const TWICE: &str = "#include <twice.h>\nint twice(int n) { return n * FACTOR; }\n";
+const MAIN: &str = "#include <stdio.h>\n#include \"twice.h\"\n\
+    int main(void) { printf(\"%d\\n\", twice(one())); }\n";
+
+/// With one case and one unit test. Staff provide a header and a source.
+fn task_with_a_makefile(more: &str) -> Desk {
+    let settings = "[build]\nprogram = \"t\"\n[compile]\nprovided = [\"twice.h\", \"one.c\"]\n";
+    let desk = Desk::with_task(&format!("{settings}{more}"), &[("", "2\n")]);
+    desk.write("cases/t/twice.h", "#pragma once\nint twice(int);\nint one(void);\n");
+    desk.write("cases/t/one.c", "#include \"twice.h\"\nint one(void) { return 1; }\n");
+    desk.write(
+        "cases/t/public/all/unit.c",
+        "#include <assert.h>\n#include \"twice.h\"\nvoid test_twice(void) { assert(twice(4) == 8); }\n",
+    );
+    desk
+}
+
+fn hand_in_project(desk: &Desk, id: &str, makefile: &str, more: &[(&str, &str)]) {
+    let usual = [("Makefile", makefile), ("main.c", MAIN), ("twice.c", TWICE)];
+    for (name, text) in usual.iter().chain(more) {
+        desk.write(format!("class/{id}/{name}"), text);
+    }
+}
+
+fn marks<const N: usize>(desk: &Desk, ids: [&str; N]) -> [String; N] {
+    let graded = desk.grade_quickly("class");
+    ids.map(|id| format!("{} {}", graded.outcome(id), graded.task_of(id)["held"]))
+}
+
+#[test]
+fn staffs_files_are_where_the_students_makefile_looks_for_them() {
+    let desk = task_with_a_makefile("");
+    let plain = "t:\n\tcc -DFACTOR=2 -o t *.c\n";
+    hand_in_project(&desk, "plain", plain, &[]);
+    hand_in_project(
+        &desk,
+        "folders",
+        "t: include/twice.h\n\tcc -DFACTOR=2 -Iinclude -o t main.c twice.c lib/one.c\n",
+        &[("include/twice.h", "#error mine"), ("lib/one.c", "#error mine")],
+    );
+    desk.run("export student-kit --out class/kit").gives(0, &[]);
+    hand_in_project(&desk, "kit", "t: cases/t/twice.h\n\tcc -DFACTOR=2 -o t *.c\n", &[]);
+    assert_eq!(marks(&desk, ["plain", "folders", "kit"]), ["graded 10 []"; 3]);
+    assert_has(&desk.report("kit"), &["File: main.c"]);
+}
+
+#[test]
+fn a_unit_that_does_not_compile_costs_only_the_tests_that_need_it() {
+    let desk = task_with_a_makefile("[marking]\nmemory_penalty = 0.5");
+    let makefile = "t:\n\tcc -DFACTOR=2 -o t *.c\n";
+    hand_in_project(&desk, "main", makefile, &[("main.c", "int main(void) { return 0 }")]);
+    hand_in_project(&desk, "unit", makefile, &[("twice.c", "int twice(int n) { return }")]);
+    hand_in_project(&desk, "empty", makefile, &[("main.c", "int main(void) {}"), ("twice.c", "")]);
+    let plain = TWICE.replace("FACTOR", "2");
+    hand_in_project(&desk, "makefile", "t:\n  cc\n", &[("twice.c", &plain)]);
+    let leaks = "#include <stdlib.h>\nint twice(int n) { malloc(9); return n * 2; }\n";
+    hand_in_project(&desk, "leaks", "t:\n  cc\n", &[("twice.c", leaks)]);
+    assert_eq!(
+        marks(&desk, ["main", "unit", "empty", "makefile", "leaks"]),
+        ["graded 5 []", "compile-error 0 []", "graded 0 []", "graded 5 []", "graded 2.5 []"]
+    );
+}
+
+#[test]
+fn a_mark_is_held_if_unit_tests_may_not_have_got_the_program_that_make_builds() {
+    let desk = task_with_a_makefile("");
+    let plain = TWICE.replace("FACTOR", "2");
+    let unseen = "t:\n\t/usr/bin/cc -I. -o t main.c twice.c one.c\n";
+    hand_in_project(&desk, "spare", unseen, &[("twice.c", &plain), ("old.c", &plain)]);
+    hand_in_project(&desk, "unseen", unseen, &[("twice.c", &plain)]);
+    let generates = "t:\n\techo '#define FACTOR 2' >made.h\n\tcc -include made.h -o t *.c\n";
+    hand_in_project(&desk, "generates", generates, &[]);
+    let held = "graded 5 [\"unseen-build\"]";
+    assert_eq!(marks(&desk, ["spare", "unseen", "generates"]), [held, "graded 10 []", held]);
+}
+
+#[test]
+#[ignore = "needs clang, so .ci/run runs it"]
+fn a_makefile_that_asks_for_clang_is_seen_too() {
+    let desk = task_with_a_makefile("[marking]\nmemory_penalty = 0.5");
+    hand_in_project(&desk, "clang", "t:\n\tclang -Weverything -DFACTOR=2 -o t *.c\n", &[]);
+    assert_eq!(marks(&desk, ["clang"]), ["graded 10 []"]);
 }
 
 #[test]

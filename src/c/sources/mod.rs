@@ -10,6 +10,7 @@ use super::includes::{self, Alias, NamedBytes};
 use super::{Language, is_header, syntax};
 use crate::util::text;
 use serde::Serialize;
+use std::collections::{BTreeSet, HashSet};
 
 pub use project::LARGEST_OTHER_FILE;
 
@@ -199,6 +200,17 @@ impl Sources {
             .iter()
             .find(|(path, bytes)| path.ends_with(".c") && syntax::defines(bytes, function));
         found.map(|(path, _)| path.as_str())
+    }
+
+    /// A function, other than `main`, that two of the student's units define for the others to call.
+    pub fn defined_twice(&self) -> Option<String> {
+        let mut known = HashSet::new();
+        let own = self.units().into_iter().filter(|unit| !self.is_provided(unit));
+        own.filter_map(|unit| self.text_of(unit)).find_map(|text| {
+            let shared = syntax::functions(&text).into_iter().filter(|each| !each.is_static);
+            let names = BTreeSet::from_iter(shared.map(|function| function.name));
+            names.into_iter().find(|name| name != "main" && !known.insert(name.clone()))
+        })
     }
 
     /// The functions that the student may not use.

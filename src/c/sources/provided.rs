@@ -1,7 +1,7 @@
 //! Staff's files in a student's program.
 
 use super::Sources;
-use crate::c::includes::{self, NamedBytes};
+use crate::c::includes::{self, Alias, NamedBytes};
 use crate::c::{Language, is_header, is_makefile, is_test_framework, saved, syntax};
 use crate::util::text;
 use std::collections::BTreeSet;
@@ -50,6 +50,32 @@ impl Sources {
         });
         self.unfit = self.unfit.or(followed.err());
         self
+    }
+
+    /// The same for a program that this `command` builds. The student's Makefile may look for one of
+    /// staff's files wherever the student keeps a copy.
+    pub fn with_provided_in_place(self, provided: &[NamedBytes], command: &str) -> Sources {
+        let copies = Vec::from_iter(self.files.iter().filter_map(|(path, _)| {
+            Some(Alias { name: path.clone(), target: namesake(provided, path)?.0.clone() })
+        }));
+        let is_own_recipe =
+            provided.iter().all(|(name, _)| is_header(name) || Language::is_source(name));
+        let mut placed = provided.to_vec();
+        // A source moves there, since a pattern might take both it and a forwarder.
+        for (name, _) in &mut placed {
+            let may_move = is_own_recipe && !is_header(name) && !command.contains(name.as_str());
+            let own = Vec::from_iter(copies.iter().filter(|copy| copy.target == *name));
+            if may_move && let [only] = own[..] {
+                name.clone_from(&only.name);
+            }
+        }
+        let mut whole = self.with_provided(&placed);
+        for copy in copies.into_iter().filter(|copy| is_header(&copy.name)) {
+            if copy.name != copy.target && !whole.parts.aliases.contains(&copy) {
+                whole.parts.aliases.push(copy);
+            }
+        }
+        whole
     }
 
     /// Whether the file at this path is staff's.

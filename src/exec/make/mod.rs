@@ -9,9 +9,10 @@ use super::compile::{Build, Compiler, Messages, is_for_linker};
 use super::machine::Shared;
 use super::sandbox::{End, Executable, Job, Limits, Program, Role, Run};
 use super::{Built, Recipe, commands, compile::executable};
-use crate::c::Sources;
+use crate::c::{NamedBytes, Sources};
 use crate::util::{hash, text};
 use anyhow::Result;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -65,9 +66,7 @@ impl Shared {
         make: Make,
     ) -> Result<(Build, Compilation)> {
         let mut job = Job { files: sources.staged(), keeps_stderr: true, ..Job::default() };
-        let wrappers = ["cc", "gcc", compiler.family()]
-            .map(|name| (format!("{OWN_FOLDER}/{name}"), wrapper(compiler)));
-        job.files.extend(wrappers);
+        job.files.extend(wrappers(compiler, sources));
         job.collect.extend([CALLS_FILE].into_iter().chain(make.program).map(String::from));
         job.command = Some(format!(
             "export C4GRADE_ROOT=\"$PWD\" PATH=\"$PWD/{OWN_FOLDER}:$PATH\" TMPDIR=\"$PWD/{OWN_FOLDER}\"\n{}",
@@ -119,16 +118,29 @@ impl Shared {
     }
 }
 
-fn wrapper(compiler: &Compiler) -> Vec<u8> {
+/// `cc` and `gcc` are the task's compiler. A Makefile that asks for clang gets it, for the sake of
+/// flags that only clang knows.
+fn wrappers(compiler: &Compiler, sources: &Sources) -> Vec<NamedBytes> {
     let flags = compiler.own_flags().into_iter().filter(|flag| !is_for_linker(flag));
-    let words = Vec::from_iter(
-        [compiler.path()].into_iter().chain(flags).map(|word| text::shell_word(&word)),
+    let words = [compiler.path()].into_iter().chain(flags).map(|word| text::shell_word(&word));
+    let own = Vec::from_iter(words).join(" ");
+    let mut commands = BTreeMap::new();
+    commands.extend(
+        commands::locate("clang").map(|path| ("clang", text::shell_word(&path.to_string_lossy()))),
     );
-    format!(
-        "#!/bin/sh\nprintf '%s\\0' \".${{PWD#\"$C4GRADE_ROOT\"}}\" \"$@\" '' >>\"$C4GRADE_ROOT/{CALLS_FILE}\"\nexec {} \"$@\"\n",
-        words.join(" ")
-    )
-    .into()
+    commands.extend(["cc", "gcc", compiler.family()].map(|name| (name, own.clone())));
+    // So that staff's headers can be included in <>.
+    let folders = sources.provided_header_folders().into_iter();
+    let headers = String::from_iter(folders.map(|folder| {
+        format!(" -idirafter \"$C4GRADE_ROOT\"/{}", text::shell_word(&format!("./{folder}")))
+    }));
+    let each = commands.into_iter().map(|(name, command)| {
+        let script = format!(
+            "#!/bin/sh\nprintf '%s\\0' \".${{PWD#\"$C4GRADE_ROOT\"}}\" \"$@\" '' >>\"$C4GRADE_ROOT/{CALLS_FILE}\"\nexec {command}{headers} \"$@\"\n"
+        );
+        (format!("{OWN_FOLDER}/{name}"), script.into())
+    });
+    each.collect()
 }
 
 fn failure_in_words(run: &Run) -> String {

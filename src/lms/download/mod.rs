@@ -79,6 +79,8 @@ pub fn read(
         );
     }
     class.people.par_iter_mut().try_for_each(|person| archive::open_nested(person, &spool))?;
+    let attempts = class.people.iter_mut().flat_map(|person| &mut person.attempts);
+    attempts.for_each(|attempt| own_files::drop_kits_suite(&mut attempt.files));
     class.flag_shared_ids();
     class.settle_ids();
     Ok(class)

@@ -2,10 +2,12 @@
 //! never a student, and never hides one.
 
 use super::{File, folder};
+use crate::c::is_header;
 use crate::results::{CLASS_FILES, OUTCOMES_FILE, PRIVATE_FOLDER, REPORT_FOLDERS};
+use crate::suite::SETTINGS_FILE;
 use crate::util::problem::bad_input;
 use anyhow::Result;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The folders that a run reads or writes, apart from the submissions.
@@ -48,6 +50,19 @@ impl OwnFolders<'_> {
             drop_emptied_folders(&mut files, path);
         }
         Ok(files)
+    }
+}
+
+/// A student may hand in the whole kit. As for `check`, its tasks' folders are no part of the
+/// program, though a Makefile may count on their headers.
+pub(super) fn drop_kits_suite(files: &mut Vec<File>) {
+    let settings = files.iter().map(|file| Path::new(&file.path));
+    let tasks = settings.filter(|path| path.ends_with(SETTINGS_FILE)).filter_map(Path::parent);
+    let tasks = tasks.filter(|task| task.parent().is_some_and(|suite| suite.ends_with("cases")));
+    let tasks = HashSet::<PathBuf>::from_iter(tasks.map(PathBuf::from));
+    let is_kits = |file: &File| Path::new(&file.path).ancestors().any(|path| tasks.contains(path));
+    if files.iter().any(|file| file.is_source() && !is_kits(file)) {
+        files.retain(|file| !is_kits(file) || is_header(&file.path));
     }
 }
 

@@ -34,7 +34,7 @@ void c4grade_missing(const char *name)
 {
     char words[400];
     values[0] = '\0';
-    snprintf(words, sizeof words, "It needs `%s`, which none of your files defines. Check its spelling, and that it is not `static`.", name);
+    snprintf(words, sizeof words, "It needs `%s`, which is not in your program. Check its spelling, that it is not `static`, and that its file compiles.", name);
     c4grade_stop(words);
 }
 
