@@ -159,7 +159,7 @@ impl Paper<'_> {
                 "Give the rubric's marks.".into()
             }
             Reason::Ambiguous => "`A` grades the file that the cursor is in.".into(),
-            Reason::WrongName => "“Grade this file” waives that; `A` lets the mark stand.".into(),
+            Reason::WrongName => "“Grade this file” waives that; `A` lets the 0 stand.".into(),
             Reason::UnknownLateness => "`S` gives the days late; `A` lets the mark stand.".into(),
             _ if reason.can_be_accepted() => "`S` changes the mark; `A` lets it stand.".into(),
             _ => format!("{}, or set a score with `S`.", text::capitalised(&reason.remedy())),

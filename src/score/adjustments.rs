@@ -35,7 +35,8 @@ pub struct Adjustment {
     /// The holds that are lifted, with the mark left as it is.
     #[serde(deserialize_with = "reasons", skip_serializing_if = "Vec::is_empty")]
     pub accept: Vec<Reason>,
-    /// A hash of what had been handed in. What was accepted is held again when that changes.
+    /// A hash of what had been handed in. When that changes, what was accepted is held again, and so
+    /// is work whose days late stood in for its time.
     pub files: Option<String>,
     pub comment: Option<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -117,6 +118,8 @@ impl<'a> Sorter<'a> {
         made.check_file(submission)?;
         if made.files.as_ref().is_some_and(|files| *files != submission.files_hash()) {
             made.accept.clear();
+            let has_time = submission.attempts.last().is_some_and(|own| own.time.is_some());
+            made.days_late.take_if(|days| *days > 0 && !has_time);
         }
         self.sorted
             .replacements
@@ -178,6 +181,11 @@ impl Adjustment {
         text::printable(Vec::from_iter(accepted.chain(changes.into_iter().flatten())).join(". "))
     }
 
+    /// Whether it is a judgement on the files that were there when it was made.
+    pub fn can_lapse(&self) -> bool {
+        !self.accept.is_empty() || self.days_late > Some(0)
+    }
+
     pub fn changes_time(&self) -> bool {
         self.extension.is_some() || self.days_late.is_some()
     }
@@ -226,7 +234,7 @@ impl Adjustment {
         let paths = all.map(|file| if attempts.len() > 1 { &file.full_path } else { &file.path });
         let advice = match text::listed(paths, 10) {
             paths if paths.is_empty() => "nothing was handed in, so use `replacement`".into(),
-            paths => format!("write one of: {paths}"),
+            paths => format!("remove this if it is out of date, or write one of: {paths}"),
         };
         Err(format!("`{wanted}` is not one file that was handed in; {advice}"))
     }

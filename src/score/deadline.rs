@@ -53,7 +53,7 @@ impl<'a> Clock<'a> {
         }
     }
 
-    fn is_extended(&self) -> bool {
+    pub fn is_extended(&self) -> bool {
         self.extensions.iter().any(|&time| self.is_extension(time))
     }
 

@@ -60,6 +60,14 @@ pub fn on_submission(chosen: &[Chosen]) -> Remarks {
     } else if !files.is_empty() && !submission.files().any(|file| file.is_program) {
         remarks.flags.push(no_program(&files));
     }
+    // Nothing says whether the download was made before the extension ran out.
+    if submission.files().next().is_none()
+        && chosen.iter().any(|each| each.attempts.clock.is_extended() && each.is_missing())
+    {
+        remarks
+            .flags
+            .push(Reason::Extended.flag("nothing was handed in, and there is an extension"));
+    }
     if let Some(team) = &submission.student.team {
         remarks.notes.push(format!("This is the work of your team, {}.", team.name));
     }

@@ -55,7 +55,7 @@ pub(super) fn sort(
         if is_unnamed && is_anothers(&made, &others, outcomes).map_err(fault)? {
             continue;
         }
-        let is_unbound = !made.accept.is_empty() && made.files.is_none();
+        let is_unbound = made.can_lapse() && made.files.is_none();
         let Some((assignment, submission)) = sorter.add(made).map_err(fault)? else { continue };
         if is_unnamed {
             table.insert("assignment", toml_edit::value(assignment.name));

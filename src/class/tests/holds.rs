@@ -90,6 +90,27 @@ fn work_with_a_deadline_and_no_time_is_held() {
 }
 
 #[test]
+fn days_late_that_stand_in_for_a_time_lapse_with_a_new_upload_and_a_waiver_does_not() {
+    for (days, first, then) in [(1, "9", "10 unknown-lateness"), (0, "10", "10")] {
+        let term = term(&format!("{DEADLINE}penalty_per_day = 0.1"), &[("s_LATE_1_91_one.c", 3)]);
+        term.adjust("1", &format!("{WHY}\ndays_late = {days}"));
+        assert_eq!(mark(&term.grade(), "1"), first);
+        term.write("class/s_LATE_1_91_one.c", "passes 3\n");
+        assert_eq!(mark(&term.grade(), "1"), then);
+    }
+}
+
+#[test]
+fn a_student_who_has_an_extension_and_no_work_yet_gets_no_final_0() {
+    let term = term(DEADLINE, &[("1/one.c", 3)]);
+    term.write("roster.csv", "id,submitted\n1,2027-03-01 11:00\n2,\n3,\n");
+    term.adjust("2", &format!("{WHY}\nextension = \"2027-03-04 12:00\""));
+    assert_eq!(exported(&term.grade(), ",1,,\n,2,,\n,3,,\n"), ",1,,10\n,3,,0\n");
+    term.adjust("2", "task = \"one\"\naccept = \"extended\"");
+    assert_eq!(mark(&term.current().unwrap(), "2"), "0");
+}
+
+#[test]
 fn only_a_download_that_marks_late_work_can_do_without_times() {
     for (settings, file, expected) in [
         (DEADLINE, "s_1_91_one.c", "10"),

@@ -60,7 +60,7 @@ pub fn apply(class: &mut Class, sheet: &Sheet, policy: Policy) -> Result<()> {
             _ => others.push(person),
         }
     }
-    let unmatched = take_unmatched(class, &matched);
+    let unmatched = take_unmatched(class, &matched, &listings);
     let has_absent = others.iter().any(|person| person.attempts.is_empty());
     let count = unmatched.len() + class.unclaimed_files.len();
     if has_absent && count > 0 {
@@ -138,11 +138,28 @@ fn recognised(submitter: &Person, listing: &StudentRow, is_same_lms: bool) -> Pe
     person
 }
 
-fn take_unmatched(class: &mut Class, matched: &HashSet<usize>) -> Vec<Person> {
+fn take_unmatched(
+    class: &mut Class,
+    matched: &HashSet<usize>,
+    listings: &[StudentRow],
+) -> Vec<Person> {
     let mut unmatched = Vec::new();
     for (at, mut person) in std::mem::take(&mut class.people).into_iter().enumerate() {
         if !matched.contains(&at) {
-            person.flags.push(Reason::Notice.flag("matches no single row of the roster"));
+            let own = &person.student;
+            let mut rows = listings.iter().map(|listing| &listing.student);
+            let row = rows.find(|row| row.ids().any(|id| id == own.best_id()));
+            let names = row.and_then(|row| row.name.as_ref()).zip(own.name.as_ref());
+            let cause = names.filter(|(listed, name)| matching::are_unlike(listed, name)).map(
+                |(listed, _)| {
+                    format!(
+                        ", since the row with its id is {}'s; correct that name, or leave it out",
+                        text::one_line(listed)
+                    )
+                },
+            );
+            let words = format!("matches no single row of the roster{}", cause.unwrap_or_default());
+            person.flags.push(Reason::Notice.flag(words));
             unmatched.push(person);
         }
     }
