@@ -48,7 +48,10 @@ impl<'s> Observer<'s> {
         let Some(Recipe { sources, flags }) = subject.recipe_for(test) else {
             let is_made = subject.suite().settings.build.is_some();
             return Err(if is_made {
-                Unwatchable("its build does not show how it is compiled as C").into()
+                Unwatchable(
+                    "its build was not seen to call `cc`, `gcc` or `clang` by that name on C files",
+                )
+                .into()
             } else {
                 anyhow!("it has no source in C")
             });
