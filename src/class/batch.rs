@@ -54,6 +54,7 @@ impl Batch {
     pub fn add_roster(&mut self, path: Option<&Path>) -> Result<()> {
         let Some(path) = path else { return Ok(()) };
         let policy = Policy {
+            is_lab: self.tasks.is_lab,
             has_deadline: self.suites.iter().any(|suite| suite.settings.deadline.is_some()),
             are_groups_teams: self.suites.iter().all(|suite| suite.settings.submission.teams),
         };

@@ -12,22 +12,32 @@ const MOST_SLOW_RUNS: usize = 2;
 
 /// Runs some cases again with another clock, process id and memory, and flags any difference.
 pub(super) fn flag_variation(outcome: &mut Outcome, tester: &Tester, runs: &[JudgedRun]) {
-    let varying = sample(runs).into_iter().filter_map(|run| Some((run, variation(tester, run)?)));
+    // The order of threads is not fixed, so a race on one case could show on any.
+    let may_race = tester.limits(Allowance::Full).threads > 1;
+    let has_marks = runs.iter().any(|run| run.verdict() <= Verdict::Format);
+    let varying = sample(runs, may_race).into_iter().filter_map(|run| {
+        let reason = variation(tester, run)?;
+        Some((run, if may_race && has_marks { Reason::Varies } else { reason }))
+    });
     let varying: Vec<_> = varying.collect();
     let Some(&(run, reason)) = varying.iter().min_by_key(|(_, reason)| reason) else { return };
     let stake = if reason == Reason::Varies { ", so its mark is partly luck" } else { "" };
     let flag = format!("its output varies from run to run, as on {}{stake}", run.name());
     outcome.flags.push(reason.flag(flag));
-    let note = "Your program's output varies from run to run on the same input. Look for rand or \
-                time, a variable that is never set, or an index outside its array.";
-    outcome.note(note.into(), varying.iter().all(|(run, _)| run.is_hidden()));
+    let race = if may_race { "a race between threads, " } else { "" };
+    let note = format!(
+        "Your program's output varies from run to run on the same input. Look for {race}rand or \
+         time, a variable that is never set, or an index outside its array."
+    );
+    outcome.note(note, varying.iter().all(|(run, _)| run.is_hidden()));
 }
 
-fn sample<'r, 'a>(runs: &'r [JudgedRun<'a>]) -> Vec<&'r JudgedRun<'a>> {
+fn sample<'r, 'a>(runs: &'r [JudgedRun<'a>], may_race: bool) -> Vec<&'r JudgedRun<'a>> {
     let finished =
         runs.iter().filter(|run| run.verdict() != Verdict::Error && run.duration().is_some());
     let (failing, passing): (Vec<_>, Vec<_>) = finished.partition(|run| run.is_failure());
-    let most_passing = if failing.is_empty() { MOST_PASSING_RUNS } else { MOST_FAILING_RUNS / 2 };
+    let is_sound = failing.is_empty() && !may_race;
+    let most_passing = if is_sound { MOST_PASSING_RUNS } else { MOST_FAILING_RUNS / 2 };
     let mut sample = spread(failing, MOST_FAILING_RUNS);
     sample.extend(spread(passing, most_passing));
     let mut slow_runs = 0;

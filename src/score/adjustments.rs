@@ -36,7 +36,7 @@ pub struct Adjustment {
     #[serde(deserialize_with = "reasons", skip_serializing_if = "Vec::is_empty")]
     pub accept: Vec<Reason>,
     /// A hash of what had been handed in. When that changes, what was accepted is held again, and so
-    /// is work whose days late stood in for its time.
+    /// is work that was counted as late.
     pub files: Option<String>,
     pub comment: Option<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -44,6 +44,8 @@ pub struct Adjustment {
     /// Of the replacement, if there is such a file.
     #[serde(skip)]
     pub replacement_hash: Option<String>,
+    #[serde(skip)]
+    pub is_for_other_files: bool,
     /// Its place in the file, counted from 0.
     #[serde(skip)]
     pub index: usize,
@@ -118,8 +120,7 @@ impl<'a> Sorter<'a> {
         made.check_file(submission)?;
         if made.files.as_ref().is_some_and(|files| *files != submission.files_hash()) {
             made.accept.clear();
-            let has_time = submission.attempts.last().is_some_and(|own| own.time.is_some());
-            made.days_late.take_if(|days| *days > 0 && !has_time);
+            made.is_for_other_files = true;
         }
         self.sorted
             .replacements

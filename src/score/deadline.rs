@@ -33,6 +33,8 @@ pub struct Clock<'a> {
     /// From the LMS and from the adjustments.
     extensions: Vec<Time>,
     stated_days: Option<u32>,
+    /// Whether those were stated for an earlier upload.
+    pub is_outdated: bool,
     /// Those that are spent on this assignment.
     pub slip_days: u32,
 }
@@ -45,10 +47,13 @@ impl<'a> Clock<'a> {
         adjustments: impl DoubleEndedIterator<Item = &'a Adjustment> + Clone,
     ) -> Self {
         let granted = adjustments.clone().rev().find_map(|adjustment| adjustment.extension);
+        let stated = adjustments.rev().find(|adjustment| adjustment.days_late.is_some());
         Clock {
             deadline,
             extensions: from_lms.into_iter().chain(granted).collect(),
-            stated_days: adjustments.rev().find_map(|adjustment| adjustment.days_late),
+            stated_days: stated.and_then(|made| made.days_late),
+            is_outdated: stated
+                .is_some_and(|made| made.is_for_other_files && made.days_late > Some(0)),
             slip_days: 0,
         }
     }

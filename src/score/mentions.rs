@@ -16,7 +16,7 @@ pub struct Remarks {
 
 /// Whether each exercise of a lab that is in one upload would have this flag.
 pub fn is_on_upload(flag: &Flag) -> bool {
-    matches!(flag.reason, Reason::UnknownLateness | Reason::MarkedLate)
+    matches!(flag.reason, Reason::UnknownLateness | Reason::MarkedLate | Reason::Extended)
 }
 
 /// The chosen outcome with its groups' scores and all that is said of it, but with no mark yet. An
@@ -25,6 +25,11 @@ pub fn on_exercise(chosen: &Chosen, speaks_for_upload: bool) -> TaskResult {
     let mut result = TaskResult::unscored(chosen.outcome.clone());
     let scores = chosen.earned.iter().flat_map(|earned| &earned.groups);
     result.groups.iter_mut().zip(scores).for_each(|(group, &score)| group.score = Some(score));
+    if is_awaited(chosen) {
+        result
+            .flags
+            .push(Reason::Extended.flag("nothing was handed in, and there is an extension"));
+    }
     let Some((contender, attempt)) = chosen.contender.zip(chosen.attempt()) else { return result };
     let mut remarks = Remarks::default();
     remarks.add_rivals(chosen);
@@ -37,6 +42,15 @@ pub fn on_exercise(chosen: &Chosen, speaks_for_upload: bool) -> TaskResult {
     result.notes.extend(remarks.notes);
     result.flags.extend(remarks.flags);
     result
+}
+
+/// Nothing says whether the download was made before an extension ran out.
+fn is_awaited(chosen: &Chosen) -> bool {
+    let Attempts { submission, adjustments, clock, .. } = &chosen.attempts;
+    let is_for_exercise = adjustments.iter().any(|made| made.extension.is_some());
+    chosen.is_missing()
+        && clock.is_extended()
+        && (is_for_exercise || submission.files().next().is_none())
 }
 
 /// What concerns no one exercise: the files that count for none, and what the download and the
@@ -59,14 +73,6 @@ pub fn on_submission(chosen: &[Chosen]) -> Remarks {
         remarks.flags.push(Reason::UnplacedProgram.flag(flag));
     } else if !files.is_empty() && !submission.files().any(|file| file.is_program) {
         remarks.flags.push(no_program(&files));
-    }
-    // Nothing says whether the download was made before the extension ran out.
-    if submission.files().next().is_none()
-        && chosen.iter().any(|each| each.attempts.clock.is_extended() && each.is_missing())
-    {
-        remarks
-            .flags
-            .push(Reason::Extended.flag("nothing was handed in, and there is an extension"));
     }
     if let Some(team) = &submission.student.team {
         remarks.notes.push(format!("This is the work of your team, {}.", team.name));
@@ -123,6 +129,10 @@ impl Remarks {
         let Attempts { clock, submission, .. } = attempts;
         self.notes.extend(clock.note(chosen.lateness));
         match (chosen.lateness, clock.needs_time()) {
+            _ if clock.is_outdated => {
+                let flag = "its days late were given for an earlier upload";
+                self.flags.push(Reason::UnknownLateness.flag(flag));
+            }
             (Lateness::Unknown, true) => self.flags.push(Reason::UnknownLateness.flag(MARKED_LATE)),
             (Lateness::Unknown, false) => self.flags.push(Reason::MarkedLate.flag(format!(
                 "{MARKED_LATE}; add [deadline] to task.toml or lab.toml, or count it as 0 days late in `c4grade mark`"

@@ -75,7 +75,9 @@ fn worth(chosen: &Chosen) -> Exact {
 pub fn may_change(card: &Scorecard) -> bool {
     let is_late = card.tasks.iter().any(|own| own.mark.days_late > 0 || own.status == Status::Late);
     card.held().iter().any(|reason| match reason {
-        Reason::UnknownLateness | Reason::OtherAttempt | Reason::SlipDays => true,
+        Reason::UnknownLateness | Reason::OtherAttempt | Reason::Extended | Reason::SlipDays => {
+            true
+        }
         Reason::Unmarked | Reason::Stale | Reason::Disputed => false,
         _ => is_late,
     })

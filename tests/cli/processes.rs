@@ -140,3 +140,15 @@ fn a_process_that_waits_for_input_still_gets_its_signals_and_pipes() {
     let graded = desk.grade_quickly("class");
     assert_eq!(["kills", "polls"].map(|id| graded.outcome(id)), ["graded 10"; 2]);
 }
+
+#[test]
+fn where_threads_may_race_an_output_that_varies_holds_the_marks_for_other_cases() {
+    for (limits, held) in [("threads = 2", "[\"varies\"]"), ("threads = 1", "[]")] {
+        let desk = Desk::with_task(&format!("[limits]\n{limits}"), &[("", "ok\n"), ("x", "ok\n")]);
+        let main = "long n; getrandom(&n, 8, 0); if (getchar() < 0) puts(\"ok\"); else printf(\"%ld\", n);";
+        hand_in(&desk, "varies", "#include <sys/random.h>\n", main);
+        let graded = desk.grade_quickly("class");
+        assert_eq!(graded.outcome("varies"), "graded 5");
+        assert_eq!(graded.task_of("varies")["held"].to_string(), held);
+    }
+}

@@ -1,6 +1,7 @@
 //! Which marks are held, what settles each, and that no held mark is exported.
 
 use super::{Term, exported, student};
+use crate::results::Reason::{Extended, UnplacedProgram};
 use crate::results::Results;
 
 const DEADLINE: &str = "[deadline]\ndue = \"2027-03-01 12:00\"\ntime_zone = \"UTC\"\n";
@@ -90,8 +91,8 @@ fn work_with_a_deadline_and_no_time_is_held() {
 }
 
 #[test]
-fn days_late_that_stand_in_for_a_time_lapse_with_a_new_upload_and_a_waiver_does_not() {
-    for (days, first, then) in [(1, "9", "10 unknown-lateness"), (0, "10", "10")] {
+fn a_new_upload_is_held_under_days_late_that_were_for_an_old_one_but_not_under_a_waiver() {
+    for (days, first, then) in [(1, "9", "9 unknown-lateness"), (0, "10", "10")] {
         let term = term(&format!("{DEADLINE}penalty_per_day = 0.1"), &[("s_LATE_1_91_one.c", 3)]);
         term.adjust("1", &format!("{WHY}\ndays_late = {days}"));
         assert_eq!(mark(&term.grade(), "1"), first);
@@ -108,6 +109,20 @@ fn a_student_who_has_an_extension_and_no_work_yet_gets_no_final_0() {
     assert_eq!(exported(&term.grade(), ",1,,\n,2,,\n,3,,\n"), ",1,,10\n,3,,0\n");
     term.adjust("2", "task = \"one\"\naccept = \"extended\"");
     assert_eq!(mark(&term.current().unwrap(), "2"), "0");
+}
+
+#[test]
+fn a_missing_exercise_is_held_if_it_has_an_extension_or_a_team_mate_may_have_done_it() {
+    let term = term("", &[("1/one.c", 3), ("2/two.c", 3), ("3/one.c", 3), ("4/one.c", 3)]);
+    term.write("cases/lab.toml", format!("format = 1\n{DEADLINE}"));
+    let rows = ["1,A", "2,A", "3,", "4,"].map(|row| format!("{row},2027-03-01 11:00\n"));
+    term.write("roster.csv", format!("id,team,submitted\n{}", rows.concat()));
+    term.adjust("3", "task = \"two\"\nreason = \"r\"\nextension = \"2027-03-04 12:00\"");
+    let results = term.grade();
+    assert_eq!(
+        ["1", "2", "3", "4"].map(|id| student(&results, id).held()),
+        [vec![UnplacedProgram], vec![UnplacedProgram], vec![Extended], vec![]]
+    );
 }
 
 #[test]

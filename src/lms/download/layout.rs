@@ -48,6 +48,7 @@ pub fn sort_out(
     let strays: Vec<&File> = unclaimed
         .map(|(file, _)| file)
         .filter(|file| !file.is_folder() && file.path != gradescope::METADATA)
+        .filter(|file| layout != Layout::Brightspace || file.path != "index.html")
         .collect();
     let mut warnings = Vec::new();
     if !strays.is_empty() {

@@ -166,7 +166,7 @@ impl<'a> Filler<'a> {
     fn values(&mut self, results: &Results) -> Result<Vec<(&'a Row, Option<String>)>> {
         let students: Vec<&Student> = results.students.iter().map(|card| &card.student).collect();
         let listings = self.sheet.listings(&students);
-        let owners = matching::for_gradebook(self.sheet, &listings, &students, results.layout);
+        let owners = matching::by_id_or_name(self.sheet, &listings, &students, results.layout);
         if owners.iter().all(Option::is_none) {
             refuse!(
                 "{}: none of its students is in the results; use the sheet of the same course and assignment",

@@ -16,6 +16,7 @@ use std::collections::{HashMap, HashSet};
 pub struct Policy {
     /// Times are read only then, since a sheet in another language may have unreadable ones.
     pub has_deadline: bool,
+    pub is_lab: bool,
     pub are_groups_teams: bool,
 }
 
@@ -107,7 +108,7 @@ fn owners(
 ) -> Vec<Option<Owner>> {
     let by_id = matching::by_id(sheet, listings, submitters, class.layout);
     if sheet.goes_with(class.layout) || by_id.iter().any(Option::is_some) {
-        return by_id;
+        return matching::by_id_or_name(sheet, listings, submitters, class.layout);
     }
     let by_name = matching::by_name(listings, submitters);
     let outcome = if by_name.iter().any(Option::is_some) {

@@ -38,6 +38,12 @@ pub fn share(
         let submitters = rows.iter().filter_map(|&row| owners[row]).map(|owner| owner.submitter);
         let submitters: BTreeSet<usize> =
             submitters.filter(|&at| class.people[at].files().next().is_some()).collect();
+        // They may have split the exercises between them.
+        for &at in submitters.iter().filter(|_| policy.is_lab && submitters.len() > 1) {
+            let flag =
+                format!("others in the team `{name}` handed in work too, which was not shared");
+            class.people[at].flags.push(Reason::UnplacedProgram.flag(flag));
+        }
         for row in rows {
             undecided.remove(&row);
             match (owners[row], &Vec::from_iter(&submitters)[..]) {

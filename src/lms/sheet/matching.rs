@@ -65,7 +65,7 @@ pub fn by_id(
 }
 
 /// The same, but Brightspace's download has no id that its sheet has, so names must do for the rest.
-pub fn for_gradebook(
+pub fn by_id_or_name(
     sheet: &Sheet,
     listings: &[StudentRow],
     submitters: &[&Student],
