@@ -1,6 +1,6 @@
 //! Packs a suite for students, who get no hidden case and no solution, or for a grader elsewhere.
 
-use crate::c::Sources;
+use crate::c::{Sources, is_header};
 use crate::suite::settings::{LAB_KEYS, Rules};
 use crate::suite::{Case, LAB_FILE, SETTINGS_FILE, Suite, case_files};
 use crate::util::bundle::Bundle;
@@ -34,7 +34,7 @@ pub fn for_students(suites: &[Suite], compiler: Option<&str>) -> Result<Bundle> 
         }
         pack(&mut bundle, suite, KitUser::Student { compiler })?;
         readme += &format!(
-            "- `c4grade check --task {}` checks {}.",
+            "- `c4grade check --task {}` checks your {}.",
             text::shell_word(&suite.name),
             suite.deliverable().in_words()
         );
@@ -87,8 +87,7 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: KitUser) -> Result<()> {
         }
     }
     let own_folder = if suite.origin.is_lab() { format!("{}/", suite.name) } else { String::new() };
-    let has_own_build =
-        suite.settings.build.is_some() || !suite.settings.submission.starter.is_empty();
+    let has_starter = !suite.settings.submission.starter.is_empty();
     for (name, bytes) in &suite.provided {
         refuse_solution(
             suite,
@@ -97,7 +96,10 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: KitUser) -> Result<()> {
             reader,
         )?;
         bundle.add(format!("{root}/{name}"), bytes.clone());
-        if reader != KitUser::Grader && has_own_build {
+        // So that the starter builds where it is.
+        if reader != KitUser::Grader
+            && (suite.settings.build.is_some() || has_starter && is_header(name))
+        {
             bundle.add(format!("{own_folder}{name}"), bytes.clone());
         }
     }
@@ -110,9 +112,11 @@ pub fn pack(bundle: &mut Bundle, suite: &Suite, reader: KitUser) -> Result<()> {
             path.rsplit('/').next().unwrap_or(path),
             reader,
         )?;
-        match reader {
-            KitUser::Grader => bundle.add(format!("{root}/{path}"), bytes),
-            KitUser::Student { .. } => bundle.add(format!("{own_folder}{name}"), bytes),
+        if reader == KitUser::Grader || is_header(path) {
+            bundle.add(format!("{root}/{path}"), bytes.clone());
+        }
+        if reader != KitUser::Grader {
+            bundle.add(format!("{own_folder}{name}"), bytes);
         }
     }
     if suite.origin.is_lab() {
@@ -137,9 +141,11 @@ fn settings_for(suite: &Suite, reader: KitUser) -> Result<Table> {
     if reader == KitUser::Grader {
         // Lateness is left to Gradescope, and the autograder is told no time.
         settings.remove("deadline");
-    } else if let Some(Value::Table(submission)) = settings.get_mut("submission") {
-        // The kit has one copy, which becomes the student's own.
-        submission.remove("starter");
+    } else if let Some(Value::Array(starter)) =
+        settings.get_mut("submission").and_then(|submission| submission.get_mut("starter"))
+    {
+        // `check` reads what its headers declare. A second copy of a source might be edited in vain.
+        starter.retain(|path| path.as_str().is_some_and(is_header));
     }
     if let Some(Value::Table(custom)) = settings.get_mut("custom") {
         custom.remove("handout");

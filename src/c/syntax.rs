@@ -106,6 +106,20 @@ pub fn functions(source: &str) -> Vec<Function> {
     functions
 }
 
+/// The functions that a text declares outside any function, for another unit to define.
+pub fn prototypes(source: &str) -> Vec<String> {
+    let Some(tree) = parse(source) else { return Vec::new() };
+    let mut names = Vec::new();
+    walk(&tree, |node| {
+        let name = node
+            .child_by_field_name("declarator")
+            .filter(|name| node.kind() == "function_declarator" && name.kind() == "identifier");
+        names.extend(name.map(|name| text(name, source).to_owned()));
+        !matches!(node.kind(), "function_definition" | "parameter_list")
+    });
+    names
+}
+
 /// Old-style definitions with no type, such as `main() {` and `half(n) int n; {`, which the
 /// grammar does not have.
 fn untyped_functions(source: &str) -> Vec<Function> {

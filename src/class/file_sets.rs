@@ -113,8 +113,8 @@ pub(super) fn gather(
     by_path.extend(others.iter().map(|&file| (file.path.clone(), file)));
     by_path.retain(|path, _| !units.contains_key(path));
     let paths: Vec<String> = by_path.keys().chain(units.keys()).cloned().collect();
-    let compiled: Vec<String> =
-        units.keys().filter(|path| !path.ends_with(".h")).cloned().collect();
+    let mut compiled = Vec::from_iter(units.keys().cloned());
+    compiled.retain(|path| deliverable.built_as.is_some() || !path.ends_with(".h"));
     deliverable.sources(&compiled, &paths, &|path| {
         units.get(path).cloned().or_else(|| by_path.get(path)?.read_if_possible())
     })

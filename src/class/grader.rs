@@ -1,8 +1,8 @@
 //! From one attempt at one task to its outcome: picks the program among the files, and assesses it.
 
 use super::candidates::{ChosenProgram, Found, Wanted};
-use super::file_sets;
 use super::tasks::Tasks;
+use super::{file_sets, starter};
 use crate::c::Sources;
 use crate::exec::Executor;
 use crate::feedback::{Effort, assess};
@@ -63,10 +63,13 @@ impl Grader<'_> {
             Ok(Found::Program(work)) => {
                 paths = [vec![work.file.clone()], parts_of(&work, all)].concat();
                 outcome = assess(executor, suite, &work, Scope::All, effort);
+                match work.source.map(|own| starter::passed_over(suite, self.tasks, &own, all)) {
+                    Some(Err(cause)) => record_error(&mut outcome, &format!("{cause:#}")),
+                    Some(Ok(flag)) => outcome.flags.extend(flag),
+                    None => {}
+                }
             }
-            Ok(Found::Missing) => {
-                outcome.notes.push(format!("No file named {wanted} was handed in."))
-            }
+            Ok(Found::Missing) => outcome.notes.push(format!("No {wanted} was handed in.")),
             Ok(Found::WrongName(found)) => {
                 paths = self.set_aside(&mut outcome, Status::WrongName, &found, all);
                 let found = text::listed(paths.iter().map(text::one_line), 20);

@@ -15,6 +15,7 @@ mod repeats;
 mod side_files;
 mod spending;
 mod staleness;
+mod starter;
 pub mod tasks;
 pub mod term;
 #[cfg(test)]

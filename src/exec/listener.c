@@ -48,7 +48,7 @@ static ssize_t read_for_cookie(void *unused, char *byte, size_t room)
 
 __attribute__((constructor)) static void listen_to_stdin(void)
 {
-    pauses = fopen("c4grade-pauses", "w");
+    pauses = fopen(".c4grade-pauses", "w");
     input = stdin;
 #ifdef __APPLE__
     stdin = fropen(NULL, read_byte);

@@ -124,7 +124,7 @@ pub struct Built {
     pub refusal: Option<String>,
     /// How a command's calls of the compiler would be made as one, if they were seen.
     pub seen: Option<Recipe>,
-    /// Why unit tests may have been given another program than the student's own build makes.
+    /// Why what is tested may not be the program that the student's own build makes.
     pub doubt: Option<String>,
 }
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 const LISTENER_OBJECT: &str = "c4grade-listener.o";
 /// As `listener.c` has it.
-const PAUSES_FILE: &str = "c4grade-pauses";
+const PAUSES_FILE: &str = ".c4grade-pauses";
 
 /// The `Err` is the machine's fault, and `None` is a program that does not build in this way.
 type Variant = OnceLock<Result<Option<Box<CachedRunner>>, String>>;

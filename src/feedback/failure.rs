@@ -102,7 +102,7 @@ pub fn end_in_words(suite: &Suite, end: End) -> String {
             limits.cpu_seconds
         ),
         End::StillWaiting => format!(
-            "It was waiting, not computing, for over {} s. Remove calls such as sleep or pause.",
+            "It was waiting, not computing, for over {} s. Look for a call such as sleep or pause, or a pipe that is never closed.",
             limits.wait_seconds
         ),
         End::Stalled => {

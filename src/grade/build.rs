@@ -53,24 +53,30 @@ pub fn compile(executor: &dyn Executor, suite: &Suite, recipe: &Recipe) -> Resul
 pub fn make(executor: &dyn Executor, suite: &Suite, recipe: &Recipe) -> Result<Built> {
     let command = suite.settings.build.as_ref().map_or("make", |build| &build.command);
     let made = executor.make(&recipe.sources, Make { command, program: suite.built_program() })?;
-    if made.runner.is_none() && !suite.needs_main() {
-        return Ok(made);
-    }
-    if let Some(seen) = made.seen.clone().filter(|_| made.runner.is_some()) {
-        return with_unit_tests(executor, suite, &seen, Some(made));
+    let seen = made.seen.clone();
+    if let Some(seen) = seen.as_ref().filter(|_| made.runner.is_some()) {
+        return with_unit_tests(executor, suite, seen, Some(made));
     }
     // Not all its calls of the compiler were seen, so unit tests get every source that there is.
     let mut whole = recipe.clone();
-    whole.flags.extend(made.seen.iter().flat_map(|seen| seen.flags.clone()));
-    let mut built = with_unit_tests(executor, suite, &whole, Some(made))?;
-    if !suite.test_files().is_empty()
-        && let Some(name) = whole.sources.defined_twice()
-    {
-        let words = format!(
-            "two of its files define {}, and its build does not show which counts",
-            text::code(&name)
-        );
-        built.doubt.get_or_insert(words);
+    whole.flags.extend(seen.iter().flat_map(|seen| seen.flags.clone()));
+    let mut built = match made.runner.is_none() && !suite.needs_main() {
+        true => made,
+        false => with_unit_tests(executor, suite, &whole, Some(made))?,
+    };
+    let is_forbidden = built.refusal.is_some() && !built.errors.is_empty();
+    let is_unseen = |file: &str| {
+        Language::is_source(file)
+            && seen.as_ref().is_none_or(|seen| !seen.sources.units().contains(&file))
+    };
+    let mut files = built.errors.iter().filter_map(|error| Some(error.statement()?.file));
+    if is_forbidden && files.all(is_unseen) {
+        built.doubt = Some("the forbidden function is in a file that its build may not use".into());
+    } else if built.runner.is_some() && !suite.test_files().is_empty() {
+        built.doubt = built.doubt.or(whole.sources.defined_twice().map(|name| {
+            let name = text::code(&name);
+            format!("two of its files define {name}, and its build does not show which counts")
+        }));
     }
     Ok(built)
 }
@@ -93,17 +99,20 @@ fn with_unit_tests(
             ..Built::default()
         });
     }
-    let mut program = WithUnitTests::new(executor.toolchain()?, suite, recipe);
+    let mut program = WithUnitTests::new(executor.toolchain()?, suite, recipe)?;
     let objects = program.compile_own_units()?;
     let is_built = built.runner.is_some();
     let is_hopeless = !objects.errors.is_empty() && !is_built && !program.has_unit_to_test();
+    if is_hopeless && has_main && objects.refusal.is_none() {
+        return Ok(built);
+    }
     if is_hopeless || objects.refusal.is_some() {
-        return Ok(if has_main && !is_built { built } else { objects });
+        return Ok(objects);
     }
     if is_built {
-        built.doubt = objects.first_error().map(|error| {
+        built.doubt = built.doubt.or(objects.first_error().map(|error| {
             format!("its own build works, but for the unit tests it does not compile: {error}")
-        });
+        }));
     } else if !has_main {
         built = objects;
     }

@@ -2,12 +2,12 @@
 //!
 //! What the compiler says of a test goes only into that test's run, which is as hidden as its case.
 
-use crate::c::{NamedBytes, Sources, is_test_framework, locals};
+use crate::c::{NamedBytes, Sources, is_header, is_test_framework, locals, syntax};
 use crate::exec::machine::Machine;
 use crate::exec::{Built, End, Executor, Job, Limits, Pause, Recipe, Role, Run, Runner};
 use crate::suite::Suite;
 use crate::suite::unit_tests::{Gaps, TestFile};
-use crate::util::hash;
+use crate::util::{hash, text};
 use anyhow::{Result, anyhow};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -21,6 +21,8 @@ const STRICT_FLAGS: [&str; 7] =
 pub(super) struct WithUnitTests {
     machine: Machine,
     own: Recipe,
+    /// The functions in staff's headers.
+    declared: Vec<String>,
     /// By the student's unit, for those that compile.
     objects: HashMap<String, Vec<u8>>,
     /// For the other cases. The `Err` says why there is none.
@@ -39,19 +41,23 @@ struct Linked {
 }
 
 impl WithUnitTests {
-    pub fn new(machine: &Machine, suite: &Suite, own: &Recipe) -> WithUnitTests {
+    pub fn new(machine: &Machine, suite: &Suite, own: &Recipe) -> Result<WithUnitTests> {
         let files = suite
             .test_files()
             .into_iter()
             .map(|file| (file.program_name(), (file.clone(), Link::new())));
         let (machine, own) = (machine.clone(), own.clone());
-        WithUnitTests {
+        let starter = suite.starter_files()?;
+        let headers = suite.provided.iter().chain(&starter).filter(|(name, _)| is_header(name));
+        let declared = headers.flat_map(|(_, bytes)| syntax::prototypes(&text::decode(bytes)));
+        Ok(WithUnitTests {
             machine,
             own,
+            declared: declared.collect(),
             objects: HashMap::new(),
             main: Err(String::new()),
             files: files.collect(),
-        }
+        })
     }
 
     /// Under the task's own flags. It gives any refusal, or else the first unit's errors.
@@ -85,7 +91,15 @@ impl WithUnitTests {
     }
 
     fn link(&self, file: &TestFile) -> Result<Linked> {
-        let mut gaps = Gaps::default();
+        let (mut asked, mut defined) = (self.declared.clone(), Vec::new());
+        let own = &self.own.sources;
+        for unit in own.units() {
+            let is_linked = own.is_provided(unit) || self.objects.contains_key(unit);
+            let functions = syntax::functions(&own.text_of(unit).unwrap_or_default());
+            let shared = functions.into_iter().filter(|function| !function.is_static);
+            if is_linked { &mut defined } else { &mut asked }.extend(shared.map(|own| own.name));
+        }
+        let mut gaps = Gaps::foreseen(file, &asked, &defined);
         let mut links = 0;
         loop {
             let recipe = self.recipe(file.units(&gaps), &gaps);
@@ -112,17 +126,18 @@ impl WithUnitTests {
             true => !own.has_main_in(unit),
             false => self.objects.contains_key(unit),
         });
-        let others = own.files().iter().map(|(path, _)| path.as_str());
-        let framework = Vec::from_iter(others.filter(|path| {
-            own.is_provided(path) && is_test_framework(path) && !units.contains(path)
-        }));
-        units.extend(framework.into_iter().chain(tests.iter().map(|(path, _)| path.as_str())));
+        if !units.iter().any(|unit| is_test_framework(unit)) {
+            let mut others = own.files().iter().map(|(path, _)| path.as_str());
+            units.extend(others.find(|path| own.is_provided(path) && is_test_framework(path)));
+        }
+        units.extend(tests.iter().map(|(path, _)| path.as_str()));
         let sources = own.clone().forbidding(&[]).with_provided(&tests).with_units(&units);
         let mut flags = self.own.flags.clone();
         flags.retain(|flag| {
             flag.starts_with("-Wl,") || !STRICT_FLAGS.iter().any(|start| flag.starts_with(start))
         });
-        flags.extend(["-w", "-UNDEBUG", "-lm"].map(String::from));
+        // The compiler would work out `strlen("abc")` itself, though the task is to write `strlen`.
+        flags.extend(["-w", "-UNDEBUG", "-fno-builtin", "-lm"].map(String::from));
         flags.extend(gaps.linker_flags());
         Recipe { sources, flags }
     }

@@ -1,7 +1,7 @@
 //! What students hand in for a task: one file, or those that some patterns name.
 
 use super::settings::{FilePattern, Submission};
-use crate::c::{Language, Sources, is_makefile};
+use crate::c::{Language, Sources, is_header, is_makefile};
 use std::collections::BTreeSet;
 
 /// A task, and the files that students hand in for it.
@@ -64,7 +64,7 @@ impl Deliverable {
             return self.file.clone();
         }
         if self.patterns.is_empty() {
-            return "a Makefile and its sources".into();
+            return "Makefile with sources".into();
         }
         self.patterns.iter().map(FilePattern::text).collect::<Vec<_>>().join(" and ")
     }
@@ -88,14 +88,16 @@ impl Deliverable {
         let mut roots: BTreeSet<&str> = paths.iter().flat_map(|path| roots(path)).collect();
         if self.built_as.is_some() {
             roots = self.project_roots(paths).into_iter().collect();
+            if roots.is_empty() && self.patterns.iter().all(|own| own.as_path().is_none()) {
+                roots.extend(common_root(paths));
+            }
         }
         let mut programs: Vec<Vec<&String>> = Vec::new();
-        // A folder comes before those inside it, which `**` may have taken already.
+        let mut taken = BTreeSet::new();
+        // A folder comes before those inside it, which `**` or a Makefile may have taken already.
         for units in roots.into_iter().filter_map(|root| self.units_in(root, paths)) {
-            if !programs
-                .iter()
-                .any(|outer| units.iter().all(|unit| outer.binary_search(unit).is_ok()))
-            {
+            if !units.iter().all(|unit| taken.contains(unit)) {
+                taken.extend(units.iter().copied());
                 programs.push(units);
             }
         }
@@ -110,18 +112,17 @@ impl Deliverable {
         read: &dyn Fn(&str) -> Option<Vec<u8>>,
     ) -> Sources {
         let Some(program) = &self.built_as else { return Sources::gather(units, paths, read) };
-        let root = self
-            .project_roots(paths)
-            .into_iter()
-            .find(|root| units.iter().all(|unit| unit.starts_with(root)));
-        let root = root.unwrap_or_default();
+        // The innermost, since a Makefile above it may be for a whole lab.
+        let mut roots = self.project_roots(paths).into_iter();
+        let root = roots.rfind(|root| units.iter().all(|unit| unit.starts_with(root)));
+        let root = root.or_else(|| common_root(units)).unwrap_or_default();
         let inside =
             paths.iter().filter_map(|path| Some((path.strip_prefix(root)?.into(), read(path)?)));
         Sources::project(inside, program)
     }
 
     /// The folders that a command may be run in: those with the files that are named outright, else
-    /// those with a Makefile or the like, else the one that holds all the sources.
+    /// those with a Makefile or the like.
     fn project_roots<'p>(&self, paths: &'p [String]) -> Vec<&'p str> {
         let all: BTreeSet<&str> = paths.iter().flat_map(|path| roots(path)).collect();
         let has = |root: &str, is_meant: &dyn Fn(&str) -> bool| {
@@ -132,18 +133,9 @@ impl Deliverable {
         }
         let is_recipe =
             |name: &str| !name.contains('/') && (is_makefile(name) || name == "CMakeLists.txt");
-        let with_recipe =
-            all.iter().filter(|root| has(root, &is_recipe) && has(root, &Language::is_source));
-        let found = Vec::from_iter(with_recipe.copied());
-        if !found.is_empty() {
-            return found;
-        }
-        let mut sources =
-            paths.iter().filter(|path| Language::is_source(path) || crate::c::is_header(path));
-        let holds_all = |root: &&str| sources.clone().all(|path| path.starts_with(root));
-        // Staff's own Makefile looks for `src` from the folder above it.
-        let root = all.into_iter().filter(holds_all).rfind(|root| !root.ends_with("src/"));
-        sources.next().and(root).into_iter().collect()
+        all.into_iter()
+            .filter(|root| has(root, &is_recipe) && has(root, &Language::is_source))
+            .collect()
     }
 
     /// The task whose file is there, if that is so of just one.
@@ -164,6 +156,15 @@ fn gist(name: &str) -> String {
         }
     }
     gist
+}
+
+/// The folder that holds all the sources among these paths.
+fn common_root(paths: &[String]) -> Option<&str> {
+    let mut sources = paths.iter().filter(|path| Language::is_source(path) || is_header(path));
+    let first = sources.next()?;
+    let holds_all = |root: &&str| sources.clone().all(|path| path.starts_with(root));
+    // Staff's own Makefile looks for `src` from the folder above it.
+    roots(first).filter(holds_all).filter(|root| !root.ends_with("src/")).last()
 }
 
 /// Each folder that holds this path, from the top.

@@ -202,6 +202,11 @@ pub fn with_plain_line_ends(text: &[u8]) -> Vec<u8> {
     kept.map(|at| text[at]).collect()
 }
 
+/// Whether two files differ only in their spacing and encoding.
+pub fn has_same_words(one: &[u8], other: &[u8]) -> bool {
+    decode(one).split_whitespace().eq(decode(other).split_whitespace())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

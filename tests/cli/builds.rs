@@ -46,7 +46,7 @@ fn hand_in_project(desk: &Desk, id: &str, makefile: &str, more: &[(&str, &str)])
 }
 
 fn marks<const N: usize>(desk: &Desk, ids: [&str; N]) -> [String; N] {
-    let graded = desk.grade_quickly("class");
+    let graded = desk.grade_quickly("class --task t");
     ids.map(|id| format!("{} {}", graded.outcome(id), graded.task_of(id)["held"]))
 }
 
@@ -62,8 +62,16 @@ fn staffs_files_are_where_the_students_makefile_looks_for_them() {
         &[("include/twice.h", "#error mine"), ("lib/one.c", "#error mine")],
     );
     desk.run("export student-kit --out class/kit").gives(0, &[]);
-    hand_in_project(&desk, "kit", "t: cases/t/twice.h\n\tcc -DFACTOR=2 -o t *.c\n", &[]);
-    assert_eq!(marks(&desk, ["plain", "folders", "kit"]), ["graded 10 []"; 3]);
+    hand_in_project(&desk, "kit", "t: twice.h\n\tcc -DFACTOR=2 -o t *.c\n", &[]);
+    let one = desk.read("cases/t/one.c");
+    let both_folders = "t:\n\tcc -DFACTOR=2 -o t *.c lib/*.c\n";
+    hand_in_project(&desk, "moved", both_folders, &[("lib/one.c", &one)]);
+    hand_in_project(&desk, "copied", plain, &[("one.c", &one), ("old/one.c", &one)]);
+    hand_in_project(&desk, "namesake", plain, &[("tests/one.c", "int mine;")]);
+    let inner = [("lib/Makefile", "more.o:\n"), ("lib/more.c", "int more;")];
+    hand_in_project(&desk, "recursive", &format!("{plain}\tmake -C lib\n"), &inner);
+    let ids = ["plain", "folders", "kit", "moved", "copied", "namesake", "recursive"];
+    assert_eq!(marks(&desk, ids), ["graded 10 []"; 7]);
     assert_has(&desk.report("kit"), &["File: main.c"]);
 }
 
@@ -95,6 +103,49 @@ fn a_mark_is_held_if_unit_tests_may_not_have_got_the_program_that_make_builds() 
     hand_in_project(&desk, "generates", generates, &[]);
     let held = "graded 5 [\"unseen-build\"]";
     assert_eq!(marks(&desk, ["spare", "unseen", "generates"]), [held, "graded 10 []", held]);
+}
+
+#[test]
+fn a_mark_is_held_for_a_shared_library_or_a_forbidden_call_that_may_not_be_built() {
+    let desk = task_with_a_makefile("forbid = [\"abs\"]");
+    let library = "t:\n\tcc -DFACTOR=2 -fPIC -shared -o libtwice.so twice.c\n\
+                   \tcc -o t main.c one.c -L. -ltwice -Wl,-rpath,.\n";
+    hand_in_project(&desk, "library", library, &[]);
+    let scratch = [("scratch.c", "int abs(int);\nint size(int n) { return abs(n); }\n")];
+    let by = |cc: &str, units: &str| format!("t:\n\t{cc} -I. -DFACTOR=2 -o t {units}\n");
+    hand_in_project(&desk, "unseen", &by("/usr/bin/cc", "main.c twice.c one.c"), &scratch);
+    hand_in_project(&desk, "unused", &by("cc", "main.c twice.c one.c"), &scratch);
+    hand_in_project(&desk, "used", &by("cc", "*.c"), &scratch);
+    assert_eq!(
+        marks(&desk, ["library", "unseen", "unused", "used"]),
+        [
+            "graded 5 [\"unseen-build\"]",
+            "compile-error 0 [\"unseen-build\"]",
+            "graded 10 []",
+            "compile-error 0 []"
+        ]
+    );
+}
+
+#[test]
+fn each_exercise_is_built_in_its_own_folder_and_a_starter_never_hides_the_work() {
+    let desk =
+        task_with_a_makefile("[submission]\nstarter = [\"starter/twice.c\", \"starter/Makefile\"]");
+    desk.write("cases/t/starter/twice.c", "int twice(int n) { return 0; }\n");
+    let makefile = "t:\n\tcc -DFACTOR=2 -o t *.c\n";
+    desk.write("cases/t/starter/Makefile", makefile);
+    desk.write("cases/lab.toml", "format = 1\n");
+    desk.shell("cp -R cases/t cases/u").gives(0, &[]);
+    for id in ["above", "astray", "untouched"] {
+        desk.run(&format!("export student-kit --out class/{id}")).gives(0, &[]);
+    }
+    hand_in_project(&desk, "above/t", makefile, &[]);
+    desk.write("class/above/Makefile", "all:\n\tmake -C t\n");
+    hand_in_project(&desk, "astray", makefile, &[]);
+    assert_eq!(
+        marks(&desk, ["above", "astray", "untouched"]),
+        ["graded 10 []", "graded 0 [\"other-attempt\"]", "graded 0 []"]
+    );
 }
 
 #[test]

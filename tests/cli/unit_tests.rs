@@ -37,6 +37,26 @@ fn a_test_passes_only_by_returning_and_a_missing_function_costs_only_its_own() {
 }
 
 #[test]
+fn the_c_library_does_not_stand_in_for_a_function_that_the_student_must_write() {
+    let desk = Desk::with_task("[compile]\nprovided = [\"own.h\"]", &[]);
+    desk.write("cases/t/own.h", "unsigned long strlen(const char *);\n");
+    desk.write(
+        "cases/t/public/all/own.c",
+        "#include <assert.h>\n#include \"own.h\"\nint abs(int);\n\
+         void test_length(void) { assert(strlen(\"abc\") == 3); }\n\
+         void test_size(void) { assert(abs(-3) == 3); }\n",
+    );
+    let length = "unsigned long strlen(const char *s) { return *s ? 1 + strlen(s + 1) : 0; }\n";
+    let by_macro = "#define SIZE(name) int name(int n) { return n < 0 ? -n : n; }\nSIZE(abs)\n";
+    desk.hand_in("right", format!("{length}{by_macro}"));
+    desk.hand_in("wrong", format!("{length}int abs(int n) {{ return n; }}"));
+    desk.hand_in("empty", "int main(void) { return 0; }");
+    let graded = desk.grade("class");
+    let scores = ["right", "wrong", "empty"].map(|id| graded.outcome(id));
+    assert_eq!(scores, ["graded 10", "graded 5", "graded 0"]);
+}
+
+#[test]
 fn hidden_tests_reach_neither_the_kit_nor_a_report() {
     let desk = task();
     desk.hand_in("wrong", format!("int twice(int n) {{ return n < 9 ? n * 2 : 0; }}\n{HALF}"));

@@ -24,9 +24,7 @@ impl Sources {
         );
 
         let is_edited = |(path, bytes): &&NamedBytes| {
-            namesake(provided, path).is_some_and(|(_, staffs)| {
-                text::decode(staffs).trim() != text::decode(bytes).trim()
-            })
+            namesake(provided, path).is_some_and(|(_, staffs)| !text::has_same_words(staffs, bytes))
         };
         self.replaced = self.files.iter().filter(is_edited).map(|(path, _)| path.clone()).collect();
         self.files.retain(|(path, _)| namesake(provided, path).is_none());
@@ -55,26 +53,33 @@ impl Sources {
     /// The same for a program that this `command` builds. The student's Makefile may look for one of
     /// staff's files wherever the student keeps a copy.
     pub fn with_provided_in_place(self, provided: &[NamedBytes], command: &str) -> Sources {
-        let copies = Vec::from_iter(self.files.iter().filter_map(|(path, _)| {
-            Some(Alias { name: path.clone(), target: namesake(provided, path)?.0.clone() })
-        }));
         let is_own_recipe =
             provided.iter().all(|(name, _)| is_header(name) || Language::is_source(name));
-        let mut placed = provided.to_vec();
-        // A source moves there, since a pattern might take both it and a forwarder.
-        for (name, _) in &mut placed {
-            let may_move = is_own_recipe && !is_header(name) && !command.contains(name.as_str());
-            let own = Vec::from_iter(copies.iter().filter(|copy| copy.target == *name));
-            if may_move && let [only] = own[..] {
-                name.clone_from(&only.name);
+        let (mut placed, mut spare, mut forwarders) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, bytes) in provided {
+            let copies = Vec::from_iter(self.files.iter().filter(|(path, _)| {
+                path != name && namesake(provided, path).is_some_and(|(staffs, _)| staffs == name)
+            }));
+            let mut paths = Vec::from_iter(copies.iter().map(|(path, _)| path.clone()));
+            if is_header(name) {
+                forwarders
+                    .extend(paths.drain(..).map(|path| Alias { name: path, target: name.clone() }));
             }
+            // A pattern in the Makefile might take both the source that was moved and a second one.
+            let is_moved = is_own_recipe
+                && !command.contains(name.as_str())
+                && self.text_of(name).is_none()
+                && copies.iter().any(|(_, own)| text::has_same_words(own, bytes));
+            if paths.is_empty() || !is_moved {
+                paths.insert(0, name.clone());
+            }
+            spare.extend_from_slice(&paths[1..]);
+            placed.extend(paths.into_iter().map(|path| (path, bytes.clone())));
         }
         let mut whole = self.with_provided(&placed);
-        for copy in copies.into_iter().filter(|copy| is_header(&copy.name)) {
-            if copy.name != copy.target && !whole.parts.aliases.contains(&copy) {
-                whole.parts.aliases.push(copy);
-            }
-        }
+        whole.parts.more_units.retain(|unit| !spare.contains(unit));
+        forwarders.retain(|forwarder| !whole.parts.aliases.contains(forwarder));
+        whole.parts.aliases.extend(forwarders);
         whole
     }
 

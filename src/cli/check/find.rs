@@ -22,8 +22,11 @@ pub fn usual_place(suite: &Suite) -> Option<PathBuf> {
     let kit = suite.origin.folder().and_then(Path::parent).filter(|kit| kit.ends_with(".."));
     if !deliverable.has_several_files() {
         let inside = own_folder.map(|folder| folder.join(&deliverable.file));
-        return [PathBuf::from(&deliverable.file)]
+        // In a lab the exercise's own folder comes first, as it does for `grade`.
+        let first = inside.clone().filter(|_| suite.origin.is_lab());
+        return first
             .into_iter()
+            .chain([PathBuf::from(&deliverable.file)])
             .chain(inside)
             .chain(kit.map(|kit| kit.join(&deliverable.file)))
             .find(|path| path.exists());

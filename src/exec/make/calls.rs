@@ -13,6 +13,7 @@ pub struct Compilation {
     /// Empty unless all were seen.
     pub units: Vec<String>,
     pub flags: Vec<String>,
+    pub has_shared_library: bool,
 }
 
 /// One call, with its paths from the program's folder.
@@ -21,6 +22,7 @@ struct Call {
     inputs: Vec<String>,
     output: Option<String>,
     flags: Vec<String>,
+    is_shared: bool,
 }
 
 impl Compilation {
@@ -33,7 +35,8 @@ impl Compilation {
         let calls = Vec::from_iter(String::from_utf8_lossy(calls).split("\0\0").map(Call::read));
         let link =
             calls.iter().rfind(|call| call.output.as_deref() == program && program.is_some());
-        let mut seen = Compilation::default();
+        let has_shared_library = calls.iter().any(|call| call.is_shared);
+        let mut seen = Compilation { has_shared_library, ..Compilation::default() };
         for call in &calls {
             let is_linked = |unit: &str| {
                 let object = call.output.clone().unwrap_or(format!("{}.o", Language::stem(unit)));
@@ -110,6 +113,8 @@ impl Call {
                 call.flags.extend(from_root(folder, path).map(|path| format!("-I./{path}")));
             } else if KEPT_FLAGS.iter().any(|start| word.starts_with(start)) {
                 call.flags.push(word);
+            } else if word == "-shared" {
+                call.is_shared = true;
             } else if !word.starts_with('-') {
                 call.inputs.extend(from_root(folder, &word));
             }

@@ -56,7 +56,9 @@ impl Shared {
         };
         let recipe = Recipe { sources: sources.with_units(&seen.units), flags: seen.flags };
         let built = self.loaded(build, &recipe.sources, &recipe.flags, Role::Student)?;
-        Ok(Built { seen: (!seen.units.is_empty()).then_some(recipe), ..built })
+        let doubt = (seen.has_shared_library && make.program.is_some())
+            .then(|| "its build makes a shared library, and cases get the program alone".into());
+        Ok(Built { seen: (!seen.units.is_empty()).then_some(recipe), doubt, ..built })
     }
 
     fn run_build(
@@ -72,7 +74,9 @@ impl Shared {
             "export C4GRADE_ROOT=\"$PWD\" PATH=\"$PWD/{OWN_FOLDER}:$PATH\" TMPDIR=\"$PWD/{OWN_FOLDER}\"\n{}",
             make.command
         ));
-        let environment = ["SOURCE_DATE_EPOCH=0", "CCACHE_DISABLE=1"].map(String::from).into();
+        // `make` goes on past a unit that fails, so that the others' flags are seen.
+        let environment =
+            ["SOURCE_DATE_EPOCH=0", "CCACHE_DISABLE=1", "MAKEFLAGS=k"].map(String::from).into();
         let shell =
             Program::new(Role::Student, Executable::Bytes(Vec::new()), Vec::new(), environment);
         let mut run = self.sandbox_for(&job, LIMITS).run(&shell, &job, LIMITS)?;

@@ -2,7 +2,6 @@
 //! never a student, and never hides one.
 
 use super::{File, folder};
-use crate::c::is_header;
 use crate::results::{CLASS_FILES, OUTCOMES_FILE, PRIVATE_FOLDER, REPORT_FOLDERS};
 use crate::suite::SETTINGS_FILE;
 use crate::util::problem::bad_input;
@@ -53,8 +52,7 @@ impl OwnFolders<'_> {
     }
 }
 
-/// A student may hand in the whole kit. As for `check`, its tasks' folders are no part of the
-/// program, though a Makefile may count on their headers.
+/// A student may hand in the whole kit. As for `check`, its tasks' folders are no part of the program.
 pub(super) fn drop_kits_suite(files: &mut Vec<File>) {
     let settings = files.iter().map(|file| Path::new(&file.path));
     let tasks = settings.filter(|path| path.ends_with(SETTINGS_FILE)).filter_map(Path::parent);
@@ -62,7 +60,7 @@ pub(super) fn drop_kits_suite(files: &mut Vec<File>) {
     let tasks = HashSet::<PathBuf>::from_iter(tasks.map(PathBuf::from));
     let is_kits = |file: &File| Path::new(&file.path).ancestors().any(|path| tasks.contains(path));
     if files.iter().any(|file| file.is_source() && !is_kits(file)) {
-        files.retain(|file| !is_kits(file) || is_header(&file.path));
+        files.retain(|file| !is_kits(file));
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a program lacks for a file of tests. Each gap is filled with code that fails the tests that reach it.
 
 use super::{TestFile, c_string};
-use crate::c::{Sources, tokens};
+use crate::c::{Sources, syntax, tokens};
 use crate::exec::compile::Diagnostic;
 use crate::util::text;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,6 +17,20 @@ pub struct Gaps {
 }
 
 impl Gaps {
+    /// The functions that a file calls, of those that are `asked` for or that it declares, and that
+    /// are not `defined`. The linker would not miss one that the C library has too.
+    pub fn foreseen(file: &TestFile, asked: &[String], defined: &[String]) -> Gaps {
+        let mut functions = BTreeSet::from_iter(syntax::prototypes(&file.text));
+        functions.extend(asked.iter().cloned());
+        let words = BTreeSet::from_iter(tokens::split(&file.text).into_iter().map(|own| own.text));
+        functions.retain(|name| {
+            words.contains(name.as_str())
+                && !defined.contains(name)
+                && file.functions.iter().all(|own| own.name != *name)
+        });
+        Gaps { functions, ..Gaps::default() }
+    }
+
     /// Says whether these errors show any new one.
     pub fn add(&mut self, file: &TestFile, sources: &Sources, errors: &[Diagnostic]) -> bool {
         let mut is_new = false;
@@ -61,12 +75,14 @@ impl Gaps {
         self.clashes.iter().map(|name| format!("#define {name} c4grade_staffs_{name}\n")).collect()
     }
 
-    /// A unit, if any function is missing.
+    /// A unit, if any function is missing. Each gives way to one that a macro defines after all.
     pub(super) fn stand_ins(&self) -> Option<String> {
-        let each = self
-            .functions
-            .iter()
-            .map(|name| format!("void {name}(void) {{ c4grade_missing({}); }}\n", c_string(name)));
+        let each = self.functions.iter().map(|name| {
+            format!(
+                "__attribute__((weak)) void {name}(void) {{ c4grade_missing({}); }}\n",
+                c_string(name)
+            )
+        });
         (!self.functions.is_empty())
             .then(|| format!("void c4grade_missing(const char *);\n{}", String::from_iter(each)))
     }
