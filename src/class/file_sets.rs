@@ -43,6 +43,7 @@ impl<'a> FileSet<'a> {
         let mut programs = FileSet::all(deliverable, files).into_iter();
         programs
             .find(|set| set.0.iter().any(|(_, own)| own.full_path == file.full_path))
+            .map(|set| if deliverable.built_as.is_some() { set.in_version_of(file) } else { set })
             .unwrap_or_else(|| {
                 let beside = files.iter().filter(|other| {
                     Language::of(&other.path)
@@ -58,6 +59,30 @@ impl<'a> FileSet<'a> {
                         .collect(),
                 )
             })
+    }
+
+    /// A project may hold another version of itself in a folder. If `file` is in that, its files
+    /// take the place of the outer ones.
+    fn in_version_of(self, file: &File) -> FileSet<'a> {
+        let ends = file.path.match_indices('/').map(|(at, _)| file.path.split_at(at + 1));
+        let mut places = ends.flat_map(|(inner, rest)| {
+            let outers = self.0.iter().filter_map(move |(path, _)| path.strip_suffix(rest));
+            let is_above = move |outer: &&str| {
+                *outer != inner
+                    && inner.starts_with(outer)
+                    && (outer.is_empty() || outer.ends_with('/'))
+            };
+            outers.filter(is_above).map(move |outer| (inner, outer))
+        });
+        let Some((inner, outer)) = places.next() else { return self.clone() };
+        let (newer, older): (Vec<_>, Vec<_>) =
+            self.0.iter().cloned().partition(|(path, _)| path.starts_with(inner));
+        let mut files = Vec::from_iter(
+            newer.into_iter().map(|(path, own)| (path.replacen(inner, outer, 1), own)),
+        );
+        let kept = older.into_iter().filter(|(path, _)| files.iter().all(|(own, _)| own != path));
+        files.extend(Vec::from_iter(kept));
+        FileSet(files)
     }
 
     pub fn first(&self) -> &'a File {

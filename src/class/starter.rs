@@ -20,11 +20,12 @@ pub fn passed_over(
         given.iter().any(|(_, own)| text::has_same_words(own, bytes))
     };
     let is_staffs = |bytes: &[u8]| is_among(&starter, bytes) || is_among(&suite.provided, bytes);
-    let sources = graded.files().iter().filter(|(path, _)| Language::is_source(path));
-    let is_all_staffs = sources.clone().all(|(_, bytes)| is_staffs(bytes));
-    let untouched = sources.filter(|(_, bytes)| is_among(&starter, bytes));
-    let names = Vec::from_iter(untouched.filter_map(|(path, _)| path.rsplit('/').next()));
-    if names.is_empty() && !is_all_staffs {
+    let mut sources = graded.files().iter().filter(|(path, _)| Language::is_source(path));
+    let is_all_staffs = sources.all(|(_, bytes)| is_staffs(bytes));
+    let mut given = starter.iter().filter(|(name, _)| Language::is_source(name));
+    let names = Vec::from_iter(given.clone().filter_map(|(name, _)| name.rsplit('/').next()));
+    let is_untouched = !names.is_empty() && given.all(|(_, bytes)| is_among(graded.files(), bytes));
+    if !is_untouched && !is_all_staffs {
         return Ok(None);
     }
     let rivals = all.iter().zip(tasks.list(all)).filter(|(file, listed)| {

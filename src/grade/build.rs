@@ -52,7 +52,16 @@ pub fn compile(executor: &dyn Executor, suite: &Suite, recipe: &Recipe) -> Resul
 /// By the task's `[build]`.
 pub fn make(executor: &dyn Executor, suite: &Suite, recipe: &Recipe) -> Result<Built> {
     let command = suite.settings.build.as_ref().map_or("make", |build| &build.command);
-    let made = executor.make(&recipe.sources, Make { command, program: suite.built_program() })?;
+    let how = Make { command, program: suite.built_program() };
+    let mut made = executor.make(&recipe.sources, how)?;
+    let is_any_moved =
+        suite.provided.iter().any(|(name, _)| recipe.sources.text_of(name).is_none());
+    // The student's file of that name may have been another, such as their own `tests/main.c`.
+    if made.runner.is_none() && is_any_moved {
+        let unmoved = recipe.sources.clone().with_provided_in_place(&suite.provided, false);
+        made =
+            Some(executor.make(&unmoved, how)?).filter(|own| own.runner.is_some()).unwrap_or(made);
+    }
     let seen = made.seen.clone();
     if let Some(seen) = seen.as_ref().filter(|_| made.runner.is_some()) {
         return with_unit_tests(executor, suite, seen, Some(made));

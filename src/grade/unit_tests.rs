@@ -3,6 +3,7 @@
 //! What the compiler says of a test goes only into that test's run, which is as hidden as its case.
 
 use crate::c::{NamedBytes, Sources, is_header, is_test_framework, locals, syntax};
+use crate::exec::compile::executable;
 use crate::exec::machine::Machine;
 use crate::exec::{Built, End, Executor, Job, Limits, Pause, Recipe, Role, Run, Runner};
 use crate::suite::Suite;
@@ -99,6 +100,8 @@ impl WithUnitTests {
             let shared = functions.into_iter().filter(|function| !function.is_static);
             if is_linked { &mut defined } else { &mut asked }.extend(shared.map(|own| own.name));
         }
+        // A macro may have defined more.
+        defined.extend(self.objects.values().flat_map(|object| executable::functions_in(object)));
         let mut gaps = Gaps::foreseen(file, &asked, &defined);
         let mut links = 0;
         loop {
@@ -136,9 +139,8 @@ impl WithUnitTests {
         flags.retain(|flag| {
             flag.starts_with("-Wl,") || !STRICT_FLAGS.iter().any(|start| flag.starts_with(start))
         });
-        // The compiler would work out `strlen("abc")` itself, though the task is to write `strlen`.
-        flags.extend(["-w", "-UNDEBUG", "-fno-builtin", "-lm"].map(String::from));
-        flags.extend(gaps.linker_flags());
+        flags.extend(["-w", "-UNDEBUG", "-lm"].map(String::from));
+        flags.extend(gaps.flags());
         Recipe { sources, flags }
     }
 

@@ -30,7 +30,7 @@ pub use learned::Learned;
 pub use load::Inspection;
 pub use origin::{LAB_FILE, LARGEST_CASE_FILE, Origin, SETTINGS_FILE};
 
-use crate::c::{NamedBytes, Sources};
+use crate::c::{Language, NamedBytes, Sources, is_header};
 use crate::exec::{Job, Partner};
 use crate::results::Marks;
 use crate::results::marks::exact;
@@ -77,10 +77,14 @@ impl Suite {
 
     /// A solution's own files, with those that staff provide.
     pub fn whole_program(&self, own: &Sources) -> Sources {
-        match &self.settings.build {
-            Some(build) => own.clone().with_provided_in_place(&self.provided, &build.command),
-            None => own.clone().with_provided(&self.provided),
-        }
+        let Some(build) = &self.settings.build else {
+            return own.clone().with_provided(&self.provided);
+        };
+        // Staff's own Makefile or command expects their sources where they put them.
+        let may_move = self.provided.iter().all(|(name, _)| {
+            is_header(name) || Language::is_source(name) && !build.command.contains(name.as_str())
+        });
+        own.clone().with_provided_in_place(&self.provided, may_move)
     }
 
     /// What students begin from, each under the name that they know it by.

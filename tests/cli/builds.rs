@@ -65,7 +65,7 @@ fn staffs_files_are_where_the_students_makefile_looks_for_them() {
     hand_in_project(&desk, "kit", "t: twice.h\n\tcc -DFACTOR=2 -o t *.c\n", &[]);
     let one = desk.read("cases/t/one.c");
     let both_folders = "t:\n\tcc -DFACTOR=2 -o t *.c lib/*.c\n";
-    hand_in_project(&desk, "moved", both_folders, &[("lib/one.c", &one)]);
+    hand_in_project(&desk, "moved", both_folders, &[("lib/one.c", &format!("// Mine\n{one}"))]);
     hand_in_project(&desk, "copied", plain, &[("one.c", &one), ("old/one.c", &one)]);
     hand_in_project(&desk, "namesake", plain, &[("tests/one.c", "int mine;")]);
     let inner = [("lib/Makefile", "more.o:\n"), ("lib/more.c", "int more;")];
@@ -146,6 +146,20 @@ fn each_exercise_is_built_in_its_own_folder_and_a_starter_never_hides_the_work()
         marks(&desk, ["above", "astray", "untouched"]),
         ["graded 10 []", "graded 0 [\"other-attempt\"]", "graded 0 []"]
     );
+}
+
+#[test]
+fn staff_can_pick_a_version_that_lies_inside_the_project() {
+    let desk = task_with_a_makefile("");
+    let makefile = "t:\n\tcc -DFACTOR=2 -o t *.c\n";
+    hand_in_project(&desk, "two", makefile, &[("twice.c", "int twice(int n) { return 0; }")]);
+    hand_in_project(&desk, "two/final", makefile, &[]);
+    assert_eq!(marks(&desk, ["two"]), ["graded 0 []"]);
+    desk.write(
+        "adjustments.toml",
+        "format = 1\n[[adjustment]]\nstudent = \"two\"\nfile = \"final/twice.c\"\nreason = \"r\"\n",
+    );
+    assert_eq!(marks(&desk, ["two"]), ["graded 10 []"]);
 }
 
 #[test]

@@ -50,10 +50,12 @@ fn the_c_library_does_not_stand_in_for_a_function_that_the_student_must_write() 
     let by_macro = "#define SIZE(name) int name(int n) { return n < 0 ? -n : n; }\nSIZE(abs)\n";
     desk.hand_in("right", format!("{length}{by_macro}"));
     desk.hand_in("wrong", format!("{length}int abs(int n) {{ return n; }}"));
+    // Only the compiler knows the type of `fabs`, and the array keeps the source in the link.
+    desk.hand_in("half", "int abs(int n) { char unused[99999]; return fabs(n); }");
     desk.hand_in("empty", "int main(void) { return 0; }");
     let graded = desk.grade("class");
-    let scores = ["right", "wrong", "empty"].map(|id| graded.outcome(id));
-    assert_eq!(scores, ["graded 10", "graded 5", "graded 0"]);
+    let scores = ["right", "wrong", "half", "empty"].map(|id| graded.outcome(id));
+    assert_eq!(scores, ["graded 10", "graded 5", "graded 5", "graded 0"]);
 }
 
 #[test]

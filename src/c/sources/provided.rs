@@ -50,27 +50,21 @@ impl Sources {
         self
     }
 
-    /// The same for a program that this `command` builds. The student's Makefile may look for one of
-    /// staff's files wherever the student keeps a copy.
-    pub fn with_provided_in_place(self, provided: &[NamedBytes], command: &str) -> Sources {
-        let is_own_recipe =
-            provided.iter().all(|(name, _)| is_header(name) || Language::is_source(name));
+    /// The same for a program that a Makefile builds, which may look for one of staff's files
+    /// wherever the student keeps a copy. If sources `may_move`, one that the student has only
+    /// elsewhere is not added where staff have it, since a pattern might take both.
+    pub fn with_provided_in_place(self, provided: &[NamedBytes], may_move: bool) -> Sources {
         let (mut placed, mut spare, mut forwarders) = (Vec::new(), Vec::new(), Vec::new());
         for (name, bytes) in provided {
-            let copies = Vec::from_iter(self.files.iter().filter(|(path, _)| {
+            let mut paths = Vec::from_iter(self.files.iter().map(|(path, _)| path.clone()));
+            paths.retain(|path| {
                 path != name && namesake(provided, path).is_some_and(|(staffs, _)| staffs == name)
-            }));
-            let mut paths = Vec::from_iter(copies.iter().map(|(path, _)| path.clone()));
+            });
             if is_header(name) {
                 forwarders
                     .extend(paths.drain(..).map(|path| Alias { name: path, target: name.clone() }));
             }
-            // A pattern in the Makefile might take both the source that was moved and a second one.
-            let is_moved = is_own_recipe
-                && !command.contains(name.as_str())
-                && self.text_of(name).is_none()
-                && copies.iter().any(|(_, own)| text::has_same_words(own, bytes));
-            if paths.is_empty() || !is_moved {
+            if paths.is_empty() || !may_move || self.text_of(name).is_some() {
                 paths.insert(0, name.clone());
             }
             spare.extend_from_slice(&paths[1..]);

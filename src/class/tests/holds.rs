@@ -113,9 +113,9 @@ fn a_student_who_has_an_extension_and_no_work_yet_gets_no_final_0() {
 
 #[test]
 fn a_missing_exercise_is_held_if_it_has_an_extension_or_a_team_mate_may_have_done_it() {
-    let term = term("", &[("1/one.c", 3), ("2/two.c", 3), ("3/one.c", 3), ("4/one.c", 3)]);
+    let term = term("", &[("1/one.c", 3), ("2/two.c", 2), ("3/one.c", 3), ("4/one.c", 3)]);
     term.write("cases/lab.toml", format!("format = 1\n{DEADLINE}"));
-    let rows = ["1,A", "2,A", "3,", "4,"].map(|row| format!("{row},2027-03-01 11:00\n"));
+    let rows = ["1,A", "2,A", "3,B", "4,B"].map(|row| format!("{row},2027-03-01 11:00\n"));
     term.write("roster.csv", format!("id,team,submitted\n{}", rows.concat()));
     term.adjust("3", "task = \"two\"\nreason = \"r\"\nextension = \"2027-03-04 12:00\"");
     let results = term.grade();

@@ -2,6 +2,9 @@
 
 use crate::exec::sandbox::reach::COMMANDS;
 use crate::util::text;
+use elf::ElfBytes;
+use elf::abi::{STB_LOCAL, STT_FUNC};
+use elf::endian::AnyEndian;
 use std::path::Path;
 
 const ELF: &[u8] = b"\x7fELF";
@@ -47,4 +50,16 @@ fn is_native(bytes: &[u8]) -> bool {
 fn number<const BYTES: usize>(bytes: &[u8], at: u64) -> Option<u64> {
     let field: &[u8; BYTES] = bytes.get(usize::try_from(at).ok()?..)?.first_chunk()?;
     Some(field.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+}
+
+/// The functions that an ELF object defines for other units.
+pub fn functions_in(object: &[u8]) -> Vec<String> {
+    let file = ElfBytes::<AnyEndian>::minimal_parse(object);
+    let Ok(Some((symbols, names))) = file.and_then(|file| file.symbol_table()) else {
+        return Vec::new();
+    };
+    let shared = symbols.iter().filter(|symbol| {
+        symbol.st_symtype() == STT_FUNC && symbol.st_bind() != STB_LOCAL && !symbol.is_undefined()
+    });
+    shared.filter_map(|symbol| Some(names.get(symbol.st_name as usize).ok()?.into())).collect()
 }

@@ -1,7 +1,7 @@
 //! Gives one piece of work to each member of a team. Teams are stated, and never guessed.
 
 use super::Policy;
-use crate::lms::download::{Class, Person};
+use crate::lms::download::{Class, File, Person};
 use crate::lms::sheet::{Owner, Sheet, SheetKind, StudentRow, matching, team_key};
 use crate::results::{Flag, Layout, Reason, Team};
 use crate::util::text::one_line;
@@ -39,7 +39,11 @@ pub fn share(
         let submitters: BTreeSet<usize> =
             submitters.filter(|&at| class.people[at].files().next().is_some()).collect();
         // They may have split the exercises between them.
-        for &at in submitters.iter().filter(|_| policy.is_lab && submitters.len() > 1) {
+        let works = submitters
+            .iter()
+            .map(|&at| BTreeSet::from_iter(class.people[at].files().map(File::hash)));
+        let do_differ = policy.is_lab && BTreeSet::from_iter(works).len() > 1;
+        for &at in submitters.iter().filter(|_| do_differ) {
             let flag =
                 format!("others in the team `{name}` handed in work too, which was not shared");
             class.people[at].flags.push(Reason::UnplacedProgram.flag(flag));

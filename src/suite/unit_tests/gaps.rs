@@ -6,10 +6,17 @@ use crate::exec::compile::Diagnostic;
 use crate::util::text;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// Makes a name in the file of tests its own.
+const OWN_PREFIX: &str = "c4grade_staffs_";
+
 #[derive(Default)]
 pub struct Gaps {
     /// The file's functions that do not compile, by where they start, and why.
     pub(super) unbuilt: BTreeMap<usize, String>,
+    /// The program's functions that the file names.
+    tested: BTreeSet<String>,
+    /// Those of them that are missing. The linker would not say so of one that the C library has too.
+    unwritten: BTreeSet<String>,
     functions: BTreeSet<String>,
     variables: BTreeSet<String>,
     /// Names that the student's program has too.
@@ -17,18 +24,17 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    /// The functions that a file calls, of those that are `asked` for or that it declares, and that
-    /// are not `defined`. The linker would not miss one that the C library has too.
+    /// Before any link. `asked` has the functions that staff's headers declare, and `defined` those
+    /// that the program has.
     pub fn foreseen(file: &TestFile, asked: &[String], defined: &[String]) -> Gaps {
-        let mut functions = BTreeSet::from_iter(syntax::prototypes(&file.text));
-        functions.extend(asked.iter().cloned());
         let words = BTreeSet::from_iter(tokens::split(&file.text).into_iter().map(|own| own.text));
-        functions.retain(|name| {
-            words.contains(name.as_str())
-                && !defined.contains(name)
-                && file.functions.iter().all(|own| own.name != *name)
+        let mut tested = BTreeSet::from_iter(syntax::prototypes(&file.text));
+        tested.extend(asked.iter().chain(defined).cloned());
+        tested.retain(|name| {
+            words.contains(name.as_str()) && file.functions.iter().all(|own| own.name != *name)
         });
-        Gaps { functions, ..Gaps::default() }
+        let unwritten = tested.iter().filter(|name| !defined.contains(name)).cloned().collect();
+        Gaps { tested, unwritten, ..Gaps::default() }
     }
 
     /// Says whether these errors show any new one.
@@ -65,26 +71,28 @@ impl Gaps {
         is_new
     }
 
-    /// A use of a variable that is missing is a crash.
-    pub fn linker_flags(&self) -> impl Iterator<Item = String> {
-        self.variables.iter().map(|name| format!("-Wl,--defsym={name}=0"))
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        // The compiler would work out `strlen("abc")` itself, though the task is to write `strlen`.
+        let called = self.tested.iter().map(|name| format!("-fno-builtin-{name}"));
+        // A use of a variable that is missing is a crash.
+        called.chain(self.variables.iter().map(|name| format!("-Wl,--defsym={name}=0")))
     }
 
     /// For the top of the file of tests.
     pub(super) fn renamings(&self) -> String {
-        self.clashes.iter().map(|name| format!("#define {name} c4grade_staffs_{name}\n")).collect()
+        let names = self.clashes.union(&self.unwritten);
+        names.map(|name| format!("#define {name} {OWN_PREFIX}{name}\n")).collect()
     }
 
-    /// A unit, if any function is missing. Each gives way to one that a macro defines after all.
+    /// A unit, if any function is missing.
     pub(super) fn stand_ins(&self) -> Option<String> {
-        let each = self.functions.iter().map(|name| {
-            format!(
-                "__attribute__((weak)) void {name}(void) {{ c4grade_missing({}); }}\n",
-                c_string(name)
-            )
-        });
-        (!self.functions.is_empty())
-            .then(|| format!("void c4grade_missing(const char *);\n{}", String::from_iter(each)))
+        let renamed = self.unwritten.iter().map(|name| (OWN_PREFIX, name));
+        let each =
+            self.functions.iter().map(|name| ("", name)).chain(renamed).map(|(prefix, name)| {
+                format!("void {prefix}{name}(void) {{ c4grade_missing({}); }}\n", c_string(name))
+            });
+        let text = String::from_iter(each);
+        (!text.is_empty()).then(|| format!("void c4grade_missing(const char *);\n{text}"))
     }
 }
 
