@@ -2,7 +2,7 @@
 
 use super::candidates::{ChosenProgram, Found, Wanted};
 use super::tasks::Tasks;
-use super::{file_sets, starter};
+use super::{file_sets, misplaced, starter};
 use crate::c::Sources;
 use crate::exec::Executor;
 use crate::feedback::{Effort, assess};
@@ -63,6 +63,8 @@ impl Grader<'_> {
             Ok(Found::Program(work)) => {
                 paths = [vec![work.file.clone()], parts_of(&work, all)].concat();
                 outcome = assess(executor, suite, &work, Scope::All, effort);
+                let unfound = misplaced::sought_by_build(suite, &outcome.compiler_messages, all);
+                outcome.flags.extend(unfound);
                 match work.source.map(|own| starter::passed_over(suite, self.tasks, &own, all)) {
                     Some(Err(cause)) => record_error(&mut outcome, &format!("{cause:#}")),
                     Some(Ok(flag)) => outcome.flags.extend(flag),

@@ -9,6 +9,7 @@ pub mod grade;
 mod graded;
 pub mod grader;
 mod inputs;
+mod misplaced;
 mod record;
 mod regrade;
 mod repeats;

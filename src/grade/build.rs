@@ -125,6 +125,13 @@ fn with_unit_tests(
     } else if !has_main {
         built = objects;
     }
+    built.doubt = built.doubt.or(program.left_to_library(suite)?.map(|name| {
+        format!(
+            "it lacks {}, which the task declares and the C library has; if the library's is meant, \
+             include its header in place of that declaration",
+            text::code(&name)
+        )
+    }));
     program.main = built.runner.take().ok_or(built.first_error().unwrap_or_default());
     Ok(Built { runner: Some(Box::new(program)), ..built })
 }

@@ -10,7 +10,7 @@ use crate::suite::Suite;
 use crate::suite::unit_tests::{Gaps, TestFile};
 use crate::util::{hash, text};
 use anyhow::{Result, anyhow};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 /// Each is without what the last found to be missing.
@@ -91,7 +91,7 @@ impl WithUnitTests {
         link.as_ref().map(Some).map_err(|cause| anyhow!("{cause}"))
     }
 
-    fn link(&self, file: &TestFile) -> Result<Linked> {
+    fn foreseen_gaps(&self, file: &TestFile) -> Gaps {
         let (mut asked, mut defined) = (self.declared.clone(), Vec::new());
         let own = &self.own.sources;
         for unit in own.units() {
@@ -102,7 +102,29 @@ impl WithUnitTests {
         }
         // A macro may have defined more.
         defined.extend(self.objects.values().flat_map(|object| executable::functions_in(object)));
-        let mut gaps = Gaps::foreseen(file, &asked, &defined);
+        Gaps::foreseen(file, &asked, &defined)
+    }
+
+    /// A function that staff declare, the student never began, and the C library has. Staff may
+    /// have meant either.
+    pub fn left_to_library(&self, suite: &Suite) -> Result<Option<String>> {
+        let gaps = self.files.values().map(|(file, _)| self.foreseen_gaps(file));
+        let mut names = BTreeSet::from_iter(gaps.flat_map(|gaps| gaps.unwritten));
+        let starter = suite.starter_files()?;
+        let begun = Vec::from_iter(starter.iter().chain(self.own.sources.own_files()));
+        names.retain(|name| !begun.iter().any(|(_, bytes)| syntax::defines(bytes, name)));
+        if names.is_empty() {
+            return Ok(None);
+        }
+        let calls = String::from_iter(names.iter().map(|name| format!("void {name}(); {name}();")));
+        let probe = Sources::of_text("probe.c", &format!("int main(void) {{ {calls} }}"));
+        let flags = ["-w", "-fno-builtin", "-lm"].map(String::from);
+        let errors = self.machine.build(&probe, &flags, Role::Student)?.errors;
+        Ok(names.into_iter().find(|name| errors.iter().all(|own| own.linked_name() != Some(name))))
+    }
+
+    fn link(&self, file: &TestFile) -> Result<Linked> {
+        let mut gaps = self.foreseen_gaps(file);
         let mut links = 0;
         loop {
             let recipe = self.recipe(file.units(&gaps), &gaps);

@@ -149,6 +149,21 @@ fn each_exercise_is_built_in_its_own_folder_and_a_starter_never_hides_the_work()
 }
 
 #[test]
+fn a_build_that_lacks_a_file_is_held_only_if_there_is_such_a_file_elsewhere() {
+    let desk = task_with_a_makefile("");
+    let needing = |file: &str| format!("t: {file}\n\tcc -o t *.c\n");
+    let plain = TWICE.replace("FACTOR", "2");
+    for (id, file) in
+        [("above/hw", "../common/own.h"), ("kit", "cases/t/twice.h"), ("lost", "own.h")]
+    {
+        hand_in_project(&desk, id, &needing(file), &[("twice.c", &plain)]);
+    }
+    desk.write("class/above/common/own.h", "");
+    let held = "graded 5 [\"unseen-build\"]";
+    assert_eq!(marks(&desk, ["above", "kit", "lost"]), [held, held, "graded 5 []"]);
+}
+
+#[test]
 fn staff_can_pick_a_version_that_lies_inside_the_project() {
     let desk = task_with_a_makefile("");
     let makefile = "t:\n\tcc -DFACTOR=2 -o t *.c\n";

@@ -34,6 +34,7 @@ fn a_test_passes_only_by_returning_and_a_missing_function_costs_only_its_own() {
     assert_eq!(scores, ["graded 10", "graded 3.33", "graded 6.67", "graded 3.33", "graded 0"]);
     assert_has(&desk.report("wrong"), &["twice(4) == 8", "12", "Line 4 of connect.c"]);
     assert_has(&desk.report("partial"), &["`half`"]);
+    assert_eq!(["partial", "empty"].map(|id| graded.task_of(id)["held"].to_string()), ["[]"; 2]);
 }
 
 #[test]
@@ -56,6 +57,16 @@ fn the_c_library_does_not_stand_in_for_a_function_that_the_student_must_write() 
     let graded = desk.grade("class");
     let scores = ["right", "wrong", "half", "empty"].map(|id| graded.outcome(id));
     assert_eq!(scores, ["graded 10", "graded 5", "graded 5", "graded 0"]);
+    // Staff may have meant the library's `strlen`, unless their starter code begins one.
+    assert_eq!(graded.task_of("wrong")["held"].to_string(), "[]");
+    assert_eq!(graded.task_of("half")["held"].to_string(), "[\"unseen-build\"]");
+    desk.write("cases/t/connect.c", "unsigned long strlen(const char *s) { return 0; }\n");
+    desk.edit(
+        "cases/t/task.toml",
+        "[compile]",
+        "[submission]\nstarter = [\"connect.c\"]\n[compile]",
+    );
+    assert_eq!(desk.grade_quickly("class").task_of("half")["held"].to_string(), "[]");
 }
 
 #[test]

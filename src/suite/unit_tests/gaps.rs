@@ -16,7 +16,7 @@ pub struct Gaps {
     /// The program's functions that the file names.
     tested: BTreeSet<String>,
     /// Those of them that are missing. The linker would not say so of one that the C library has too.
-    unwritten: BTreeSet<String>,
+    pub unwritten: BTreeSet<String>,
     functions: BTreeSet<String>,
     variables: BTreeSet<String>,
     /// Names that the student's program has too.
